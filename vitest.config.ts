@@ -1,0 +1,26 @@
+import { defineConfig } from 'vitest/config'
+
+const everywhere = (suffix: string): string[] =>
+  ['src', 'scripts', 'fixtures'].map((folder) => `${folder}/**/*${suffix}`)
+const tools = everywhere('.tools.test.ts')
+const frameworks = everywhere('.frameworks.test.ts')
+
+// The limits only stop a test that hangs: most tests start real processes, and machines differ.
+export default defineConfig({
+  test: {
+    globalSetup: 'fixtures/testing/scratch-folder.ts',
+    projects: [
+      {
+        test: {
+          name: 'unit',
+          include: everywhere('.test.ts'),
+          exclude: [...tools, ...frameworks, '**/node_modules/**'],
+          testTimeout: 180_000,
+          hookTimeout: 180_000,
+        },
+      },
+      { test: { name: 'tools', include: tools, testTimeout: 600_000, hookTimeout: 900_000 } },
+      { test: { name: 'frameworks', include: frameworks, testTimeout: 600_000, hookTimeout: 1_800_000 } },
+    ],
+  },
+})
