@@ -1,0 +1,35 @@
+import type { Sample } from './excerpt.ts'
+import type { Json } from './json.ts'
+import type { TrendPoint } from './result.ts'
+import type { RunRecord, Status } from './run.ts'
+
+export interface PooledCase {
+  hash: string
+  property_hashes: Record<string, string>
+  /** Oldest first. A run from before a property was added or changed has no outcome for it. */
+  runs: RunRecord[]
+  caseOutcomes: Record<string, Status>
+  samples: Sample[]
+  /** The case's `environment`, flattened: `model`, `parameters.temperature` and so on. */
+  environment: Record<string, string>
+  updated_at: string
+}
+
+export interface Pool {
+  commit?: string
+  created_at: string
+  cases: Map<string, PooledCase>
+}
+
+/** The pooled runs of the base branch. */
+export interface Baseline extends Pool {
+  suite: string
+  branch?: string
+  /** The cases that the next baseline job must run, whatever has changed. */
+  pending: string[]
+  /** The suite as it was, for telling what a change does to it. */
+  snapshot: Json
+  /** The pinned pool that slow erosion is measured from. */
+  anchor?: Pool
+  trend: TrendPoint[]
+}

@@ -1,0 +1,20 @@
+export interface Progress {
+  /** What the runs are for, such as "first runs". */
+  stage: string
+  done: number
+  planned: number
+}
+
+/** The world outside, as an entry hands it to the library. Nothing else reads the environment or prints. */
+export interface Host {
+  cwd: string
+  env: Readonly<Record<string, string | undefined>>
+  /** The folder that holds the programs which child processes run: `dist/`. */
+  runtimeDir: string
+  /** Aborts when the job is cancelled. */
+  signal: AbortSignal
+  now(): Date
+  info(message: string): void
+  warn(message: string): void
+  progress(progress: Progress): void
+}

@@ -1,0 +1,24 @@
+import type { JsonObject } from './json.ts'
+import type { Usage } from './reply.ts'
+
+/** Dollars a million tokens. */
+export interface Price {
+  input: number
+  output: number
+}
+
+export interface ModelSpec {
+  provider: 'openai' | 'anthropic' | 'local'
+  model: string
+  base_url?: string
+  api_key?: string
+  headers?: Record<string, string>
+  parameters?: JsonObject
+  price?: Price
+}
+
+/** The tokens with their cost, which stays unknown without a price. */
+export function priced(usage: Usage, price: Price | undefined): Usage {
+  if (!price || usage.input_tokens === undefined || usage.output_tokens === undefined) return usage
+  return { ...usage, cost_usd: (usage.input_tokens * price.input + usage.output_tokens * price.output) / 1e6 }
+}

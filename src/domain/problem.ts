@@ -1,0 +1,41 @@
+export interface Place {
+  /** Absolute, until a report makes it relative. */
+  file: string
+  line?: number
+  column?: number
+}
+
+/** A user's mistake: where it is, what is wrong, and what to do. */
+export interface Problem {
+  place?: Place
+  message: string
+  remedy: string
+}
+
+/** A mistake inside a value. The loader turns the path of keys into a place. */
+export interface Issue {
+  path: (string | number)[]
+  message: string
+  remedy: string
+}
+
+/** The suite, a flag or a named file is unusable. Entries print the problems, with no stack trace, and exit 2. */
+export class UsageError extends Error {
+  readonly problems: Problem[]
+
+  constructor(problems: Problem | Problem[]) {
+    const all = [problems].flat()
+    super(all.map((problem) => formatProblem(problem)).join('\n'))
+    this.name = 'UsageError'
+    this.problems = all
+  }
+}
+
+export function formatProblem({ place, message, remedy }: Problem, showFile = (file: string): string => file): string {
+  const where = place && [showFile(place.file), place.line, place.column].filter((part) => part !== undefined).join(':')
+  return `${where ? `${where} ` : ''}${message}\n  ${remedy}`
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error)
+}

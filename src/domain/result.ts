@@ -1,0 +1,126 @@
+import * as z from 'zod'
+import { decisionSchema, sliceRowSchema } from './decision.ts'
+
+export const RESULT_FORMAT = 1
+
+const count = z.int().min(0)
+
+const selectionReasonSchema = z.object({
+  rule: z.enum([
+    'everything', // nothing narrowed the job
+    'named', // --case or --slice
+    'suite_file',
+    'case_file',
+    'select', // a `select` rule, or a case's `paths`
+    'named_file', // a target, schema, oracle or prompt
+    'ignored',
+    'out_of_scope',
+    'unknown_path',
+    'unknown_changes', // the list was cut short, or could not be had
+    'always',
+    'floor',
+    'pending',
+    'scheduled_tier', // `cases` were left out for their tier
+  ]),
+  /** The first few of the `path_count` paths that the rule decided. */
+  paths: z.array(z.string()),
+  path_count: count,
+  slices: z.array(z.string()),
+  cases: count,
+  detail: z.string().optional(),
+})
+export type SelectionReason = z.infer<typeof selectionReasonSchema>
+
+const suiteChangeSchema = z.object({
+  kind: z.string(),
+  case_id: z.string().optional(),
+  property: z.string().optional(),
+  weakens: z.boolean(),
+  message: z.string(),
+})
+export type SuiteChange = z.infer<typeof suiteChangeSchema>
+
+/** The pool's rate `*` for each slice, after one baseline job. */
+export const trendPointSchema = z.object({
+  commit: z.string().optional(),
+  created_at: z.string(),
+  rates: z.record(z.string(), z.number()),
+})
+export type TrendPoint = z.infer<typeof trendPointSchema>
+
+/** Where the job ran, as far as its entry knows. */
+const originSchema = z.object({
+  commit: z.string().optional(),
+  branch: z.string().optional(),
+  base_commit: z.string().optional(),
+  run_url: z.string().optional(),
+  attempt: z.int().optional(),
+  key: z.string().optional(),
+})
+export type Origin = z.infer<typeof originSchema>
+
+/** Runs before and after any top-up, and their cost, which is null if unknown. */
+const projectionSchema = z.object({
+  runs: count,
+  max_runs: count,
+  cost_usd: z.number().nullable(),
+  max_cost_usd: z.number().nullable(),
+})
+export type Projection = z.infer<typeof projectionSchema>
+
+/** `result.json`. Every report is rendered from it. */
+export const resultSchema = z.object({
+  format: z.literal(RESULT_FORMAT),
+  ...decisionSchema.shape,
+  job: z.enum(['check', 'baseline']),
+  /** `file` is from the repository's root. */
+  suite: z.object({ name: z.string(), file: z.string(), cases: count }),
+  origin: originSchema,
+  created_at: z.string(),
+  duration_ms: z.number(),
+  seed: z.int(),
+  selection: z.array(selectionReasonSchema),
+  baseline: z
+    .object({ commit: z.string().optional(), branch: z.string().optional(), created_at: z.string() })
+    .nullable(),
+  trend: z.array(trendPointSchema),
+  projected: projectionSchema,
+  /** `calls` counts follow-ups and retries too. Judges count in the tokens and the cost. Null is unknown. */
+  spent: z.object({ calls: count, tokens: z.number().nullable(), cost_usd: z.number().nullable() }),
+  /** With no baseline: what making one would take. */
+  baseline_estimate: z.object({ runs: count, cost_usd: z.number().nullable() }).optional(),
+  suite_changes: z.array(suiteChangeSchema),
+  /** The label by which a maintainer accepted the change. */
+  accepted_by: z.string().optional(),
+  /** The violations of earlier attempts at the same commit. */
+  earlier_violations: z
+    .array(z.object({ attempt: z.int(), case_id: z.string(), property: z.string(), failed: count, runs: count }))
+    .optional(),
+  /** The fresh runs of both commits, for the tests that would have blocked. */
+  recheck: z
+    .array(
+      z.object({
+        slice: z.string().optional(),
+        case_id: z.string().optional(),
+        property: z.string(),
+        base_rate: z.number(),
+        rate: z.number(),
+        p_value: z.number(),
+        confirmed: z.boolean(),
+      }),
+    )
+    .optional(),
+  /** In a baseline job: what it did to the pool, and the pool's rows `*` against the anchor. */
+  pool: z
+    .object({
+      stored: z.boolean(),
+      cases: count,
+      runs: count,
+      refilled_slices: z.array(z.string()),
+      pending_cases: count,
+      anchor: z.object({ commit: z.string().optional(), created_at: z.string(), moved: z.boolean() }).optional(),
+      erosion: z.array(sliceRowSchema),
+    })
+    .optional(),
+})
+export type Result = z.infer<typeof resultSchema>

@@ -1,0 +1,73 @@
+import type { Case } from './case.ts'
+import type { JsonObject } from './json.ts'
+import type { ModelSpec } from './model.ts'
+import type { Place } from './problem.ts'
+import type { Hooks } from './target.ts'
+
+export interface GateSettings {
+  alpha: number
+  min_drop: number
+  regressions: 'block' | 'warn'
+  cases: 'block' | 'warn'
+  existing_violations: 'block' | 'warn'
+  max_error_rate: number
+  floors: Record<string, number>
+  /** A slice that could not show a drop of this size is called underpowered. Default: 0.25. */
+  detect_drop: number
+  /** Before blocking on a rate, run the flagged cases afresh on both commits. `setup` prepares the base's worktree. */
+  recheck?: { setup?: string; runs: number }
+}
+
+export interface Budget {
+  runs?: number
+  usd?: number
+  minutes?: number
+}
+
+export interface Waiver {
+  property: string
+  case_id?: string
+  slices?: string[]
+  reason: string
+  /** The last day on which it holds, as YYYY-MM-DD in UTC. */
+  until: string
+  place: Place
+}
+
+export interface SelectRule {
+  paths: string[]
+  slices: string[]
+  cases: string[]
+}
+
+export interface RedactSettings {
+  patterns: string[]
+  /** Kinds of personal data, as the `pii` oracle names them. */
+  kinds: string[]
+  region?: string
+}
+
+/** A suite that has been read and found sound. */
+export interface Suite extends Hooks {
+  name: string
+  /** The suite file, the folder that its file names are relative to, and the root that its globs start from. */
+  file: string
+  dir: string
+  root: string
+  cases: Case[]
+  select: SelectRule[]
+  ignore: string[]
+  scope: string[]
+  always: string[]
+  gate: GateSettings
+  budget: Budget
+  waivers: Waiver[]
+  claims: Record<string, JsonObject>
+  metrics: Record<string, string | JsonObject>
+  models: Record<string, ModelSpec>
+  redact: RedactSettings
+  /** Values that may appear in no file, log or comment. */
+  secrets: string[]
+  /** What is allowed but unwise, found while loading. */
+  warnings: { kind: string; message: string; remedy?: string }[]
+}

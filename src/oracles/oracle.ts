@@ -1,0 +1,75 @@
+import type * as z from 'zod'
+import type { Case } from '../domain/case.ts'
+import type { Host } from '../domain/host.ts'
+import type { Json } from '../domain/json.ts'
+import type { Evidence, Observation } from '../domain/observation.ts'
+import type { Issue } from '../domain/problem.ts'
+import type { Usage } from '../domain/reply.ts'
+import type { Suite } from '../domain/suite.ts'
+
+/** What an oracle found. The evidence states facts, so that it reads well whether the property is required or forbidden. */
+export interface Match {
+  matches: boolean
+  evidence: string
+  expected?: string
+  observed?: string
+  detail?: string
+}
+
+/** The check could not be made. The outcome is `error`, negated or not. */
+export class CheckError extends Error {}
+
+/** What a suite offers an oracle while it loads. */
+export type SuiteView = Pick<Suite, 'dir' | 'models' | 'claims'>
+
+export interface CheckContext {
+  suite: Suite
+  case: Case
+  host: Host
+  /** The value at a `path` option, or `undefined` if the run has no such field. */
+  valueAt(path: string, run: Observation): Json | undefined
+  /** One value for the whole job, such as a compiled schema or a pool. If it has `close()`, that is called at the end. */
+  shared<Value>(key: string, create: () => Value): Value
+  /** Counts a model call towards the run's cost. */
+  spend(usage: Usage): void
+  /** A reply that the baseline keeps for this case. */
+  baselineOutput?: string
+}
+
+interface Definition<Schema extends z.ZodType> {
+  name: string
+  /** Completes "matches when …" in the reference. Describe each option with `.describe()`. */
+  summary: string
+  options: Schema
+  /** Without this evidence the outcome is `error`. What expressions need is derived from the names in them. */
+  needs?: Evidence[] | ((options: z.output<Schema>) => Evidence[])
+  /** `free` checks are synchronous and share a time limit. The others may be async, and `model` ones come last. */
+  cost?: 'free' | 'process' | 'model' | ((options: z.output<Schema>) => 'free' | 'process' | 'model')
+  /** The options that hold an expression, besides `path`. */
+  expressions?: string[]
+  /** The files that it reads, relative to the suite. Their contents are part of the property's identity. */
+  files?(options: z.output<Schema>): string[]
+  /** The entries of `models` that it calls. They are part of the property's identity. */
+  models?(options: z.output<Schema>): string[]
+  /** Finds what the schema cannot, such as a pattern that does not compile, while the suite loads. */
+  inspect?(options: z.output<Schema>, suite: SuiteView): Issue[] | Promise<Issue[]>
+  /** Runs once before the first check: loads libraries and starts processes. May throw a `UsageError`. */
+  prepare?(options: z.output<Schema>, context: CheckContext): Promise<void>
+  /** A match or a mismatch that no later call could undo. It still counts if the run then crashes. */
+  final?: 'match' | 'mismatch'
+  /** Looks at one run. */
+  check?(run: Observation, options: z.output<Schema>, context: CheckContext): Match | Promise<Match>
+  /** Looks at all runs of a case: takes a small value from each, then checks those together. */
+  allRuns?: {
+    /** For an oracle that also has `check`: whether these options ask for all runs. */
+    applies?(options: z.output<Schema>): boolean
+    observe(run: Observation, options: z.output<Schema>, context: CheckContext): Json | Promise<Json>
+    check(values: Json[], options: z.output<Schema>): Match
+  }
+}
+
+export type Oracle = Definition<z.ZodType>
+
+export function defineOracle<Schema extends z.ZodType>(definition: Definition<Schema>): Oracle {
+  return definition
+}
