@@ -1,0 +1,112 @@
+import fs from 'node:fs'
+import os from 'node:os'
+import path from 'node:path'
+import { messageOf, UsageError } from '../domain/problem.ts'
+import type { Changes } from '../domain/selection.ts'
+import { code } from '../domain/text.ts'
+import { askGit, git } from './git-command.ts'
+
+// Without --no-renames git hides a renamed file's old name, and without -z it escapes names that are not ASCII.
+const DIFF_NAMES = ['diff', '--name-only', '--no-renames', '--no-relative', '--no-ext-diff', '-z']
+const OWN_OUTPUT = /(^|\/)\.passband\//
+
+/** Found without starting git, because every command asks, and a job's container may have no git. */
+export async function repositoryRoot(dir: string): Promise<string | undefined> {
+  for (let folder = path.resolve(dir); ; folder = path.dirname(folder)) {
+    if (fs.existsSync(path.join(folder, '.git'))) return folder
+    if (folder === path.dirname(folder)) return undefined
+  }
+}
+
+export async function headCommit(dir: string): Promise<string | undefined> {
+  return (await repositoryRoot(dir)) && resolveCommit('HEAD', dir)
+}
+
+/** Undefined when HEAD is detached. */
+export async function currentBranch(dir: string): Promise<string | undefined> {
+  return (await repositoryRoot(dir)) && askGit(['symbolic-ref', '--quiet', '--short', 'HEAD'], dir)
+}
+
+/** Read from the commit object, which keeps its parents in a shallow clone, where `git log` shows none. */
+export async function parentsOf(commit: string, dir: string): Promise<string[] | undefined> {
+  const object = await askGit(['cat-file', 'commit', '--', commit], dir)
+  const header = object?.split('\n\n', 1)[0]?.split('\n')
+  return header?.filter((line) => line.startsWith('parent ')).map((line) => line.slice('parent '.length))
+}
+
+/** What differs from the merge base with `ref`: committed, uncommitted and untracked. */
+export async function changesSince(ref: string, dir: string): Promise<Changes> {
+  const root = await requireRoot(dir, `Changes since ${code(ref)} cannot be listed`)
+  const commit = await resolveCommit(ref, root)
+  if (!commit) {
+    throw new UsageError({
+      message: `Git knows no branch, tag or commit ${code(ref)}.`,
+      remedy: `Check the name, or fetch it first. A remote branch is written ${code('origin/main')}.`,
+    })
+  }
+  const base = await askGit(['merge-base', commit, 'HEAD'], root)
+  if (!base) return { unknown: `this clone holds no common ancestor with ${code(ref)}; it may be shallow` }
+  try {
+    const tracked = await listPaths([...DIFF_NAMES, base, '--'], root)
+    const untracked = await listPaths(['ls-files', '--others', '--exclude-standard', '-z'], root)
+    return { paths: [...new Set([...tracked, ...untracked.filter((file) => !OWN_OUTPUT.test(file))])] }
+  } catch (error) {
+    return { unknown: `git could not list the changes: ${code(messageOf(error))}` }
+  }
+}
+
+/** What differs between two commits' trees. `from` is fetched if the clone lacks it. */
+export async function changesBetween(from: string, to: string, dir: string): Promise<Changes> {
+  try {
+    return { paths: await listPaths([...DIFF_NAMES, await fetchCommit(from, dir), to, '--'], dir) }
+  } catch (error) {
+    return { unknown: `git could not list the changes: ${code(messageOf(error))}` }
+  }
+}
+
+/** Checks a commit out in a temporary folder for as long as `use` takes. */
+export async function withWorktree<T>(commit: string, dir: string, use: (root: string) => Promise<T>): Promise<T> {
+  const root = await requireRoot(dir, `Commit ${code(commit)} cannot be checked out`)
+  const found = await fetchCommit(commit, root)
+  const worktree = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'passband-worktree-')))
+  try {
+    await git(['-c', `core.hooksPath=${os.devNull}`, 'worktree', 'add', '--detach', '--quiet', worktree, found], root)
+    return await use(worktree)
+  } finally {
+    await askGit(['worktree', 'remove', '--force', worktree], root)
+    fs.rmSync(worktree, { recursive: true, force: true })
+  }
+}
+
+async function fetchCommit(commit: string, dir: string): Promise<string> {
+  const present = await resolveCommit(commit, dir)
+  if (present) return present
+  // --depth would turn a full clone into a shallow one.
+  const isShallow = (await askGit(['rev-parse', '--is-shallow-repository'], dir)) === 'true'
+  const depth = isShallow ? ['--depth=1'] : []
+  const fetch = ['fetch', '--quiet', '--no-tags', '--no-recurse-submodules', ...depth]
+  await askGit([...fetch, '--end-of-options', 'origin', commit], dir)
+  const fetched = await resolveCommit(commit, dir)
+  if (fetched) return fetched
+  throw new UsageError({
+    message: `Commit ${code(commit)} is not in this clone, and could not be fetched from ${code('origin')}.`,
+    remedy: `Fetch it first. In a workflow, give the checkout step ${code('fetch-depth: 0')}.`,
+  })
+}
+
+function resolveCommit(ref: string, dir: string): Promise<string | undefined> {
+  return askGit(['rev-parse', '--verify', '--quiet', '--end-of-options', `${ref}^{commit}`], dir)
+}
+
+async function listPaths(args: string[], dir: string): Promise<string[]> {
+  return (await git(args, dir)).split('\0').filter(Boolean)
+}
+
+async function requireRoot(dir: string, what: string): Promise<string> {
+  const root = await repositoryRoot(dir)
+  if (root) return root
+  throw new UsageError({
+    message: `${what}: ${code(dir)} is not in a git repository.`,
+    remedy: 'Run this in a clone of the project.',
+  })
+}
