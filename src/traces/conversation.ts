@@ -1,0 +1,64 @@
+import { isObject, type Json } from '../domain/json.ts'
+import type { ToolCall } from '../domain/reply.ts'
+import type { Turn } from '../domain/run.ts'
+import { notUnderstood, type Message, type MessageReader } from './message.ts'
+import { readChatMessage } from './messages/chat.ts'
+import { readResponsesItem } from './messages/responses.ts'
+
+const READERS: MessageReader[] = [readChatMessage, readResponsesItem]
+
+/** A conversation in any known format, in one form. Throws a `ReplyError` for a message that is not understood. */
+export function readConversation(messages: readonly Json[]): Message[] {
+  return messages.flatMap((message, index) => {
+    for (const read of READERS) {
+      const found = isObject(message) ? read(message) : undefined
+      if (found) return found
+    }
+    throw notUnderstood(`Message ${index + 1} of the conversation`, message)
+  })
+}
+
+/** The calls in order, each with its result or error. */
+export function callsOf(conversation: readonly Message[]): ToolCall[] {
+  const calls: ToolCall[] = []
+  const waiting: { id?: string; call: ToolCall }[] = []
+  for (const message of conversation) {
+    if (message.role === 'assistant') {
+      for (const { id, name, arguments: args } of message.calls) {
+        const call = { name, arguments: args }
+        calls.push(call)
+        waiting.push({ id, call })
+      }
+    } else if (message.role === 'tool') {
+      // Providers reuse ids, and old formats have none: a result answers the first call that still waits for it.
+      const at = waiting.findIndex(({ id, call }) =>
+        message.id !== undefined && id !== undefined ? id === message.id : (message.name ?? call.name) === call.name,
+      )
+      const answered = at < 0 ? undefined : waiting.splice(at, 1)[0]?.call
+      if (answered)
+        Object.assign(answered, message.error === undefined ? { result: message.result } : { error: message.error })
+    }
+  }
+  return calls
+}
+
+/** The last text of the assistant: empty if it only called tools, and `undefined` if it never spoke. */
+export function outputOf(conversation: readonly Message[]): string | undefined {
+  const texts = conversation.flatMap((message) => (message.role === 'assistant' ? [message.text] : []))
+  return texts.findLast((text) => text !== '') ?? texts[0]
+}
+
+/** The exchanges of a conversation: each user message that was answered, with that answer's text and calls. */
+export function turnsOf(messages: readonly Json[]): Turn[] {
+  const exchanges: { user: string[]; answer: Message[] }[] = []
+  for (const message of readConversation(messages)) {
+    if (message.role === 'system') continue
+    let last = exchanges.at(-1)
+    if (!last || (message.role === 'user' && last.answer.length > 0)) exchanges.push((last = { user: [], answer: [] }))
+    if (message.role === 'user') last.user.push(message.text)
+    else last.answer.push(message)
+  }
+  return exchanges
+    .filter(({ answer }) => answer.length > 0)
+    .map(({ user, answer }) => ({ user: user.join('\n'), output: outputOf(answer) ?? '', tool_calls: callsOf(answer) }))
+}

@@ -1,0 +1,54 @@
+import { isObject, type Json, type JsonObject } from '../../domain/json.ts'
+import { callOf, isFailure, notUnderstood, resultOf, textOrUndefined, type Call, type Message } from '../message.ts'
+import { readContent } from './content-blocks.ts'
+
+/** A message with a `role`: OpenAI's Chat Completions, Anthropic's Messages, and the message items of Responses. */
+export function readChatMessage(message: JsonObject): Message[] | undefined {
+  const { role, content } = message
+  if (role === 'tool' || role === 'function') return [toolMessage(message)]
+  if (role === 'assistant') return assistantMessage(message)
+  if (content === undefined) return undefined
+  if (role === 'system' || role === 'developer') return readContent('system', content)
+  return role === 'user' ? readContent('user', content) : undefined
+}
+
+function assistantMessage(message: JsonObject): Message[] | undefined {
+  if (['content', 'tool_calls', 'function_call', 'refusal'].every((key) => message[key] === undefined)) return undefined
+  // Another format's calls must not pass for an empty trace.
+  const foreign = Object.keys(message).find((key) => /^(toolCalls|toolInvocations|functionCall|parts)$/.test(key))
+  if (foreign !== undefined) return undefined
+
+  const listed = message.tool_calls ?? []
+  if (!Array.isArray(listed)) throw notUnderstood("A message's tool_calls", listed)
+  const calls = [...listed, ...(isObject(message.function_call) ? [message.function_call] : [])].map(readCall)
+  const messages = readContent('assistant', message.content ?? message.refusal)
+  return calls.length > 0 ? [...messages, { role: 'assistant', text: '', calls }] : messages
+}
+
+const ARGUMENT_KEYS = ['arguments', 'args', 'input']
+const OTHER_KEYS = new Set(['id', 'type', 'index', 'name', 'result', 'error', 'is_error', 'latency_ms'])
+
+/** A call as OpenAI nests it, or flat. */
+export function readCall(call: Json): Call {
+  if (!isObject(call)) throw notUnderstood('A tool call', call)
+  const inner = [call.function, call.custom].find(isObject) ?? call
+  const key = ARGUMENT_KEYS.find((name) => inner[name] !== undefined)
+  // Arguments under an unknown key would pass for a call without any.
+  const hidden =
+    key === undefined &&
+    Object.keys(inner).some((name) => !OTHER_KEYS.has(name) && typeof inner[name] === 'object' && inner[name] !== null)
+  if (hidden || typeof inner.name !== 'string')
+    throw notUnderstood('A tool call, which should have name and arguments,', call)
+  return callOf(call.id, inner.name, key === undefined ? undefined : inner[key])
+}
+
+function toolMessage(message: JsonObject): Message {
+  const about = {
+    role: 'tool',
+    id: textOrUndefined(message.tool_call_id),
+    name: textOrUndefined(message.name),
+  } as const
+  const result = resultOf(message.content)
+  if (isFailure(message.error)) return { ...about, error: message.error }
+  return message.is_error === true ? { ...about, error: result ?? 'error' } : { ...about, result }
+}
