@@ -1,0 +1,44 @@
+import type { Host } from '../domain/host.ts'
+import type { Json, JsonObject } from '../domain/json.ts'
+import type { ModelSpec } from '../domain/model.ts'
+import type { Usage } from '../domain/reply.ts'
+
+export interface ChatCall {
+  id: string
+  name: string
+  arguments: Json
+}
+
+export type ChatMessage =
+  | { role: 'user'; content: string }
+  | { role: 'assistant'; content: string; toolCalls?: ChatCall[] }
+  | { role: 'tool'; id: string; name: string; content: string; isError?: boolean }
+
+export interface ChatRequest {
+  system?: string
+  messages: ChatMessage[]
+  tools?: { name: string; description?: string; parameters?: JsonObject }[]
+}
+
+export interface ChatAnswer {
+  text: string
+  toolCalls: ChatCall[]
+  /** With its cost, if the model has a price. */
+  usage: Usage
+  /** The name that the endpoint gave. */
+  model: string
+  /** `stop`, `length`, `tool-calls`, `content-filter`, `error` or `other`. */
+  finishReason: string
+}
+
+export interface ChatOptions {
+  host: Host
+  signal?: AbortSignal
+  fetch?: typeof fetch
+}
+
+/** One call, with no retry. An error names the endpoint, and `transientOf` can tell its kind. */
+export async function chat(spec: ModelSpec, request: ChatRequest, options: ChatOptions): Promise<ChatAnswer> {
+  const { callProvider } = await import('./call-provider.ts')
+  return callProvider(spec, request, options)
+}

@@ -1,0 +1,28 @@
+import * as z from 'zod'
+import type { ModelSpec } from '../domain/model.ts'
+
+export const priceSchema = z
+  .strictObject({ input: z.number().min(0), output: z.number().min(0) })
+  .describe('Dollars a million tokens. Without it the cost is unknown.')
+
+const modelSchema: z.ZodType<ModelSpec> = z.strictObject({
+  provider: z
+    .enum(['openai', 'anthropic', 'local'])
+    .describe(
+      '`openai` is any Chat Completions endpoint, `anthropic` the Messages API, `local` a Hugging Face embedding model.',
+    ),
+  model: z.string().describe("The model's name. Prefer a dated one to a floating alias."),
+  base_url: z.string().optional().describe("The endpoint, ending in `/v1`. Default: the provider's own."),
+  api_key: z
+    .string()
+    .optional()
+    .describe('Usually `${NAME}`. Default, without `base_url`: `OPENAI_API_KEY` or `ANTHROPIC_API_KEY`.'),
+  headers: z.record(z.string(), z.string()).optional().describe('More headers for each call.'),
+  parameters: z
+    .record(z.string(), z.json())
+    .optional()
+    .describe('Sent as they are, such as `temperature`. Nothing else is sent.'),
+  price: priceSchema.optional(),
+})
+
+export const modelsSchema = z.record(z.string(), modelSchema)

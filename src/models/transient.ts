@@ -1,0 +1,47 @@
+const FIRST_WAIT_MS = 500
+const LONGEST_BACKOFF_MS = 20_000
+const LONGEST_RETRY_AFTER_MS = 60_000
+
+const CONNECTION_CODES = new Set([
+  'ECONNREFUSED',
+  'ECONNRESET',
+  'EPIPE',
+  'ETIMEDOUT',
+  'EAI_AGAIN',
+  'UND_ERR_SOCKET',
+  'UND_ERR_CONNECT_TIMEOUT',
+])
+
+export interface Transient {
+  retryAfterMs?: number
+}
+
+/** Whether trying again may mend an error: a refused or reset connection, a 429 or a 5xx, here or in a cause. */
+export function transientOf(error: unknown, depth = 0): Transient | undefined {
+  if (typeof error !== 'object' || error === null || depth > 5) return undefined
+  const fields = error as Record<string, unknown>
+  const status = fields.status ?? fields.statusCode ?? fields.status_code
+  if (typeof status === 'number' && status >= 400) {
+    if (status !== 429 && status < 500) return undefined
+    return { retryAfterMs: retryAfterMsOf(fields.headers ?? fields.responseHeaders) }
+  }
+  if (typeof fields.code === 'string' && CONNECTION_CODES.has(fields.code)) return {}
+  const causes: unknown[] = [fields.cause, fields.lastError, ...(Array.isArray(fields.errors) ? fields.errors : [])]
+  return causes.map((cause) => transientOf(cause, depth + 1)).find((found) => found !== undefined)
+}
+
+/** The wait that `Retry-After` asks for, in seconds or as a date, from a `Headers` or a plain object. */
+export function retryAfterMsOf(headers: unknown, nowMs = Date.now()): number | undefined {
+  if (typeof headers !== 'object' || headers === null) return undefined
+  const entries = Symbol.iterator in headers ? [...(headers as Iterable<[string, unknown]>)] : Object.entries(headers)
+  const value: unknown = entries.find(([name]) => name.toLowerCase() === 'retry-after')?.[1]
+  if (typeof value !== 'string' && typeof value !== 'number') return undefined
+  const waitMs = Number.isNaN(Number(value)) ? Date.parse(String(value)) - nowMs : Number(value) * 1000
+  return Number.isNaN(waitMs) ? undefined : Math.max(0, waitMs)
+}
+
+/** The wait after failed attempt number `attempt`, from 1. Jitter keeps parallel runs from coming back together. */
+export function backoffMs(attempt: number, retryAfterMs?: number): number {
+  if (retryAfterMs !== undefined) return Math.min(retryAfterMs, LONGEST_RETRY_AFTER_MS)
+  return Math.round(Math.min(FIRST_WAIT_MS * 2 ** (attempt - 1), LONGEST_BACKOFF_MS) * (0.75 + Math.random() / 2))
+}

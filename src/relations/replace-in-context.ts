@@ -1,0 +1,19 @@
+import * as z from 'zod'
+import { code } from '../domain/text.ts'
+import { defineChange } from './change.ts'
+
+export const replaceInContext = defineChange({
+  name: 'replace_in_context',
+  summary: 'Changes the evidence: replaces a text wherever the documents have it.',
+  options: z.strictObject({
+    from: z.string().min(1).describe('The text to replace.'),
+    to: z.string().describe('What stands in its place.'),
+  }),
+  apply: (original, { from, to }) => ({
+    case: {
+      ...original,
+      context: original.context?.map((document) => ({ ...document, text: document.text.replaceAll(from, () => to) })),
+    },
+    description: `${code(from)} became ${code(to)} in the context`,
+  }),
+})
