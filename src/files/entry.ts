@@ -1,0 +1,32 @@
+import { isObject, type Json } from '../domain/json.ts'
+import type { Place } from '../domain/problem.ts'
+
+export type KeyPath = readonly (string | number)[]
+
+/** A value that knows where its parts stand in a file. */
+export interface Entry<Value = Json> {
+  value: Value
+  /** The place of the key or item at `path`; if there is none, of the nearest one above it. */
+  placeOf(path: KeyPath): Place
+  /** Only for a row of a table, whose cells are all text: the place of the header that starts with this key. */
+  columnPlace?(key: string): Place
+}
+
+export function entryAt(entry: Entry, ...path: KeyPath): Entry {
+  return { value: valueAt(entry.value, path) ?? null, placeOf: (rest) => entry.placeOf([...path, ...rest]) }
+}
+
+export function valueAt(root: unknown, path: readonly PropertyKey[]): Json | undefined {
+  let value = root
+  for (const key of path) {
+    if (!(isObject(value) || Array.isArray(value)) || !Object.hasOwn(value, key)) return undefined
+    value = Reflect.get(value, key)
+  }
+  return value as Json | undefined
+}
+
+/** The items of a list, nothing for an empty document, and any other value by itself. */
+export function itemsOf(entry: Entry): Entry[] {
+  if (entry.value === null) return []
+  return Array.isArray(entry.value) ? entry.value.map((_, index) => entryAt(entry, index)) : [entry]
+}

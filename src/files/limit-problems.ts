@@ -1,0 +1,18 @@
+import { LIMITS } from '../domain/limits.ts'
+import type { Place, Problem } from '../domain/problem.ts'
+
+export function tooDeep(place: Place): Problem {
+  return {
+    place,
+    message: `The nesting is deeper than the limit of ${LIMITS.depth} levels.`,
+    remedy: 'Flatten the value, or give it as text.',
+  }
+}
+
+export function tooLarge(place: Place, what: 'file' | 'line'): Problem {
+  return {
+    place,
+    message: `The ${what} is larger than the limit of ${LIMITS.fileBytes / 2 ** 20} MiB.`,
+    remedy: what === 'file' ? 'Split it into several files.' : 'Write one JSON object on each line.',
+  }
+}

@@ -1,0 +1,66 @@
+import { CsvError, parse } from 'csv-parse/sync'
+import { type Place, UsageError } from '../../domain/problem.ts'
+import { lineIndex } from '../text/line-index.ts'
+import type { Header } from './find-header.ts'
+
+export interface Row {
+  cells: string[]
+  placeOf(column: number): Place
+}
+
+/** The rows from the header on. A line break in a cell is `\n`, whichever system saved the file. */
+export function splitRows(file: string, whole: string, header: Header): Row[] {
+  const firstLine = lineIndex(file, whole)(header.offset).line
+  const text = whole.slice(header.offset).replaceAll(/\r\n?/g, '\n')
+  const placeAt = lineIndex(file, text, firstLine)
+  const options = {
+    delimiter: header.separator,
+    record_delimiter: '\n',
+    trim: header.padded,
+    relax_column_count: true,
+    // A quote inside a cell, as in `5" screen`, is text.
+    relax_quotes: true,
+  }
+
+  const rows: Row[] = []
+  let start = 0
+  function addRows(records: string[][]): void {
+    for (const cells of records) {
+      const rowStart = start
+      rows.push({ cells, placeOf: (column) => placeAt(cellOffset(text, rowStart, cells, column, header.separator)) })
+      start = afterRow(text, start, cells)
+    }
+  }
+
+  try {
+    addRows(parse(text, options))
+    return rows
+  } catch (error) {
+    if (!(error instanceof CsvError)) throw error
+    // The parser names the line at which it gave up. The mistake is in the first row that it did not finish.
+    const finished = Number(error.records)
+    if (finished > 0) addRows(parse(text, { ...options, to: finished }))
+    throw new UsageError({
+      place: placeAt(start),
+      message: 'A quoted cell in this row is not closed properly.',
+      remedy: 'End the cell with a quote, and write a quote inside it twice.',
+    })
+  }
+}
+
+function afterRow(text: string, start: number, cells: string[]): number {
+  let lines = 1
+  for (const cell of cells) if (cell.includes('\n')) lines += cell.split('\n').length - 1
+  let at = start
+  for (; lines > 0; lines--) at = text.indexOf('\n', at) + 1 || text.length
+  return at
+}
+
+/** Each cell before this one is passed by its separators: its own, and those in its text. */
+function cellOffset(text: string, rowStart: number, cells: string[], column: number, separator: string): number {
+  let at = rowStart
+  for (const cell of cells.slice(0, Math.min(column, cells.length - 1))) {
+    for (let left = cell.split(separator).length; left > 0; left--) at = text.indexOf(separator, at) + 1 || at
+  }
+  return at
+}

@@ -1,0 +1,42 @@
+import { constructFromEvents, parseEvents, YAMLException } from 'js-yaml'
+import type { Json } from '../../domain/json.ts'
+import { LIMITS } from '../../domain/limits.ts'
+import { UsageError } from '../../domain/problem.ts'
+import type { Entry } from '../entry.ts'
+import { outline } from '../outline.ts'
+import { lineIndex, type PlaceAt } from '../text/line-index.ts'
+import { checkExpansion } from './check-expansion.ts'
+import { documentRoots, yamlBranches } from './yaml-branches.ts'
+import { yamlProblem } from './yaml-problem.ts'
+import { yamlSchema } from './yaml-schema.ts'
+
+let schema: ReturnType<typeof yamlSchema> | undefined
+
+/** The documents of a YAML text. An empty one has the value `null`. */
+export function parseYaml(file: string, text: string): Entry[] {
+  const placeAt = lineIndex(file, text)
+  try {
+    return documentsOf(text, placeAt)
+  } catch (error) {
+    if (error instanceof YAMLException) throw new UsageError(yamlProblem(error, text, placeAt))
+    // The parser decodes the percent signs in a tag.
+    if (error instanceof URIError) {
+      const message = 'This is not valid YAML: a tag is malformed.'
+      throw new UsageError({ place: { file }, message, remedy: 'Put a value that starts with `!` in quotes.' })
+    }
+    throw error
+  }
+}
+
+function documentsOf(text: string, placeAt: PlaceAt): Entry[] {
+  // The parser counts scalars and tentative keys as levels. It guards the stack, and the exact limit is checked next.
+  const events = parseEvents(text, { maxDepth: LIMITS.depth + 5 })
+  checkExpansion(text, events, placeAt)
+  schema ??= yamlSchema()
+  const values = constructFromEvents(events, { source: text, schema, maxTotalMergeKeys: -1 })
+  const offsetOf = outline((node) => yamlBranches(text, events, node))
+  return documentRoots(events).map((root, index) => ({
+    value: (values[index] ?? null) as Json,
+    placeOf: (path) => placeAt(offsetOf(root, path)),
+  }))
+}
