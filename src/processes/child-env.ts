@@ -1,0 +1,16 @@
+import type { Host } from '../domain/host.ts'
+
+const WITHHELD = [
+  /^INPUT_/i,
+  /^ACTIONS_(RUNTIME_|ID_TOKEN_|RESULTS_URL$|CACHE_URL$)/i,
+  /^GITHUB_(TOKEN|ENV|PATH|OUTPUT|STATE|STEP_SUMMARY)$/i,
+]
+
+/** The job's environment, less the runner's tokens, inputs and command files, plus `extra`. */
+export function childEnv(host: Pick<Host, 'env'>, extra: Record<string, string> = {}): Record<string, string> {
+  const env: Record<string, string> = {}
+  for (const [name, value] of Object.entries(host.env)) {
+    if (value !== undefined && !WITHHELD.some((pattern) => pattern.test(name))) env[name] = value
+  }
+  return { ...env, ...extra }
+}

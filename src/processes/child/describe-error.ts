@@ -1,0 +1,84 @@
+import path from 'node:path'
+import { fileURLToPath, pathToFileURL } from 'node:url'
+import type { Thrown } from '../protocol.ts'
+import { SimulatedFault } from './world-stubs.ts'
+
+type Link = Record<string, unknown>
+
+const CONNECTION_CODES = new Set(['ECONNREFUSED', 'ECONNRESET', 'UND_ERR_SOCKET'])
+const RETRY_HEADERS = ['retry-after', 'retry-after-ms']
+const MAX_LINKS = 10
+
+const isLink = (value: unknown): value is Link => typeof value === 'object' && value !== null
+
+/** An error and those that it wraps, outermost first. */
+function chainOf(error: unknown): Link[] {
+  const chain = new Set([error].filter(isLink))
+  for (const link of chain) {
+    const inner = [link.cause, link.lastError, ...(Array.isArray(link.errors) ? link.errors : [])]
+    for (const next of inner.filter(isLink)) if (chain.size < MAX_LINKS) chain.add(next)
+  }
+  return [...chain]
+}
+
+function statusOf(link: Link): number | undefined {
+  const holders = [link, link.response].filter(isLink)
+  const candidates = holders.flatMap((holder) => [holder.status, holder.statusCode, holder.status_code])
+  return candidates.map(Number).find((status) => Number.isInteger(status) && status >= 100 && status < 600)
+}
+
+function retryHeaders(link: Link): Record<string, string> {
+  const headers = [link.headers, link.responseHeaders, (link.response as Link | undefined)?.headers].find(isLink) ?? {}
+  const entries = Symbol.iterator in headers ? [...(headers as Iterable<[string, unknown]>)] : Object.entries(headers)
+  const named = entries.map(([name, value]) => [name.toLowerCase(), String(value)] as const)
+  return Object.fromEntries(named.filter(([name]) => RETRY_HEADERS.includes(name)))
+}
+
+function headline(error: unknown): string {
+  if (!isLink(error)) return `Threw ${String(error)}`
+  if (typeof error.message !== 'string') return `Threw ${JSON.stringify(error)}`
+  return [error.name, error.message || error.code].filter(Boolean).map(String).join(': ')
+}
+
+function userFrames(link: Link): string[] {
+  const runtime = path.dirname(process.argv[1]!)
+  const ours = [path.join(runtime, 'child.js'), path.join(runtime, 'chunks')].flatMap((file) => [
+    file,
+    pathToFileURL(file).href,
+  ])
+  const frames = (typeof link.stack === 'string' ? link.stack : '')
+    .split('\n')
+    .filter((line) => /^\s+at .*:\d+:\d+\)?$/.test(line) && !/[( ]node:/.test(line))
+    .filter((line) => !ours.some((file) => line.includes(file)))
+  const own = frames.filter((line) => !line.includes('node_modules'))
+  return (own.length > 0 ? own : frames.slice(0, 3)).map((line) =>
+    line.replace(/file:\/\/[^\s)]+/, (url) => fileURLToPath(url)).replace(process.cwd() + path.sep, ''),
+  )
+}
+
+function traceOf(chain: Link[]): string {
+  const parts = chain.map((link) => [headline(link), ...userFrames(link)].join('\n'))
+  return parts.join('\nCaused by ')
+}
+
+function describe(error: unknown): Thrown {
+  const chain = chainOf(error)
+  const thrown = { message: headline(error), trace: traceOf(chain) }
+  if (chain.some((link) => link instanceof SimulatedFault)) return thrown
+  const answered = chain.find((link) => statusOf(link) !== undefined)
+  const refused = chain.findLast((link) => CONNECTION_CODES.has(link.code as string))
+  return {
+    ...thrown,
+    ...(answered && { status: statusOf(answered), headers: retryHeaders(answered) }),
+    ...(refused && { connection: String(refused.message || refused.code) }),
+  }
+}
+
+/** What the parent needs to show an error, and to tell a transient one from a crash. */
+export function describeError(error: unknown): Thrown {
+  try {
+    return describe(error)
+  } catch {
+    return { message: error instanceof Error ? error.message : 'Threw a value that cannot be shown.' }
+  }
+}

@@ -1,0 +1,43 @@
+import { pathToFileURL } from 'node:url'
+
+export type UserFunction = (...args: unknown[]) => unknown
+type Exports = Record<string, unknown>
+
+/** What Node says of JavaScript that imports TypeScript, or is written for a bundler. */
+const NEEDS_A_LOADER = new Set([
+  'ERR_UNKNOWN_FILE_EXTENSION',
+  'ERR_UNSUPPORTED_TYPESCRIPT_SYNTAX',
+  'ERR_UNSUPPORTED_DIR_IMPORT',
+  'ERR_MODULE_NOT_FOUND',
+])
+
+let loader: Promise<{ import(file: string): Promise<unknown> }> | undefined
+
+async function importTypeScript(file: string): Promise<unknown> {
+  // One loader for all files, so that a hook and the target share their modules.
+  loader ??= import('jiti/static').then(({ createJiti }) => createJiti(file, { tsconfigPaths: true, jsx: true }))
+  return (await loader).import(file)
+}
+
+async function importFile(file: string): Promise<unknown> {
+  if (/\.([cm]?ts|[jt]sx)$/.test(file)) return importTypeScript(file)
+  try {
+    return await import(pathToFileURL(file).href)
+  } catch (error) {
+    if (!NEEDS_A_LOADER.has((error as NodeJS.ErrnoException | undefined)?.code ?? '')) throw error
+    return importTypeScript(file)
+  }
+}
+
+/** The exported function or, if there is none of this name, the names of those that there are. */
+export async function loadFunction(file: string, name = 'default'): Promise<UserFunction | string[]> {
+  const loaded = Object(await importFile(file)) as Exports
+  // CommonJS puts its exports under `default`.
+  const holders = [loaded, Object(loaded.default) as Exports]
+  for (const holder of holders) {
+    const found = holder[name]
+    if (typeof found === 'function' && !(name in Object.prototype)) return found.bind(holder) as UserFunction
+  }
+  const names = holders.flatMap((holder) => Object.keys(holder).filter((key) => typeof holder[key] === 'function'))
+  return [...new Set(names)].filter((key) => key !== 'module.exports')
+}

@@ -1,0 +1,38 @@
+import { spawnSync } from 'node:child_process'
+import fs from 'node:fs'
+
+function childrenOf(pid: number): number[] {
+  try {
+    return fs
+      .readdirSync(`/proc/${pid}/task`)
+      .flatMap((thread) => fs.readFileSync(`/proc/${pid}/task/${thread}/children`, 'utf8').split(' '))
+      .filter(Boolean)
+      .map(Number)
+  } catch {
+    return []
+  }
+}
+
+/** The processes below a live one, those in a group of their own included. Only Linux tells this cheaply. */
+export function descendantsOf(pid: number): number[] {
+  if (process.platform !== 'linux') return []
+  return childrenOf(pid).flatMap((child) => [child, ...descendantsOf(child)])
+}
+
+/** Whether there was a process to take the signal. A negative id names a group. */
+export function signalProcess(id: number, signal: NodeJS.Signals): boolean {
+  try {
+    return process.kill(id, signal)
+  } catch {
+    return false
+  }
+}
+
+/** Kills a live process and all that it started. */
+export function killTree(pid: number): void {
+  if (process.platform === 'win32') {
+    spawnSync('taskkill', ['/pid', String(pid), '/t', '/f'], { stdio: 'ignore', windowsHide: true })
+    return
+  }
+  for (const id of [-pid, ...descendantsOf(pid)]) signalProcess(id, 'SIGKILL')
+}

@@ -1,0 +1,34 @@
+import type { Json } from '../domain/json.ts'
+
+// A worker and its parent exchange these as lines of JSON. The Python worker speaks the same.
+
+/** What is known of an error in the user's code. */
+export interface Thrown {
+  message: string
+  /** Trimmed to the user's frames. */
+  trace?: string
+  /** An HTTP status on the error or on one of its causes, and the headers that say when to try again. */
+  status?: number
+  headers?: Record<string, string>
+  /** A connection was refused or reset. Holds the words of the error that said so. */
+  connection?: string
+}
+
+export interface ToolError {
+  message: string
+  status?: number
+  code?: string
+}
+
+export type ToWorker =
+  | { type: 'load'; key: string; file: string; name?: string }
+  | { type: 'call'; key: string; args: unknown[]; world?: { clock_ms?: number } }
+  | { type: 'answer'; id: number; value?: Json; error?: ToolError }
+
+export type FromWorker =
+  | { type: 'loaded' }
+  | { type: 'missing'; names: string[] }
+  | { type: 'returned'; value?: Json; ms: number }
+  /** After a `fatal` error, one that no call was waiting for, the process exits. */
+  | { type: 'threw'; error: Thrown; fatal?: boolean }
+  | { type: 'tool'; id: number; name: string; args: Json }

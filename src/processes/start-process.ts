@@ -1,0 +1,108 @@
+import { spawn, type ChildProcess, type StdioOptions } from 'node:child_process'
+import { code } from '../domain/text.ts'
+import { descendantsOf, killTree, signalProcess } from './process-tree.ts'
+import { watchGroup } from './watchdog.ts'
+
+/** A line for the shell, or a program with its arguments. */
+export type Command = string | string[]
+
+export interface ProcessOptions {
+  cwd: string
+  env: Record<string, string>
+  signal: AbortSignal
+}
+
+export interface Exit {
+  /** `null` if a signal ended it, or it never started. */
+  code: number | null
+  /** Such as "exited with code 1". */
+  how: string
+}
+
+export interface StartedProcess {
+  child: ChildProcess
+  exited: Promise<Exit>
+  /** Kills it and all that it started. Must be called even after it has exited. Tells whether it had left any behind. */
+  kill(): boolean
+  /** Asks it to end, by SIGTERM unless `ask` is given, and kills what is left after `graceMs`. */
+  stop(graceMs: number, ask?: () => void): Promise<void>
+}
+
+const WINDOWS = process.platform === 'win32'
+const killersBySignal = new WeakMap<AbortSignal, Set<() => void>>()
+
+/** One listener serves all of a job's processes, since Node warns of a leak at the eleventh. */
+function killersOf(signal: AbortSignal): Set<() => void> {
+  const known = killersBySignal.get(signal)
+  if (known) return known
+  const killers = new Set<() => void>()
+  killersBySignal.set(signal, killers)
+  signal.addEventListener('abort', () => killers.forEach((kill) => kill()), { once: true })
+  return killers
+}
+
+export function commandText(command: Command): string {
+  return [command].flat().join(' ')
+}
+
+function spawnCommand(command: Command, stdio: StdioOptions, { cwd, env }: ProcessOptions): ChildProcess {
+  const options = { cwd, env, stdio, detached: !WINDOWS, windowsHide: true }
+  if (typeof command === 'string') return spawn(command, { ...options, shell: true })
+  const [program = '', ...args] = command
+  // Only the shell can start a batch file, which is what npm and npx are on Windows.
+  if (WINDOWS && /\.(cmd|bat)$/i.test(program)) {
+    return spawn(command.map((word) => `"${word.replaceAll('"', '""')}"`).join(' '), { ...options, shell: true })
+  }
+  return spawn(program, args, options)
+}
+
+/** Starts a process in a group of its own, which dies when the job is cancelled or this process ends. */
+export function startProcess(command: Command, stdio: StdioOptions, options: ProcessOptions): StartedProcess {
+  options.signal.throwIfAborted()
+  const child = spawnCommand(command, stdio, options)
+  const { pid } = child
+  const killers = killersOf(options.signal)
+  const unwatch = pid === undefined ? undefined : watchGroup(pid)
+  const isLive = (): boolean => child.exitCode === null && child.signalCode === null
+  for (const stream of child.stdio ?? []) stream?.on('error', () => {})
+
+  const exited = new Promise<Exit>((resolve) => {
+    child.on('error', (error) => resolve({ code: null, how: `could not be started (${code(error.message)})` }))
+    child.on('exit', (status, signal) => {
+      resolve({ code: status, how: signal ? `was ended by ${signal}` : `exited with code ${status}` })
+    })
+  })
+
+  function kill(): boolean {
+    if (!killers.delete(kill) || pid === undefined) return false
+    const live = isLive()
+    if (live) killTree(pid)
+    const leftBehind = !live && !WINDOWS && signalProcess(-pid, 'SIGKILL')
+    unwatch?.()
+    return leftBehind
+  }
+
+  async function stop(graceMs: number, ask?: () => void): Promise<void> {
+    if (pid !== undefined && killers.has(kill) && isLive() && !WINDOWS) {
+      // They can be found only while their parent lives.
+      const descendants = descendantsOf(pid)
+      const timer = setTimeout(kill, graceMs)
+      if (ask) ask()
+      else signalProcess(-pid, 'SIGTERM')
+      await exited
+      clearTimeout(timer)
+      for (const descendant of descendants) signalProcess(descendant, 'SIGKILL')
+    }
+    kill()
+    await exited
+    for (const stream of child.stdio ?? []) stream?.destroy()
+  }
+
+  killers.add(kill)
+  return { child, exited, kill, stop }
+}
+
+/** Lets what a process has already printed arrive, which may be a turn of the event loop behind other news of it. */
+export function outputSettled(): Promise<void> {
+  return new Promise((resolve) => setImmediate(() => setImmediate(resolve)))
+}

@@ -1,0 +1,205 @@
+import type { Writable } from 'node:stream'
+import { isObject, parseJson, type Json } from '../domain/json.ts'
+import { LIMITS } from '../domain/limits.ts'
+import { nearest } from '../domain/nearest.ts'
+import { messageOf, UsageError } from '../domain/problem.ts'
+import { code, listNames } from '../domain/text.ts'
+import { FaultError, formatDuration, REPLY_TOO_LARGE, timedOut } from './fault-error.ts'
+import type { FunctionRef } from './function-ref.ts'
+import { lineSplitter } from './line-splitter.ts'
+import { FLOOD_BYTES, FLOODED, OutputTail } from './output-tail.ts'
+import { descendantsOf } from './process-tree.ts'
+import type { FromWorker, Thrown, ToolError, ToWorker } from './protocol.ts'
+import { outputSettled, startProcess, type ProcessOptions, type StartedProcess } from './start-process.ts'
+
+export interface WorkerOptions extends ProcessOptions {
+  argv: string[]
+  /** Python takes the protocol on its standard streams, which survive launchers such as `uv run`. */
+  channel: 'standard' | 'extra'
+}
+
+/** What answers the `world` of a call. */
+export interface CallWorld {
+  clock?: string | undefined
+  tool(name: string, args: Json): Promise<Json>
+}
+
+export interface Returned {
+  /** Absent if the function returned nothing. */
+  value?: Json
+  /** As the worker measured it. */
+  ms: number
+}
+
+type Answer = Exclude<FromWorker, { type: 'tool' }> | { type: 'stopped'; message: string }
+
+const ENVELOPE_BYTES = 128
+const MIN_LOAD_MS = 60_000
+const EXIT_GRACE_MS = 1000
+
+function toolError(error: unknown): ToolError {
+  const { status, code: errorCode } = error as ToolError
+  return { message: messageOf(error), status, code: errorCode }
+}
+
+function missingFunction({ written, name }: FunctionRef, names: string[]): UsageError {
+  const file = name ? written.slice(0, -name.length - 1) : written
+  const likely = (name && nearest(name, names)) ?? names[0]
+  return new UsageError({
+    message: `${code(file)} has no ${name ? `function ${code(name)}` : 'default function'}.`,
+    remedy: likely
+      ? `It has ${listNames(names)}. Try: ${file}#${likely}`
+      : 'Define a function at its top level and, in JavaScript or TypeScript, export it.',
+  })
+}
+
+/** A long-lived process that runs the user's functions, one call at a time. */
+export class Worker {
+  alive = true
+  readonly #process: StartedProcess
+  readonly #input: Writable | null | undefined
+  readonly #signal: AbortSignal
+  readonly #tail = new OutputTail()
+  readonly #loaded = new Set<string>()
+  #helpers = 0
+  #waiting: { resolve(answer: Answer): void; world?: CallWorld | undefined } | undefined
+
+  constructor(options: WorkerOptions) {
+    const standard = options.channel === 'standard'
+    this.#signal = options.signal
+    this.#process = startProcess(options.argv, standard ? 'pipe' : ['ignore', 'pipe', 'pipe', 'overlapped'], options)
+    const { stdin, stdout, stderr, stdio } = this.#process.child
+    this.#input = standard ? stdin : (stdio?.[3] as Writable | undefined)
+
+    const split = lineSplitter((line) => this.#receive(line), LIMITS.replyBytes + ENVELOPE_BYTES)
+    const replies = standard ? stdout : stdio?.[3]
+    replies?.on('data', (chunk: Buffer) => {
+      if (this.alive && !split(chunk)) this.#stop(REPLY_TOO_LARGE)
+    })
+    for (const stream of standard ? [stderr] : [stdout, stderr])
+      stream?.on('data', (chunk: Buffer) => this.#printed(chunk))
+    void this.#process.exited.then(async ({ how }) => {
+      await outputSettled()
+      this.#stop(`The process ${how} before it replied.`)
+    })
+  }
+
+  /** Throws a `UsageError` if the file lacks the function, and a `FaultError` if it does not load. */
+  async load(ref: FunctionRef, timeoutMs: number): Promise<void> {
+    if (this.#loaded.has(ref.written)) return
+    const limitMs = Math.max(timeoutMs, MIN_LOAD_MS)
+    const late = (): string => `It was still loading after ${formatDuration(limitMs)}.`
+    const answer = await this.#ask({ type: 'load', key: ref.written, file: ref.file, name: ref.name }, limitMs, late)
+    if (answer.type === 'missing') throw missingFunction(ref, answer.names)
+    if (answer.type !== 'loaded') throw await this.#failure(answer, `${code(ref.written)} could not be loaded. `)
+    this.#loaded.add(ref.written)
+    this.#helpers = this.#descendants()
+  }
+
+  /** Calls a loaded function. With a `world`, it gets a stub of that after `args`. Throws a `FaultError`. */
+  async call(ref: FunctionRef, args: unknown[], timeoutMs: number, world?: CallWorld): Promise<Returned> {
+    const message = {
+      type: 'call',
+      key: ref.written,
+      args,
+      world: world && { clock_ms: world.clock ? Date.parse(world.clock) : undefined },
+    } as const
+    const answer = await this.#ask(message, timeoutMs, timedOut, world)
+    if (answer.type !== 'returned') throw await this.#failure(answer)
+    return answer
+  }
+
+  /** How many processes its calls have started and not ended. Those that loading started are its helpers. */
+  leftRunning(): number {
+    return Math.max(0, this.#descendants() - this.#helpers)
+  }
+
+  /** An idle worker may exit by itself, so that the application's exit handlers run. */
+  close(): Promise<void> {
+    if (this.#waiting) this.#stop('The job ended.')
+    this.alive = false
+    return this.#process.stop(EXIT_GRACE_MS, () => this.#input?.end())
+  }
+
+  #descendants(): number {
+    const { pid } = this.#process.child
+    return this.alive && pid !== undefined ? descendantsOf(pid).length : 0
+  }
+
+  #ask(message: ToWorker, timeoutMs: number, late: (ms: number) => string, world?: CallWorld): Promise<Answer> {
+    if (!this.alive) return Promise.resolve({ type: 'stopped', message: 'The process ended between two calls.' })
+    this.#tail.clear()
+    return new Promise((settle) => {
+      // If this process was busy, the reply may be waiting in the pipe: it is read before the verdict.
+      const timer = setTimeout(() => {
+        setImmediate(() => this.#waiting === waiting && this.#stop(late(timeoutMs)))
+      }, timeoutMs)
+      const resolve = (answer: Answer): void => {
+        clearTimeout(timer)
+        this.#waiting = undefined
+        settle(answer)
+      }
+      const waiting = { resolve, world }
+      this.#waiting = waiting
+      this.#send(message)
+    })
+  }
+
+  #send(message: ToWorker): void {
+    if (this.alive) this.#input?.write(`${JSON.stringify(message)}\n`)
+  }
+
+  #receive(line: string): void {
+    const parsed = parseJson(line)
+    // A launcher or a start-up script may print before the worker has taken the stream over.
+    if (!isObject(parsed) || !('passband' in parsed)) return this.#printed(Buffer.from(`${line}\n`))
+    const message = parsed.passband as FromWorker
+    if (message.type === 'tool') return void this.#answer(message)
+    this.#waiting?.resolve(message)
+    if (message.type === 'threw' && message.fatal) this.#stop(message.error.message)
+  }
+
+  async #answer({ id, name, args }: Extract<FromWorker, { type: 'tool' }>): Promise<void> {
+    try {
+      const world = this.#waiting?.world
+      if (!world) throw new Error('The run has ended.')
+      this.#send({ type: 'answer', id, value: await world.tool(name, args) })
+    } catch (error) {
+      this.#send({ type: 'answer', id, error: toolError(error) })
+    }
+  }
+
+  #printed(chunk: Buffer): void {
+    this.#tail.add(chunk)
+    if (this.#tail.bytes > FLOOD_BYTES) this.#stop(FLOODED)
+  }
+
+  #stop(message: string): void {
+    this.alive = false
+    this.#process.kill()
+    this.#waiting?.resolve({ type: 'stopped', message })
+  }
+
+  async #failure(answer: Answer, prefix = ''): Promise<FaultError> {
+    await outputSettled()
+    this.#signal.throwIfAborted()
+    const thrown: Thrown | undefined = answer.type === 'threw' ? answer.error : undefined
+    const printed = this.#tail.text()
+    const detail = [thrown?.trace, printed && `It printed:\n${printed}`].filter(Boolean).join('\n\n')
+    const message =
+      answer.type === 'stopped' ? answer.message : (thrown?.message ?? 'The process answered out of turn.')
+    return new FaultError(prefix + message, { detail, thrown })
+  }
+}
+
+/** A new worker with this function loaded. Throws as `Worker.load` does. */
+export async function loadedWorker(options: WorkerOptions, ref: FunctionRef, timeoutMs: number): Promise<Worker> {
+  const worker = new Worker(options)
+  try {
+    await worker.load(ref, timeoutMs)
+    return worker
+  } catch (error) {
+    await worker.close()
+    throw error
+  }
+}
