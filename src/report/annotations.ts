@@ -1,4 +1,13 @@
+import type { Violation } from '../domain/decision.ts'
+import { clip } from '../domain/text.ts'
 import type { Result } from '../domain/result.ts'
+import { checkOf, type Digest, digestOf } from './digest.ts'
+import { inert } from './inert.ts'
+import { otherReasons, sentenceOf } from './words/caveats.ts'
+import { commandsFor } from './words/commands.ts'
+import { difference, name, rate } from './words/figures.ts'
+import { checkCounts, floorSentence, sliceName, sliceStatus } from './words/rates.ts'
+import { evidenceOf, failedRuns, standing } from './words/violations.ts'
 
 /** Plain text for a line of a file, which is named from the repository's root. */
 export interface Annotation {
@@ -9,6 +18,98 @@ export interface Annotation {
   line?: number
 }
 
+/** A step may make ten of each level, and failing the step takes one. */
+const MOST_OF_A_LEVEL = 9
+const MESSAGE_CHARS = 2000
+
 export function annotationsOf(result: Result): Annotation[] {
-  return result.reasons.map(({ message }) => ({ level: 'error', title: 'Passband', message, file: result.suite.file }))
+  const digest = digestOf(result)
+  const all = [...inTurns(violationLists(digest)), ...rateAnnotations(digest), ...suiteAnnotations(digest)]
+  return (['error', 'warning'] as const)
+    .flatMap((level) => all.filter((annotation) => annotation.level === level).slice(0, MOST_OF_A_LEVEL))
+    .map((annotation) => ({
+      ...annotation,
+      title: inert(clip(annotation.title, 200)).replaceAll('`', ''),
+      message: inert(clip(annotation.message, MESSAGE_CHARS)),
+    }))
+}
+
+/** One from each list in turn, so that a property with many violations does not crowd out the others. */
+function inTurns(lists: readonly Annotation[][]): Annotation[] {
+  return Array.from({ length: MOST_OF_A_LEVEL }, (_, turn) => lists.flatMap((list) => list[turn] ?? [])).flat()
+}
+
+function violationLists(digest: Digest): Annotation[][] {
+  return digest.groups.map((group) =>
+    group.violations.slice(0, MOST_OF_A_LEVEL).map((violation) => violationAnnotation(digest, violation)),
+  )
+}
+
+function violationAnnotation(digest: Digest, violation: Violation): Annotation {
+  const check = checkOf(digest, violation.case_id, violation.property)
+  const finding = check?.counts.finding
+  const lines = [
+    `${name(violation.property)} in ${name(violation.case_id)} ${failedRuns(violation)}; ${standing(digest, violation)}.`,
+    ...(finding ? [clip(evidenceOf(finding), 600)] : []),
+    ...(check ? commandsFor(digest.result, check) : []),
+  ]
+  return {
+    level: violation.blocks ? 'error' : 'warning',
+    title: `Invariant violated: ${name(violation.property)}`,
+    message: lines.join('\n'),
+    ...placeOf(digest, violation.case_id),
+  }
+}
+
+function rateAnnotations(digest: Digest): Annotation[] {
+  const slices = digest.moved.filter((row) => row.status !== 'improved' && row.enforced)
+  return [
+    ...slices.map((row): Annotation => ({
+      level: row.blocks ? 'error' : 'warning',
+      title: `Pass rate fell: ${sliceName(row)}`,
+      message: [
+        `${sliceName(row)}: ${sliceStatus(row)}.`,
+        row.baseline ? `${rate(row)}, against ${rate(row.baseline)} on ${digest.base}.` : '',
+        row.difference ? `Difference in points: ${difference(row.difference)}.` : '',
+      ].join(' '),
+      ...placeOf(digest, row.worst_cases?.[0]),
+    })),
+    ...digest.regressedCases.map((check): Annotation => ({
+      level: check.counts.blocks ? 'error' : 'warning',
+      title: `Case regressed: ${name(check.row.id)}`,
+      message: [`${name(check.property)} ${checkCounts(digest, check)}.`, ...commandsFor(digest.result, check)].join(
+        '\n',
+      ),
+      ...placeOf(digest, check.row.id),
+    })),
+    ...digest.missedFloors.map((floor): Annotation => ({
+      level: 'error',
+      title: 'Floor missed',
+      message: floorSentence(floor),
+      ...placeOf(digest, floor.case_id),
+    })),
+  ]
+}
+
+function suiteAnnotations(digest: Digest): Annotation[] {
+  const weakening = digest.result.suite_changes.filter((change) => change.weakens)
+  return [
+    ...otherReasons(digest.result).map((reason): Annotation => ({
+      level: 'error',
+      title: reason.verdict === 'error' ? 'Could not decide' : 'Blocked',
+      message: sentenceOf(reason),
+      ...placeOf(digest, reason.case_id),
+    })),
+    ...weakening.map((change): Annotation => ({
+      level: 'warning',
+      title: 'The suite was weakened',
+      message: change.message,
+      ...placeOf(digest, change.case_id),
+    })),
+  ]
+}
+
+function placeOf({ cases, result }: Digest, caseId: string | undefined): Pick<Annotation, 'file' | 'line'> {
+  const row = caseId === undefined ? undefined : cases.get(caseId)
+  return row ? { file: row.file, line: row.line } : { file: result.suite.file }
 }

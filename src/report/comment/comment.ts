@@ -1,14 +1,105 @@
-import type { Problem } from '../../domain/problem.ts'
+import path from 'node:path'
+import { formatProblem, type Problem } from '../../domain/problem.ts'
 import type { Result } from '../../domain/result.ts'
+import { clip, plural } from '../../domain/text.ts'
+import { type Digest, digestOf } from '../digest.ts'
+import { beforeAfterFold, casesSection, floorExamples, improvedFold, newlyFailingFold } from './cases.ts'
+import { type Detail, DETAIL_STEPS, SUMMARY_DETAIL } from './detail.ts'
+import { errorsSection, reasonsSection, warningsFold } from './errors.ts'
+import { fence, fold, paragraphs } from './markdown.ts'
+import { opening } from './opening.ts'
+import { floorsFold, floorsSection, slicesSection, stillFold } from './slices.ts'
+import {
+  environmentFold,
+  invariantsFold,
+  poolSection,
+  selectionFold,
+  shiftsSection,
+  suiteChangesFold,
+  unenforcedFold,
+  weakeningSection,
+} from './surroundings.ts'
+import { attemptsSection, violationsSection } from './violations.ts'
 
+/** GitHub refuses 65,536 characters. The rest is left for the marker. */
+const COMMENT_CHARS = 64_000
+/** GitHub drops a summary of over 1 MiB, and a UTF-16 unit takes at most three bytes. */
+const SUMMARY_CHARS = 300_000
+const MOST_PROBLEMS = 25
+const PROBLEM_CHARS = 600
+
+type Part = (digest: Digest, detail: Detail) => string
+
+const FINDINGS: Part[] = [slicesSection, casesSection, floorsSection, floorExamples]
+const TROUBLE: Part[] = [reasonsSection, errorsSection]
+const CHANGES: Part[] = [weakeningSection, poolSection, shiftsSection]
+const FOLDS: Part[] = [
+  newlyFailingFold,
+  improvedFold,
+  stillFold,
+  invariantsFold,
+  floorsFold,
+  unenforcedFold,
+  beforeAfterFold,
+  environmentFold,
+  suiteChangesFold,
+  selectionFold,
+]
+
+/** The pull request's comment, without the marker by which it is found again. */
 export function renderComment(result: Result): string {
-  return `### ${result.verdict}\n`
+  return fit(digestOf(result), DETAIL_STEPS, COMMENT_CHARS)
 }
 
+/** The job's summary: the comment, with room for more. */
 export function renderSummary(result: Result): string {
-  return renderComment(result)
+  return fit(digestOf(result), [SUMMARY_DETAIL, ...DETAIL_STEPS], SUMMARY_CHARS)
 }
 
-export function renderProblems(problems: readonly Problem[], _root: string): string {
-  return `### The suite has ${problems.length} problems\n`
+/** The comment for a suite that cannot be used. Files are named from `root`. */
+export function renderProblems(problems: readonly Problem[], root: string): string {
+  const showFile = (file: string): string => path.relative(root, path.resolve(root, file)).replaceAll(path.sep, '/')
+  const shown = problems.slice(0, MOST_PROBLEMS).map((problem) => clip(formatProblem(problem, showFile), PROBLEM_CHARS))
+  const rest = problems.length - shown.length
+  return `${paragraphs([
+    `### ❌ Nothing ran: ${plural(problems.length, 'problem')} to fix first\n**To do:** Fix what is listed here. \`passband validate\` checks a suite without running it.`,
+    fence(shown.join('\n\n')),
+    rest > 0 ? `… and ${plural(rest, 'more problem')}, in the job's log.` : '',
+  ])}\n`
+}
+
+/** Whole parts are rendered again with less detail, so nothing is ever cut through a fence or a table. */
+function fit(digest: Digest, steps: readonly Detail[], maxChars: number): string {
+  const head = opening(digest)
+  for (const detail of steps) {
+    const text = `${paragraphs([head, body(digest, detail), shortened(detail.dropped)])}\n`
+    if (text.length <= maxChars) return text
+  }
+  return `${paragraphs([head, shortened('everything but the verdict')])}\n`
+}
+
+function body(digest: Digest, detail: Detail): string {
+  const render = (parts: Part[]): string[] => parts.map((part) => part(digest, detail)).filter(Boolean)
+  const middle = digest.result.verdict === 'error' ? [...TROUBLE, ...FINDINGS] : [...FINDINGS, ...TROUBLE]
+  const open = render([violationsSection, attemptsSection, ...middle, ...CHANGES])
+  const folds = render([warningsFold, ...FOLDS])
+  if (open.length > 0) return paragraphs([...open, '---', ...folds])
+  return folds.length > 1 ? fold(detailsTitle(digest, detail), folds) : paragraphs(folds)
+}
+
+/** The one fold of a clean comment names what a reader might otherwise never open it for. */
+function detailsTitle(digest: Digest, detail: Detail): string {
+  const inside = [
+    warningsFold(digest, detail) && 'warnings',
+    digest.newlyFailing.length > 0 && 'cases that newly fail',
+    digest.improvedCases.length > 0 && 'cases that improved',
+    digest.result.environment_changes.length > 0 && 'changes in the environment',
+  ].filter(Boolean)
+  return inside.length > 0 ? `Details, with ${inside.join(', ')}` : 'Details'
+}
+
+function shortened(dropped: string | undefined): string {
+  return dropped
+    ? `<sub>Left out to fit GitHub's size limit: ${dropped}. See <code>report.html</code> for them.</sub>`
+    : ''
 }

@@ -1,0 +1,104 @@
+import type { BeforeAfter } from '../../domain/decision.ts'
+import type { Sample } from '../../domain/excerpt.ts'
+import { plural } from '../../domain/text.ts'
+import { type Check, checkOf, type Digest } from '../digest.ts'
+import { fraction, name } from '../words/figures.ts'
+import { caseIds } from '../words/headline.ts'
+import { checkCounts } from '../words/rates.ts'
+import { variationHint } from '../words/shifts.ts'
+import { evidenceOf } from '../words/violations.ts'
+import { type Detail, someRows } from './detail.ts'
+import { evidence, outcomeMarks } from './evidence.ts'
+import { fold, lines, paragraphs, prose, section, span } from './markdown.ts'
+
+const SAMPLE_CHARS = 400
+
+/** Cases that regressed. They are folded when a regressed slice already tells the story. */
+export function casesSection(digest: Digest, detail: Detail): string {
+  const { regressedCases } = digest
+  const blocks = regressedCases.some(({ counts }) => counts.blocks)
+  const body = checkList(digest, regressedCases, detail)
+  if (!blocks && digest.moved.some((row) => row.blocks)) {
+    return fold(`${plural(caseIds(regressedCases).length, 'case')} regressed`, body)
+  }
+  return section(blocks ? 'Regressed cases' : 'Regressed cases (these do not block)', body)
+}
+
+export function floorExamples(digest: Digest, detail: Detail): string {
+  const checks = digest.missedFloors.flatMap(({ case_id, property }) =>
+    case_id === undefined ? [] : (checkOf(digest, case_id, property) ?? []),
+  )
+  return fold(
+    'Why they were missed',
+    checks.slice(0, detail.examples).map((check) => checkBlock(digest, check, detail)),
+  )
+}
+
+export function newlyFailingFold(digest: Digest, detail: Detail): string {
+  const cases = plural(caseIds(digest.newlyFailing).length, 'case')
+  return fold(
+    `${cases} newly failing, though not often enough to rule out chance`,
+    checkList(digest, digest.newlyFailing, detail),
+  )
+}
+
+export function improvedFold(digest: Digest, detail: Detail): string {
+  const cases = plural(caseIds(digest.improvedCases).length, 'case')
+  return fold(`📈 ${cases} improved`, [someRows(digest.improvedCases, detail.rows, countsHeader(digest), countCells)])
+}
+
+export function beforeAfterFold({ result, base }: Digest, detail: Detail): string {
+  if (!detail.runs) return ''
+  const pairs = result.before_after
+  const cells = (pair: BeforeAfter): string[] => [
+    lines([prose(name(pair.case_id)), `differs in ${pair.differs_in}${pair.allowed ? ' (allowed)' : ''}`]),
+    sampleCell(pair.before, detail),
+    sampleCell(pair.after, detail),
+  ]
+  return fold('Before and after: sample replies', [
+    prose(variationHint(pairs)),
+    someRows(pairs, detail.examples + 1, ['case', prose(base), 'this change'], cells),
+  ])
+}
+
+function sampleCell({ output, passed, route }: Sample, { chars }: Detail): string {
+  const most = Math.min(chars, SAMPLE_CHARS)
+  return lines([
+    `${passed ? '✅' : '❌'} ${span(output, most)}`,
+    route?.length ? `tools: ${span(route.join(' → '), most)}` : '',
+  ])
+}
+
+/** The worst in full, and the rest as rows. */
+function checkList(digest: Digest, checks: readonly Check[], detail: Detail): string[] {
+  const [first, ...rest] = checks
+  if (!first) return []
+  return [
+    checkBlock(digest, first, detail),
+    someRows(rest, detail.rows, [...countsHeader(digest), 'found'], (check) => [
+      ...countCells(check),
+      check.counts.finding ? prose(evidenceOf(check.counts.finding), 160) : '',
+    ]),
+  ]
+}
+
+function checkBlock(digest: Digest, check: Check, detail: Detail): string {
+  const what = prose(`in ${name(check.row.id)}: ${checkCounts(digest, check)}`)
+  return paragraphs([
+    `**${prose(name(check.property))}** ${what} ${outcomeMarks(check.counts.outcomes)}`,
+    evidence(digest, check, detail),
+  ])
+}
+
+function countsHeader({ base }: Digest): string[] {
+  return ['case', 'property', `${prose(base)}:`, 'this change:']
+}
+
+function countCells({ row, property, counts }: Check): string[] {
+  return [
+    prose(name(row.id)),
+    prose(name(property)),
+    counts.baseline ? fraction(counts.baseline) : '',
+    `${counts.blocks ? '❌ ' : ''}${fraction(counts)}`,
+  ]
+}

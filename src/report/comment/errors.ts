@@ -1,0 +1,85 @@
+import type { CaseRow } from '../../domain/decision.ts'
+import type { Excerpt } from '../../domain/excerpt.ts'
+import type { Notice } from '../../domain/notice.ts'
+import { formatCount, plural } from '../../domain/text.ts'
+import type { Check, Digest } from '../digest.ts'
+import { otherReasons, otherWarnings } from '../words/caveats.ts'
+import { reproduceCommand } from '../words/commands.ts'
+import { name, names } from '../words/figures.ts'
+import { evidenceOf } from '../words/violations.ts'
+import { type Detail, leftOut, someBullets } from './detail.ts'
+import { fence, fold, lines, paragraphs, prose, quotation, section } from './markdown.ts'
+import { runFold } from './run-fold.ts'
+
+interface FaultGroup {
+  first: CaseRow
+  fault: Excerpt
+  cases: string[]
+}
+
+/** The causes of the verdict that no row shows: above all, why there is too little evidence. */
+export function reasonsSection({ result }: Digest, detail: Detail): string {
+  const title = result.verdict === 'error' ? 'Why there is no verdict' : 'Also in the way'
+  return section(title, [notices(otherReasons(result), detail)])
+}
+
+export function errorsSection(digest: Digest, detail: Detail): string {
+  const { result } = digest
+  const faults = faultGroups(result.cases)
+  const share = `${formatCount(result.errors)} of ${plural(result.runs, 'run')} ended in error.`
+  return section('Errors', [
+    result.errors > 0 ? share : '',
+    ...faults.slice(0, detail.examples).map((group) => faultBlock(digest, group, detail)),
+    leftOut(faults.length - detail.examples),
+    someBullets(uncheckedProperties(result.cases), detail.rows, ({ row, property, counts: { finding } }) =>
+      prose(`${name(property)} could not be checked in ${name(row.id)}: ${finding ? evidenceOf(finding) : ''}`),
+    ),
+  ])
+}
+
+export function warningsFold({ result }: Digest, detail: Detail): string {
+  const warnings = otherWarnings(result)
+  return fold(`⚠️ ${plural(warnings.length, 'warning')}`, [notices(warnings, detail)])
+}
+
+function notices(list: readonly Notice[], detail: Detail): string {
+  const blocks = list
+    .slice(0, detail.rows)
+    .flatMap((notice) => [
+      lines([prose(notice.message), notice.remedy ? `**To do:** ${prose(notice.remedy)}` : '']),
+      notice.detail ? quotation(notice.detail, detail.chars) : '',
+    ])
+  return paragraphs([...blocks, leftOut(list.length - detail.rows)])
+}
+
+function faultGroups(rows: readonly CaseRow[]): FaultGroup[] {
+  const groups = new Map<string, FaultGroup>()
+  for (const row of rows) {
+    if (!row.fault?.error) continue
+    const group = groups.get(row.fault.error.message) ?? { first: row, fault: row.fault, cases: [] }
+    group.cases.push(row.id)
+    groups.set(row.fault.error.message, group)
+  }
+  return [...groups.values()].toSorted((a, b) => b.cases.length - a.cases.length)
+}
+
+function faultBlock({ result }: Digest, { first, fault, cases }: FaultGroup, detail: Detail): string {
+  return paragraphs([
+    prose(`In ${names(cases)}:`),
+    quotation(fault.error?.message ?? '', Math.min(detail.chars, 500)),
+    runFold({ excerpt: fault }, detail),
+    fence(reproduceCommand(result, first.id, fault.run), 'sh'),
+  ])
+}
+
+/** For each property, the first case on which it could not be checked although the run completed. */
+function uncheckedProperties(rows: readonly CaseRow[]): Check[] {
+  const checks = new Map<string, Check>()
+  for (const row of rows) {
+    for (const [property, counts] of Object.entries(row.properties)) {
+      const unchecked = counts.finding?.status === 'error' && !counts.finding.excerpt?.error
+      if (unchecked && !checks.has(property)) checks.set(property, { row, property, counts })
+    }
+  }
+  return [...checks.values()]
+}

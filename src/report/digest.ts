@@ -1,0 +1,131 @@
+import { ALL } from '../domain/case.ts'
+import type { CaseProperty, CaseRow, FloorRow, SliceRow, Violation } from '../domain/decision.ts'
+import type { Result } from '../domain/result.ts'
+import { name } from './words/figures.ts'
+
+/** One property of one case. */
+export interface Check {
+  row: CaseRow
+  property: string
+  counts: CaseProperty
+}
+
+export interface ViolationGroup {
+  property: string
+  blocks: boolean
+  /** The one that most needs a reader comes first. */
+  violations: [Violation, ...Violation[]]
+}
+
+/** A result, sorted into what the reports tell. */
+export interface Digest {
+  result: Result
+  /** What the baseline is called in a sentence. */
+  base: string
+  cases: Map<string, CaseRow>
+  groups: ViolationGroup[]
+  /** The slices' rows that moved, worst first, without those that repeat their slice's `*`. */
+  moved: SliceRow[]
+  /** The rows `*` that did not move, or were not compared. */
+  still: SliceRow[]
+  whole?: SliceRow
+  compared: boolean
+  regressedCases: Check[]
+  newlyFailing: Check[]
+  improvedCases: Check[]
+  missedFloors: FloorRow[]
+}
+
+const MOVES = ['regressed', 'inconclusive', 'below_min_drop', 'improved']
+const URGENCY = { new: 0, existing: 1, waived: 2 }
+
+export function digestOf(result: Result): Digest {
+  const stars = result.slices.filter((row) => row.property === '*')
+  const moved = movedRows(result.slices, stars)
+  return {
+    result,
+    base: result.baseline?.branch ? name(result.baseline.branch) : 'the baseline',
+    cases: new Map(result.cases.map((row) => [row.id, row])),
+    groups: groupViolations(result.violations),
+    moved,
+    still: stars.filter((row) => !MOVES.includes(row.status)),
+    whole: stars.find((row) => row.slice === ALL),
+    compared: result.slices.some((row) => row.status !== 'not_compared'),
+    ...movedCases(result),
+    missedFloors: result.floors.filter((floor) => floor.missed),
+  }
+}
+
+export function checkOf(digest: Digest, caseId: string, property: string): Check | undefined {
+  const row = digest.cases.get(caseId)
+  const counts = row && Object.hasOwn(row.properties, property) ? row.properties[property] : undefined
+  return row && counts && { row, property, counts }
+}
+
+/** A failure that shows why a slice fell. */
+export function exampleOf(digest: Digest, slice: SliceRow): Check | undefined {
+  const wanted = slice.property === '*' ? slice.mostly : slice.property
+  const rated = digest.result.properties.filter((row) => row.severity === 'distributional' && row.enforced)
+  const properties = wanted === undefined ? rated.map((row) => row.id) : [wanted]
+  return (slice.worst_cases ?? [])
+    .flatMap((id) => properties.flatMap((property) => checkOf(digest, id, property) ?? []))
+    .find(({ counts }) => counts.finding?.status === 'fail')
+}
+
+function groupViolations(violations: readonly Violation[]): ViolationGroup[] {
+  const groups = new Map<string, ViolationGroup>()
+  const sorted = violations.toSorted(
+    (a, b) => Number(b.blocks) - Number(a.blocks) || URGENCY[a.status] - URGENCY[b.status],
+  )
+  for (const violation of sorted) {
+    const { property, blocks } = violation
+    const key = `${blocks} ${property}`
+    const group = groups.get(key)
+    if (group) group.violations.push(violation)
+    else groups.set(key, { property, blocks, violations: [violation] })
+  }
+  return [...groups.values()]
+}
+
+function movedRows(rows: readonly SliceRow[], stars: readonly SliceRow[]): SliceRow[] {
+  const starOf = new Map(stars.map((row) => [row.slice, row]))
+  const repeatsStar = (row: SliceRow): boolean => {
+    const star = starOf.get(row.slice)
+    if (!star || star === row || !row.enforced || star.status !== row.status) return false
+    return star.mostly === row.property || (star.passed === row.passed && star.runs === row.runs)
+  }
+  return rows
+    .filter((row) => MOVES.includes(row.status) && !repeatsStar(row))
+    .toSorted(
+      (a, b) =>
+        Number(b.blocks) - Number(a.blocks) ||
+        MOVES.indexOf(a.status) - MOVES.indexOf(b.status) ||
+        (a.difference?.value ?? 0) - (b.difference?.value ?? 0),
+    )
+}
+
+function movedCases(result: Result): Pick<Digest, 'regressedCases' | 'newlyFailing' | 'improvedCases'> {
+  const violated = new Set(result.violations.map((row) => `${row.case_id}\n${row.property}`))
+  const regressedCases: Check[] = []
+  const newlyFailing: Check[] = []
+  const improvedCases: Check[] = []
+  for (const row of result.cases) {
+    for (const [property, counts] of Object.entries(row.properties)) {
+      const check = { row, property, counts }
+      if (counts.status === 'improved') improvedCases.push(check)
+      else if (counts.status !== 'regressed' && !counts.newly_fails) continue
+      else if (violated.has(`${row.id}\n${property}`)) continue
+      else if (counts.status === 'regressed') regressedCases.push(check)
+      else newlyFailing.push(check)
+    }
+  }
+  return {
+    regressedCases: regressedCases.toSorted(worstFirst),
+    newlyFailing: newlyFailing.toSorted(worstFirst),
+    improvedCases,
+  }
+}
+
+function worstFirst({ counts: a }: Check, { counts: b }: Check): number {
+  return Number(b.blocks ?? false) - Number(a.blocks ?? false) || a.passed * b.runs - b.passed * a.runs
+}

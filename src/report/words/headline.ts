@@ -1,0 +1,97 @@
+import { ALL } from '../../domain/case.ts'
+import type { SliceRow } from '../../domain/decision.ts'
+import { formatCount, plural } from '../../domain/text.ts'
+import type { Check, Digest } from '../digest.ts'
+
+export type Tone = 'pass' | 'warn' | 'block' | 'error'
+
+/** The verdict and its cause. It holds counts and no names, so it is safe wherever it is put. */
+export interface Headline {
+  tone: Tone
+  verdict: string
+  cause: string
+}
+
+export function headlineOf(digest: Digest): Headline {
+  const { result } = digest
+  const headline = verdictOf(digest)
+  if (result.job !== 'baseline') return headline
+  const verdict = result.pool?.stored === false ? 'No baseline stored' : 'Baseline recorded'
+  return { ...headline, verdict }
+}
+
+/** The slices that regressed. The whole suite is left out when a part of it explains the fall. */
+export function regressedSlices(rows: readonly SliceRow[], blocks: boolean): string[] {
+  const regressed = rows.filter((row) => row.status === 'regressed' && row.enforced && row.blocks === blocks)
+  const slices = [...new Set(regressed.map((row) => row.slice))]
+  return slices.length > 1 ? slices.filter((slice) => slice !== ALL) : slices
+}
+
+export function caseIds(checks: readonly Check[]): string[] {
+  return [...new Set(checks.map(({ row }) => row.id))]
+}
+
+function verdictOf(digest: Digest): Headline {
+  const { result } = digest
+  if (result.verdict === 'block') {
+    const causes = [...findings(digest, true), ...counted(digest.missedFloors.length, 'floor', 'missed')]
+    return { tone: 'block', verdict: 'Blocked', cause: causes.join(', ') || 'see the reasons below' }
+  }
+  if (result.verdict === 'error') return { tone: 'error', verdict: 'Could not decide', cause: errorCause(digest) }
+  if (result.cases.length === 0) return { tone: 'pass', verdict: 'Passed', cause: 'no case needed to run' }
+  const warnings = [...findings(digest, false), ...doubts(digest)]
+  if (warnings.length > 0) return { tone: 'warn', verdict: 'Passed with warnings', cause: warnings.join(', ') }
+  return { tone: 'pass', verdict: 'Passed', cause: assurances(digest).join(', ') || 'nothing blocks' }
+}
+
+function findings(digest: Digest, blocks: boolean): string[] {
+  const groups = digest.groups.filter((group) => group.blocks === blocks)
+  const violations = groups.flatMap((group) => group.violations)
+  const violators = new Set(violations.map((violation) => violation.case_id)).size
+  const slices = regressedSlices(digest.moved, blocks)
+  const cases = caseIds(digest.regressedCases.filter(({ counts }) => (counts.blocks ?? false) === blocks))
+  return [
+    ...(blocks
+      ? counted(groups.length, 'invariant', violators > 1 ? `violated in ${plural(violators, 'case')}` : 'violated')
+      : counted(violations.length, 'known violation', 'excused')),
+    ...(slices[0] === ALL ? ['the whole suite regressed'] : counted(slices.length, 'slice', 'regressed')),
+    ...counted(cases.length, 'case', 'regressed'),
+  ]
+}
+
+function doubts({ result, moved, missedFloors }: Digest): string[] {
+  const slices = (rows: readonly SliceRow[], status: string): number =>
+    new Set(rows.filter((row) => row.enforced && row.status === status).map((row) => row.slice)).size
+  return [
+    ...counted(slices(moved, 'inconclusive'), 'slice', 'inconclusive'),
+    ...counted(slices(moved, 'below_min_drop'), 'slice', 'fell slightly'),
+    ...counted(slices(result.pool?.erosion ?? [], 'regressed'), 'slice', 'eroded'),
+    ...counted(missedFloors.length, 'floor', 'missed'),
+    ...counted(result.errors, 'run', 'ended in error'),
+    ...counted(result.cases.filter((row) => row.runs === 0).length, 'case', 'did not run'),
+    ...(result.earlier_violations?.length ? ['an earlier attempt violated an invariant'] : []),
+    ...(result.suite_changes.some((change) => change.weakens) ? ['the suite was weakened'] : []),
+  ]
+}
+
+function assurances({ result, compared }: Digest): string[] {
+  const guarded = result.properties.some((row) => row.severity === 'blocking' && row.enforced)
+  const rated = result.properties.some((row) => row.severity === 'distributional' && row.enforced)
+  const rates = result.job === 'baseline' ? 'rates measured' : 'rates not compared'
+  return [
+    ...(guarded ? ['no invariant violated'] : []),
+    ...(rated ? [compared ? 'no regression detected' : rates] : []),
+  ]
+}
+
+function errorCause({ result }: Digest): string {
+  const unchecked = result.properties.reduce((sum, row) => sum + (row.enforced ? row.errors : 0), 0)
+  const unrun = result.cases.filter((row) => row.runs === 0).length
+  if (unrun > 0) return `${plural(unrun, 'case')} did not run`
+  if (result.errors > 0) return `${formatCount(result.errors)} of ${plural(result.runs, 'run')} ended in error`
+  return unchecked > 0 ? `${plural(unchecked, 'check')} could not be made` : 'the evidence is incomplete'
+}
+
+function counted(count: number, noun: string, verb: string): string[] {
+  return count === 0 ? [] : [`${plural(count, noun)} ${verb}`]
+}

@@ -1,0 +1,27 @@
+import type { Result } from '../../domain/result.ts'
+import { formatCount, plural } from '../../domain/text.ts'
+import { commit, cost, name } from './figures.ts'
+import { selectedBy } from './selection.ts'
+
+/** What was compared with what, and what it took. */
+export function jobFacts(result: Result): string[] {
+  const { suite, origin } = result
+  const cases =
+    result.cases.length === suite.cases
+      ? plural(suite.cases, 'case')
+      : `${formatCount(result.cases.length)} of ${plural(suite.cases, 'case')}`
+  return [
+    `Suite ${name(suite.name)}${origin.key ? ` (${name(origin.key)})` : ''}`,
+    commits(result),
+    `${cases}${selectedBy(result.selection)}`,
+    ...(result.runs > 0 ? [plural(result.runs, 'run'), cost(result.spent.cost_usd)] : []),
+    (origin.attempt ?? 1) > 1 ? `attempt ${origin.attempt}` : '',
+  ].filter(Boolean)
+}
+
+function commits({ origin, baseline }: Result): string {
+  const head = origin.commit ? commit(origin.commit) : ''
+  if (!baseline) return head
+  const branch = baseline.branch ? name(baseline.branch) : 'the baseline'
+  return `${head} against ${branch}${baseline.commit ? ` at ${commit(baseline.commit)}` : ''}`.trim()
+}

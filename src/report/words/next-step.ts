@@ -1,0 +1,38 @@
+import { ALL } from '../../domain/case.ts'
+import { plural } from '../../domain/text.ts'
+import type { Digest } from '../digest.ts'
+import { capitalised, name, names } from './figures.ts'
+import { caseIds, regressedSlices } from './headline.ts'
+
+/** What stands between this change and a pass, by name. Empty unless it is blocked. */
+export function nextStep(digest: Digest): string {
+  if (digest.result.verdict !== 'block') return ''
+  const slices = regressedSlices(digest.moved, true)
+  const cases = caseIds(digest.regressedCases.filter(({ counts }) => counts.blocks))
+  const floors = [...new Set(digest.missedFloors.map((floor) => floor.slice ?? floor.case_id ?? floor.property))]
+  const steps = [
+    invariantStep(digest),
+    slices.length > 0 ? `restore the pass rate of ${slices[0] === ALL ? 'the whole suite' : names(slices)}` : '',
+    cases.length > 0 ? `fix ${names(cases)}` : '',
+    floors.length > 0 ? `bring ${names(floors)} up to the floor` : '',
+  ].filter(Boolean)
+  if (steps.length === 0) return ''
+  const last = steps.length > 1 ? `, and ${steps.pop()}` : ''
+  const canAccept = slices.length > 0 && digest.result.job === 'check' && digest.result.origin.run_url !== undefined
+  const accept = canAccept ? ' If the drop is intended, add the label that `accept-label` names and re-run.' : ''
+  return `${capitalised(steps.join(', '))}${last}.${accept}`
+}
+
+function invariantStep({ groups }: Digest): string {
+  const blocking = groups.filter((group) => group.blocks)
+  const [first] = blocking
+  if (!first) return ''
+  const { violations } = first
+  const where = violations.length === 1 ? name(violations[0].case_id) : plural(violations.length, 'case')
+  const known = blocking.every((group) => group.violations.every(({ status }) => status === 'existing'))
+  const what =
+    blocking.length === 1
+      ? `${name(first.property)} hold in ${where}`
+      : `${names(blocking.map((group) => group.property))} hold`
+  return `make ${what}${known ? ' (or paste the waiver below: the baseline has this fault too)' : ''}`
+}

@@ -1,0 +1,27 @@
+import type { Result } from '../../domain/result.ts'
+import { plural } from '../../domain/text.ts'
+import { commit, day, names } from './figures.ts'
+
+/** What a baseline job did to the pool. */
+export function poolSentences({ pool }: Result): string[] {
+  if (!pool) return []
+  const refilled = pool.refilled_slices
+  return [
+    pool.stored
+      ? `The pool holds ${plural(pool.runs, 'run')} of ${plural(pool.cases, 'case')}.`
+      : 'Nothing was stored: no case has enough completed runs.',
+    refilled.length > 0 ? `Refilled, because their rates moved: ${names(refilled, 10)}.` : '',
+    pool.pending_cases > 0 ? `The next baseline job will run ${plural(pool.pending_cases, 'case')} again.` : '',
+    anchorSentence(pool),
+  ].filter(Boolean)
+}
+
+function anchorSentence({ anchor, erosion }: NonNullable<Result['pool']>): string {
+  if (!anchor) return ''
+  if (anchor.moved) return 'The anchor, from which slow erosion is measured, now stands here.'
+  const since = `the anchor of ${day(anchor.created_at)}${anchor.commit ? ` (${commit(anchor.commit)})` : ''}`
+  if (erosion.some((row) => row.status === 'regressed')) {
+    return `Rates have eroded since ${since}. To accept that, move it with \`passband baseline --anchor\` or the input \`anchor\`.`
+  }
+  return erosion.some((row) => row.status !== 'not_compared') ? `No erosion detected since ${since}.` : ''
+}

@@ -1,0 +1,76 @@
+import { ALL } from '../../domain/case.ts'
+import type { FloorRow, RowStatus, SliceRow } from '../../domain/decision.ts'
+import type { Result } from '../../domain/result.ts'
+import type { Check, Digest } from '../digest.ts'
+import { fraction, name, percent, points, pValue, rate } from './figures.ts'
+
+export const STATUS_WORDS: Record<RowStatus, string> = {
+  steady: 'no regression detected',
+  regressed: 'regressed',
+  improved: 'improved',
+  below_min_drop: 'fell, by less than `min_drop`',
+  inconclusive: 'inconclusive: the runs ended with the test still open',
+  not_compared: 'not compared',
+}
+
+export function sliceName({ slice, property }: Pick<SliceRow, 'slice' | 'property'>): string {
+  const label = slice === ALL ? 'whole suite' : name(slice)
+  return property === '*' ? label : `${label} · ${name(property)}`
+}
+
+export function sliceStatus(row: SliceRow): string {
+  const mostly = row.mostly === undefined || row.status === 'steady' ? '' : `, mostly ${name(row.mostly)}`
+  const excused = row.status === 'regressed' && !row.blocks ? ' (does not block)' : ''
+  return `${STATUS_WORDS[row.status]}${mostly}${row.enforced ? excused : ' (not enforced)'}`
+}
+
+export function detectableDrop(row: SliceRow): string {
+  if (row.status === 'not_compared') return 'not compared'
+  const drop = row.detectable_drop === null ? 'none' : `${points(row.detectable_drop)} points`
+  return row.underpowered ? `${drop} (underpowered)` : drop
+}
+
+/** The whole suite's rate in one sentence. Empty if the suite has no rate. */
+export function overallRate({ whole, base }: Digest): string {
+  if (!whole || whole.runs === 0) return ''
+  if (!whole.baseline) return `Pass rate ${rate(whole)}.`
+  const shown =
+    whole.status === 'steady' && whole.detectable_drop !== null
+      ? ` The smallest detectable drop is ${points(whole.detectable_drop)} points.`
+      : ''
+  return `Pass rate ${rate(whole)}, against ${rate(whole.baseline)} on ${base}.${shown}`
+}
+
+export function checkCounts({ base }: Digest, { counts }: Check): string {
+  return `passed ${fraction(counts)}${counts.baseline ? `, against ${fraction(counts.baseline)} on ${base}` : ''}`
+}
+
+export function floorCells(floor: FloorRow): [subject: string, floor: string, measured: string, chance: string] {
+  const subject =
+    floor.case_id === undefined
+      ? sliceName({ slice: floor.slice ?? ALL, property: floor.property })
+      : `${name(floor.property)} in ${name(floor.case_id)}`
+  return [subject, floor.text, rate(floor), floor.chance === null ? 'unknown' : percent(floor.chance)]
+}
+
+export function floorSentence(floor: FloorRow): string {
+  const [subject, least, measured, chance] = floorCells(floor)
+  const luck = floor.chance === null ? '' : ` At the baseline's rates, chance alone misses it in ${chance} of jobs.`
+  return `${subject} passed ${measured}, under its floor of ${least}.${luck}`
+}
+
+export function recheckSentence(row: NonNullable<Result['recheck']>[number]): string {
+  const subject =
+    row.case_id === undefined
+      ? sliceName({ slice: row.slice ?? ALL, property: row.property })
+      : `${name(row.property)} in ${name(row.case_id)}`
+  const outcome = row.confirmed ? 'confirmed' : 'not confirmed, so the baseline looks stale'
+  return `${subject}: ${percent(row.base_rate)} on the base commit, ${percent(row.rate)} on this one (${pValue(row.p_value)}): ${outcome}`
+}
+
+export function passK(result: Result): string {
+  const shares = Object.entries(result.pass_k).filter(([k]) => ['1', '2', '3', '4', '5', '10', '20'].includes(k))
+  if (shares.length < 2) return ''
+  const list = shares.map(([k, share]) => `${percent(share)} at k = ${k}`).join(', ')
+  return `The chance that a case passes k runs in a row (pass^k): ${list}.`
+}

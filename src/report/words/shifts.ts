@@ -1,0 +1,75 @@
+import { ALL } from '../../domain/case.ts'
+import type { BeforeAfter, Shift } from '../../domain/decision.ts'
+import { formatCount, plural } from '../../domain/text.ts'
+import { amount, capitalised, dollars, duration, name, percent } from './figures.ts'
+
+interface Metric {
+  noun: string
+  /** The subject and verb, and the words for more and for less. */
+  level: [subject: string, more: string, less: string]
+  show(value: number): string
+}
+
+const METRICS = new Map<string, Metric>([
+  [
+    'output_chars',
+    { noun: 'reply length', level: ['replies are', 'longer', 'shorter'], show: (n) => `${amount(n)} characters` },
+  ],
+  ['latency_ms', { noun: 'latency', level: ['replies are', 'slower', 'faster'], show: duration }],
+  ['tokens', { noun: 'token use', level: ['runs use', 'more tokens', 'fewer tokens'], show: amount }],
+  ['cost_usd', { noun: 'cost', level: ['runs cost', 'more', 'less'], show: dollars }],
+  [
+    'tool_calls',
+    { noun: 'the number of tool calls', level: ['runs make', 'more tool calls', 'fewer tool calls'], show: amount },
+  ],
+])
+
+export function shiftSentence(shift: Shift): string {
+  const sentence = shift.kind === 'share' || shift.kind === 'new_category' ? categorical(shift) : numeric(shift)
+  return shift.slice === ALL ? capitalised(sentence) : `In ${name(shift.slice)}, ${sentence}`
+}
+
+export function metricValue(metric: string, value: number): string {
+  return metricOf(metric).show(value)
+}
+
+/** Whether the failures lie in the wording or in the substance. Empty if no sample went from passing to failing. */
+export function variationHint(pairs: readonly BeforeAfter[]): string {
+  const broken = pairs.filter(({ before, after }) => before.passed && !after.passed)
+  if (broken.length === 0) return ''
+  const of = (count: number): string => `${formatCount(count)} of ${plural(broken.length, 'failing sample')}`
+  const wording = broken.filter((pair) => pair.differs_in === 'wording')
+  if (wording.length * 2 <= broken.length) {
+    return `In ${of(broken.length - wording.length)} the facts or the tools changed, so the behaviour differs, and not just its wording.`
+  }
+  const allowed = wording.every((pair) => pair.allowed) ? ', which `allowed_variation` permits' : ''
+  return `In ${of(wording.length)} the facts and the tools are the same and only the wording changed${allowed}. Check whether the property is too strict.`
+}
+
+function metricOf(metric: string): Metric {
+  return METRICS.get(metric) ?? { noun: name(metric), level: [`${name(metric)} is`, 'higher', 'lower'], show: amount }
+}
+
+function numeric({ metric: id, kind, baseline, current }: Shift): string {
+  const metric = metricOf(id)
+  const values = `${metric.show(baseline)} → ${metric.show(current)}`
+  const rose = current > baseline
+  if (kind === 'tail') return `the 95th percentile of ${metric.noun} ${rose ? 'rose' : 'fell'}: ${values}`
+  if (kind === 'spread') return `${metric.noun} varies ${rose ? 'more' : 'less'} between runs: a spread of ${values}`
+  const [subject, more, less] = metric.level
+  const ratio = rose ? current / baseline : baseline / current
+  const times = baseline > 0 && current > 0 && ratio >= 1.05 ? `${Number(ratio.toFixed(1))}× ` : ''
+  return `${subject} ${times}${rose ? more : less}: ${values}`
+}
+
+function categorical({ metric, kind, category = '', baseline, current }: Shift): string {
+  const before = kind === 'new_category' ? 'and never in the baseline' : `from ${percent(baseline)}`
+  return `${categoryClause(metric, category)} in ${percent(current)} of runs, ${before}`
+}
+
+function categoryClause(metric: string, category: string): string {
+  if (metric === 'route') return category === '' ? 'no tool is called' : `the route ${name(category)} is taken`
+  if (metric === 'first_tool') return `${name(category)} is called first`
+  if (metric === 'tool') return `${name(category)} is called`
+  return `${name(metric)} is ${name(category)}`
+}
