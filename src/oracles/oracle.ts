@@ -5,6 +5,7 @@ import type { Json } from '../domain/json.ts'
 import type { Evidence, Observation } from '../domain/observation.ts'
 import type { Issue } from '../domain/problem.ts'
 import type { Usage } from '../domain/reply.ts'
+import type { Turn } from '../domain/run.ts'
 import type { Suite } from '../domain/suite.ts'
 
 /** What an oracle found. The evidence states facts, so that it reads well whether the property is required or forbidden. */
@@ -14,6 +15,19 @@ export interface Match {
   expected?: string
   observed?: string
   detail?: string
+}
+
+export type Explanation = Omit<Match, 'matches'>
+
+/**
+ * A match whose words cost nothing on a pass. `explain` is called only when the property fails, so with `matches: true`
+ * it is forbidden, and `expected` says what should have been there instead.
+ */
+export interface LazyMatch {
+  matches: boolean
+  explain(): Explanation
+  /** A number and the bounds that it was held against, for pointing out a bound far from anything observed. */
+  bounded?: { value: number; min?: number; max?: number }
 }
 
 /** The check could not be made. The outcome is `error`, negated or not. */
@@ -32,9 +46,15 @@ export interface CheckContext {
   shared<Value>(key: string, create: () => Value): Value
   /** Counts a model call towards the run's cost. */
   spend(usage: Usage): void
+  /** The exchanges up to this point, each with its own calls. A single request is one. `undefined` if unknown. */
+  turnsOf(run: Observation): Turn[] | undefined
   /** A reply that the baseline keeps for this case. */
   baselineOutput?: string
 }
+
+export type Found = Match | LazyMatch
+export type Final = 'match' | 'mismatch'
+export type Cost = 'free' | 'process' | 'model'
 
 interface Definition<Schema extends z.ZodType> {
   name: string
@@ -44,11 +64,19 @@ interface Definition<Schema extends z.ZodType> {
   /** Without this evidence the outcome is `error`. What expressions need is derived from the names in them. */
   needs?: Evidence[] | ((options: z.output<Schema>) => Evidence[])
   /** `free` checks are synchronous and share a time limit. The others may be async, and `model` ones come last. */
-  cost?: 'free' | 'process' | 'model' | ((options: z.output<Schema>) => 'free' | 'process' | 'model')
+  cost?: Cost | ((options: z.output<Schema>) => Cost)
   /** The options that hold an expression, besides `path`. */
   expressions?: string[]
   /** The files that it reads, relative to the suite. Their contents are part of the property's identity. */
   files?(options: z.output<Schema>): string[]
+  /** The absolute paths of the files that those refer to in turn. */
+  moreFiles?(options: z.output<Schema>, suite: SuiteView): Promise<string[]>
+  /** The command that writes its files, if one does. Until it has, they need not exist. */
+  writtenBy?: string
+  /** Whether it may read any part of a run: all of `expected`, and every claim. */
+  readsAll?: boolean
+  /** The tools and arguments that it names, for warning of a misspelling. */
+  names?(options: z.output<Schema>): { tools?: string[]; arguments?: string[] }
   /** The entries of `models` that it calls. They are part of the property's identity. */
   models?(options: z.output<Schema>): string[]
   /** Finds what the schema cannot, such as a pattern that does not compile, while the suite loads. */
@@ -56,9 +84,9 @@ interface Definition<Schema extends z.ZodType> {
   /** Runs once before the first check: loads libraries and starts processes. May throw a `UsageError`. */
   prepare?(options: z.output<Schema>, context: CheckContext): Promise<void>
   /** A match or a mismatch that no later call could undo. It still counts if the run then crashes. */
-  final?: 'match' | 'mismatch'
+  final?: Final | ((options: z.output<Schema>) => Final | undefined)
   /** Looks at one run. */
-  check?(run: Observation, options: z.output<Schema>, context: CheckContext): Match | Promise<Match>
+  check?(run: Observation, options: z.output<Schema>, context: CheckContext): Found | Promise<Found>
   /** Looks at all runs of a case: takes a small value from each, then checks those together. */
   allRuns?: {
     /** For an oracle that also has `check`: whether these options ask for all runs. */

@@ -1,0 +1,70 @@
+import { Environment, EvaluationError } from '@marcbachmann/cel-js'
+import Big from 'big.js'
+import { withMaps } from './cel-values.ts'
+import { parsedIfJson } from './parse-output.ts'
+import { compilePattern } from './pattern.ts'
+import { isRecord, sameValue } from './same-value.ts'
+
+const ARITHMETIC: Record<string, (a: number, b: number) => number> = {
+  '+': (a, b) => a + b,
+  '-': (a, b) => a - b,
+  '*': (a, b) => a * b,
+  '/': (a, b) => a / b,
+  '%': (a, b) => a % b,
+}
+
+function decimal(value: unknown, name: string): Big {
+  if (typeof value === 'bigint' || Number.isFinite(value)) return new Big(String(value))
+  throw new EvaluationError(`${name}() takes numbers, and was given ${value === null ? 'null' : `a ${typeof value}`}`)
+}
+
+function sum(list: unknown[]): number {
+  return list.reduce<Big>((total, item) => total.plus(decimal(item, 'sum')), new Big(0)).toNumber()
+}
+
+function near(a: unknown, b: unknown, tolerance: unknown): boolean {
+  return decimal(a, 'near').minus(decimal(b, 'near')).abs().lte(decimal(tolerance, 'near'))
+}
+
+function has(value: unknown, key: unknown): boolean {
+  if (value instanceof Map) return value.has(key)
+  return isRecord(value) && Object.hasOwn(value, String(key)) && Reflect.get(value, String(key)) !== undefined
+}
+
+function member(item: unknown, collection: unknown): boolean {
+  if (Array.isArray(collection)) return collection.some((other) => sameValue(item, other))
+  if (isRecord(collection)) return has(collection, item)
+  throw new EvaluationError('"in" needs a list or an object on its right; text has contains()')
+}
+
+function parsed(value: unknown): unknown {
+  const result = parsedIfJson(value)
+  return typeof value === 'string' && value.includes('"constructor"') ? withMaps(result) : result
+}
+
+function create(): Environment {
+  const environment = new Environment({ unlistedVariablesAreDyn: true, homogeneousAggregateLiterals: false })
+  for (const [operator, apply] of Object.entries(ARITHMETIC)) {
+    const mixed = (a: number | bigint, b: number | bigint): number => apply(Number(a), Number(b))
+    environment.registerOperator(`double ${operator} int: double`, mixed)
+    environment.registerOperator(`int ${operator} double: double`, mixed)
+  }
+  return environment
+    .registerOperator('double % double: double', ARITHMETIC['%']!)
+    .registerOperator('double == int', sameValue)
+    .registerFunction('sum(list): double', sum)
+    .registerFunction('near(dyn, dyn, dyn): bool', near)
+    .registerFunction('matches(string, string): bool', (text: string, pattern: string) =>
+      compilePattern(pattern).test(text),
+    )
+    .registerFunction('_parsed(dyn): dyn', parsed)
+    .registerFunction('_has(dyn, string): bool', has)
+    .registerFunction('_member(dyn, dyn): bool', member)
+    .registerFunction('_equal(dyn, dyn): bool', sameValue)
+}
+
+let environment: Environment | undefined
+
+export function celEnvironment(): Environment {
+  return (environment ??= create())
+}

@@ -1,0 +1,52 @@
+import type { ASTNode } from '@marcbachmann/cel-js'
+
+export type Node = ASTNode
+
+/** The macros that run over a list, and bind their first argument. */
+export const LOOPS = new Set(['all', 'exists', 'exists_one', 'map', 'filter'])
+
+export function childrenOf(node: Node): Node[] {
+  switch (node.op) {
+    case 'value':
+    case 'id':
+      return []
+    case '.':
+    case '.?':
+      return [node.args[0]]
+    case '!_':
+    case '-_':
+      return [node.args]
+    case 'call':
+      return node.args[1]
+    case 'rcall':
+      return [node.args[1], ...node.args[2]]
+    case 'map':
+      return node.args.flat()
+    default:
+      return node.args
+  }
+}
+
+export function* nodesOf(node: Node): Generator<Node> {
+  yield node
+  for (const child of childrenOf(node)) yield* nodesOf(child)
+}
+
+/** The keys of a plain path such as `output.lines[0].amount`, starting with the name. */
+export function pathOf(node: Node): (string | number)[] | undefined {
+  if (node.op === 'id') return [node.args]
+  if (node.op !== '.' && node.op !== '[]') return undefined
+  const key = node.op === '.' ? node.args[1] : literalKey(node.args[1])
+  const parent = pathOf(node.args[0])
+  return parent && key !== undefined ? [...parent, key] : undefined
+}
+
+function literalKey(node: Node): string | number | undefined {
+  if (node.op !== 'value') return undefined
+  if (typeof node.args === 'bigint') return Number(node.args)
+  return typeof node.args === 'string' ? node.args : undefined
+}
+
+export function pathText(path: readonly (string | number)[]): string {
+  return path.map((key, index) => (typeof key === 'number' ? `[${key}]` : index === 0 ? key : `.${key}`)).join('')
+}

@@ -1,0 +1,16 @@
+import { isObject, type Json } from '../domain/json.ts'
+import { mayBeJsonText } from './dialect.ts'
+import { parsedIfJson } from './parse-output.ts'
+
+/** The value at a plain path, as an expression would find it, or `undefined`. */
+export function valueAt(scope: object, path: readonly (string | number)[]): Json | undefined {
+  let value = scope as Json | undefined
+  let previous: string | number | undefined
+  for (const key of path) {
+    if (mayBeJsonText(previous)) value = parsedIfJson(value)
+    if (typeof key === 'number') value = Array.isArray(value) ? value[key] : undefined
+    else value = isObject(value) && Object.hasOwn(value, key) ? value[key] : undefined
+    previous = key
+  }
+  return value
+}

@@ -1,0 +1,70 @@
+import * as z from 'zod'
+import type { JsonObject } from '../../domain/json.ts'
+import type { ToolCall } from '../../domain/reply.ts'
+import { code } from '../../domain/text.ts'
+import { isNamed, listOf, namesOption } from '../option-schemas.ts'
+import { defineOracle } from '../oracle.ts'
+import { shown, shownCall, shownRoute } from '../quote.ts'
+import { fieldOf, subsetDifference } from '../values/subset.ts'
+import { argsOption, argumentsOf, callAt, differenceText, onlyOption, otherArgument } from './arguments.ts'
+
+interface Options {
+  tool?: string | string[]
+  args: JsonObject
+  only: boolean
+}
+
+/** Completes "the call has …" if the call breaks the rule. */
+function faultOf(call: ToolCall, { tool, args, only }: Options): string | undefined {
+  if (!isNamed(call.name, tool)) return undefined
+  const given = argumentsOf(call)
+  let concerned = tool !== undefined
+  for (const name in args) {
+    const value = fieldOf(given, name)
+    if (value === undefined) continue
+    concerned = true
+    const difference = subsetDifference(value, args[name]!)
+    if (difference) return differenceText({ ...difference, path: [name, ...difference.path] })
+  }
+  const other = only && concerned ? otherArgument(call, args) : undefined
+  return other === undefined ? undefined : `the further argument ${code(other)}`
+}
+
+export const toolArgs = defineOracle({
+  name: 'tool_args',
+  summary: 'every call that has one of these arguments has this value for it',
+  options: z
+    .strictObject({
+      tool: namesOption.optional().describe('The tools whose calls are looked at. By default, all.'),
+      args: argsOption.describe('The value that each argument must have, wherever it is given.'),
+      only: onlyOption,
+    })
+    .refine(({ args, only }) => only || Object.keys(args).length > 0, {
+      path: ['args'],
+      message: 'names no argument, so it would check nothing',
+    }),
+  needs: ['tool_calls'],
+  final: 'mismatch',
+  names: ({ tool, args }) => ({ tools: listOf(tool), arguments: Object.keys(args) }),
+  check({ tool_calls: calls = [] }, options) {
+    const at = calls.findIndex((call) => faultOf(call, options) !== undefined)
+    return {
+      matches: at === -1,
+      explain() {
+        const wanted = shown(options.args)
+        const call = calls[at]
+        if (!call)
+          return {
+            evidence: 'No call gives these arguments another value.',
+            expected: `a call that departs from ${wanted}`,
+            observed: shownRoute(calls),
+          }
+        return {
+          evidence: `${callAt(calls, at)} has ${faultOf(call, options)}.`,
+          expected: `${options.only ? 'only ' : ''}${wanted} in every call`,
+          observed: shownCall(call),
+        }
+      },
+    }
+  },
+})

@@ -1,0 +1,42 @@
+import * as z from 'zod'
+import { code } from '../../domain/text.ts'
+import { pathOption } from '../option-schemas.ts'
+import { defineOracle } from '../oracle.ts'
+import { around, quote, shown } from '../quote.ts'
+import { absent } from './absent.ts'
+import { textsOf } from './texts-of.ts'
+
+export const contains = defineOracle({
+  name: 'contains',
+  summary: 'the text holds `value`',
+  options: z.strictObject({
+    path: pathOption,
+    value: z.union([z.string().min(1), z.number(), z.boolean()]).describe('The text to find.'),
+    ignore_case: z.boolean().default(false).describe('Whether capitals and small letters are the same.'),
+  }),
+  check(run, { path, value, ignore_case }, context) {
+    const wanted = String(value)
+    const found = context.valueAt(path, run)
+    if (found === undefined) return absent(path, run, () => `text with ${shown(wanted)}`)
+    for (const text of textsOf(found)) {
+      const at = ignore_case ? text.toLowerCase().indexOf(wanted.toLowerCase()) : text.indexOf(wanted)
+      if (at === -1) continue
+      return {
+        matches: true,
+        explain: () => ({
+          evidence: `${code(path)} contains ${quote(wanted)}.`,
+          expected: `text without ${shown(wanted)}`,
+          observed: around(text, at, at + wanted.length),
+        }),
+      }
+    }
+    return {
+      matches: false,
+      explain: () => ({
+        evidence: `${code(path)} does not contain ${quote(wanted)}.`,
+        expected: `text with ${shown(wanted)}`,
+        observed: shown(found),
+      }),
+    }
+  },
+})

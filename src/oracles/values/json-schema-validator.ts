@@ -1,0 +1,102 @@
+import path from 'node:path'
+import { fileURLToPath, pathToFileURL } from 'node:url'
+import type { Ajv, AnySchemaObject, ErrorObject, Options } from 'ajv'
+import Big from 'big.js'
+import { isObject, type Json } from '../../domain/json.ts'
+import { readData } from '../../files/read-data.ts'
+
+/** What is wrong with a value, each as "place: problem". Empty if it is valid. */
+export type Validate = (value: Json) => string[]
+
+export interface SchemaSource {
+  /** The folder that file names, and a `$ref` to a file, are relative to. */
+  dir?: string
+  /** Told of each file that is read. */
+  onFile?(file: string): void
+  /** Told of each keyword that JSON Schema does not have, and that so checks nothing. */
+  onUnknownKeyword?(keyword: string): void
+}
+
+async function ajvFor(schema: Json, options: Options): Promise<Ajv> {
+  const draft = isObject(schema) && typeof schema.$schema === 'string' ? schema.$schema : ''
+  if (draft.includes('2019-09')) return new (await import('ajv/dist/2019.js')).default.Ajv2019(options)
+  if (/draft-0[467]/.test(draft) || (draft === '' && hasItemLists(schema))) {
+    return new (await import('ajv')).default.Ajv(options)
+  }
+  return new (await import('ajv/dist/2020.js')).default.Ajv2020(options)
+}
+
+/** Drafts before 2020 write a tuple as a list under `items`. */
+function hasItemLists(schema: Json): boolean {
+  if (typeof schema !== 'object' || schema === null) return false
+  return (isObject(schema) && Array.isArray(schema.items)) || Object.values(schema).some(hasItemLists)
+}
+
+/** In binary floating point, 19.99 is not a multiple of 0.01. */
+function useExactMultiples(ajv: Ajv): void {
+  ajv.removeKeyword('multipleOf').addKeyword({
+    keyword: 'multipleOf',
+    type: 'number',
+    schemaType: 'number',
+    errors: false,
+    error: { message: ({ schema }) => `must be a multiple of ${schema}` },
+    validate: (step: number, value: number) => Number.isFinite(value) && new Big(value).mod(step).eq(0),
+  })
+}
+
+function describe({ instancePath, message, params }: ErrorObject): string {
+  const more: unknown =
+    params.additionalProperty ?? params.unevaluatedProperty ?? params.allowedValues ?? params.allowedValue
+  return `${instancePath || 'the value'} ${message}${more === undefined ? '' : `: ${JSON.stringify(more)}`}`
+}
+
+/**
+ * Compiles a JSON Schema, or the one in a file of this name. The draft is 2020-12 unless `$schema` names another. Throws
+ * for a schema that is not valid. A `$ref` may name a file; nothing is fetched.
+ */
+export async function compileSchema(schema: Json, source: SchemaSource = {}): Promise<Validate> {
+  const dir = source.dir ?? '.'
+  const file = typeof schema === 'string' ? path.resolve(dir, schema) : undefined
+  const base = pathToFileURL(file ?? path.resolve(dir, 'inline-schema'))
+
+  function read(name: string): Promise<Json> {
+    source.onFile?.(name)
+    return readData(name)
+  }
+
+  async function loadSchema(reference: string): Promise<AnySchemaObject> {
+    const url = new URL(reference, base)
+    if (url.protocol !== 'file:')
+      throw new Error(`it refers to ${reference}, and schemas are not fetched; save that one as a file`)
+    return withoutDraft(await read(fileURLToPath(url))) as AnySchemaObject
+  }
+
+  function warn(message: unknown): void {
+    const keyword = /unknown keyword: "(.*)"/.exec(String(message))?.[1]
+    if (keyword) source.onUnknownKeyword?.(keyword)
+  }
+
+  const root = file ? await read(file) : schema
+  if (typeof root === 'boolean') return () => (root ? [] : ['the schema allows no value'])
+  if (!isObject(root)) throw new Error('a schema is an object')
+  const ajv = await ajvFor(root, {
+    strict: false,
+    strictSchema: 'log',
+    allErrors: true,
+    ownProperties: true,
+    logger: { log: warn, warn, error: warn },
+    loadSchema,
+  })
+  const addFormats = (await import('ajv-formats')).default.default
+  addFormats(ajv)
+  useExactMultiples(ajv)
+  const validate = await ajv.compileAsync({ $id: base.href, ...(withoutDraft(root) as object), $async: false })
+  return (value) => (validate(value) ? [] : [...new Set(validate.errors!.map(describe))])
+}
+
+/** The class is already chosen for the draft, and knows only one spelling of its address. */
+function withoutDraft(schema: Json): Json {
+  if (!isObject(schema)) return schema
+  const { $schema: _draft, ...rest } = schema
+  return rest
+}
