@@ -1,13 +1,6 @@
-const LINE_BREAK = /\r\n?|[\u0085\u2028\u2029]/g
-// Control characters, halves of surrogate pairs, what XML forbids, and the marks that reverse the direction of text.
-const UNPRINTABLE = /(?![\n\t])[\p{Cc}\p{Cs}\uFFFE\uFFFF\u202A-\u202E\u2066-\u2069]/gu
-const ZERO_WIDTH_SPACE = '\u200B'
+import { logText } from '../redaction/log-text.ts'
 
-/** Text that a terminal, an XML parser and a runner all take for text, should someone print a report in a job. */
+/** Text that an XML parser accepts, and that a terminal or a runner only displays, should a job print a report. */
 export function inert(text: string): string {
-  return text
-    .replaceAll(LINE_BREAK, '\n')
-    .replaceAll(UNPRINTABLE, '\uFFFD')
-    .replaceAll(/^([^\S\n]*:)(?=:)/gm, `$1${ZERO_WIDTH_SPACE}`)
-    .replaceAll('##[', `##${ZERO_WIDTH_SPACE}[`)
+  return logText(text).replaceAll(/[\p{Cs}\uFFFE\uFFFF]/gu, '\uFFFD')
 }

@@ -4,7 +4,7 @@ import type { Check } from '../digest.ts'
 const DEFAULT_CONFIG = 'passband.yml'
 const BARE = /^[\w%+,./:@-]+$/
 /** What a report would alter on its way to the reader. */
-const NEEDS_ESCAPE = /[\p{C}\u2028\u2029]|##\[/u
+const NEEDS_ESCAPE = /[\p{C}\u2028\u2029]|##/u
 
 /** The command that makes the case's runs again and, if it fails only sometimes, the one that looks for the cause. */
 export function commandsFor(result: Result, { row, counts }: Check): string[] {

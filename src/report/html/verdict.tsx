@@ -1,0 +1,67 @@
+import type { VNode } from 'preact'
+import { formatCount, plural } from '../../domain/text.ts'
+import type { Digest } from '../digest.ts'
+import { caveatsOf } from '../words/caveats.ts'
+import { day, dollars, duration, fraction, percent, rate } from '../words/figures.ts'
+import { headlineOf } from '../words/headline.ts'
+import { jobFacts } from '../words/job-facts.ts'
+import { nextStep } from '../words/next-step.ts'
+import { whyNothingRan } from '../words/selection.ts'
+import { Marked } from './elements.tsx'
+
+export function Verdict({ digest }: { digest: Digest }): VNode {
+  const { result } = digest
+  const { tone, verdict, cause } = headlineOf(digest)
+  const step = result.cases.length === 0 && tone === 'pass' ? whyNothingRan(result.selection) : nextStep(digest)
+  return (
+    <header class={`verdict is-${tone}`}>
+      <h1>
+        <span>{verdict}:</span> {cause}
+      </h1>
+      <p class="muted">
+        <Marked text={[...jobFacts(result), `seed ${result.seed}`, day(result.created_at)].join(' · ')} />
+      </p>
+      {step && (
+        <p>
+          <Marked text={step} />
+        </p>
+      )}
+      {caveatsOf(digest).map((caveat) => (
+        <p class="caveat">
+          <Marked text={caveat} />
+        </p>
+      ))}
+      <dl class="tiles">
+        {tiles(digest).map(([label, value, note]) => (
+          <div>
+            <dt>{label}</dt>
+            <dd>
+              <b>{value}</b> <small>{note}</small>
+            </dd>
+          </div>
+        ))}
+      </dl>
+    </header>
+  )
+}
+
+function tiles({ result, whole }: Digest): [label: string, value: string, note: string][] {
+  const { spent } = result
+  const blocking = result.violations.filter((violation) => violation.blocks).length
+  const before = whole?.baseline ? `, from ${rate(whole.baseline)}` : ''
+  const share = whole?.rate ?? undefined
+  return [
+    ['Violations', formatCount(result.violations.length), `${formatCount(blocking)} blocking`],
+    [
+      'Pass rate',
+      share === undefined ? 'none' : percent(share),
+      whole?.runs ? `${fraction(whole)}${before}` : 'no rated runs',
+    ],
+    ['Runs', formatCount(result.runs), `${plural(result.errors, 'error')}, in ${duration(result.duration_ms)}`],
+    [
+      'Cost',
+      spent.cost_usd === null ? 'unknown' : dollars(spent.cost_usd),
+      spent.tokens === null ? plural(spent.calls, 'call') : plural(spent.tokens, 'token'),
+    ],
+  ]
+}

@@ -1,0 +1,105 @@
+import type { CaseProperty, CaseRow, Violation } from '../../domain/decision.ts'
+import { formatCount, plural } from '../../domain/text.ts'
+import type { Digest } from '../digest.ts'
+import { commandsFor, reproduceCommand } from '../words/commands.ts'
+import { fraction } from '../words/figures.ts'
+import type { EmbeddedRuns } from './embed-runs.ts'
+import type { CaseView, CheckView, Standing, ViewerData } from './viewer/data.ts'
+
+export const STANDINGS: readonly Standing[] = ['violated', 'regressed', 'error', 'failing', 'passing']
+
+export function viewerData(digest: Digest, embedded: EmbeddedRuns): ViewerData {
+  const { result } = digest
+  const indexes = new Map<string, number>()
+  const unenforced = new Set(result.properties.filter((row) => !row.enforced).map((row) => row.id))
+  const violations = new Map<string, Violation[]>()
+  for (const row of result.violations) violations.set(row.case_id, [...(violations.get(row.case_id) ?? []), row])
+
+  function caseView(row: CaseRow): CaseView {
+    const violated = violations.get(row.id) ?? []
+    const entries = Object.entries(row.properties)
+    const enforced = entries.filter(([id]) => !unenforced.has(id))
+    const checks = entries.map(([id, counts]): CheckView => {
+      if (!indexes.has(id)) indexes.set(id, indexes.size)
+      const index = indexes.get(id) ?? 0
+      const note = unenforced.has(id)
+        ? 'not enforced'
+        : noteOf(
+            counts,
+            violated.find(({ property }) => property === id),
+          )
+      const baseline = counts.baseline ? fraction(counts.baseline) : ''
+      return note || baseline ? [index, counts.outcomes, baseline, note] : [index, counts.outcomes]
+    })
+    const outcomes = runOutcomes(
+      row.runs,
+      enforced.map(([, counts]) => counts.outcomes),
+    )
+    const failing =
+      enforced.find(([id]) => id === violated[0]?.property) ??
+      enforced.find(([, counts]) => counts.outcomes.includes('f'))
+    return {
+      id: row.id,
+      intent: row.intent,
+      slices: row.slices,
+      place: row.line === undefined ? row.file : `${row.file}:${row.line}`,
+      standing:
+        violated.length > 0
+          ? 'violated'
+          : standingOf(
+              row,
+              outcomes,
+              enforced.map(([, counts]) => counts),
+            ),
+      outcomes,
+      checks,
+      commands: failing
+        ? commandsFor(result, { row, property: failing[0], counts: failing[1] })
+        : [reproduceCommand(result, row.id, row.fault?.run)],
+      ...embedded.cases.get(row.id),
+    }
+  }
+
+  const cases = result.cases.map(caseView)
+  return {
+    properties: [...indexes.keys()],
+    cases: STANDINGS.flatMap((standing) => cases.filter((view) => view.standing === standing)),
+    absentRun: embedded.complete
+      ? 'This run was left out to keep the page small. It is in runs.jsonl.'
+      : 'This run is not in the page, because runs.jsonl was not beside the result.',
+  }
+}
+
+/** What the page lacks. Empty if it has every run. */
+export function leftOutNote({ result }: Digest, { cases, complete }: EmbeddedRuns): string {
+  const held = [...cases.values()].reduce((sum, { runs }) => sum + runs.length, 0)
+  if (held >= result.runs) return ''
+  const share = `This page holds the transcripts of ${formatCount(held)} of ${plural(result.runs, 'run')}`
+  return complete
+    ? `${share}, failing ones first, and the search covers only those. All are in \`runs.jsonl\`.`
+    : `${share}, because \`runs.jsonl\` was not beside the result.`
+}
+
+function noteOf(counts: CaseProperty, violation: Violation | undefined): string {
+  if (violation) return `${violation.status} violation`
+  if (counts.status === 'regressed' || counts.status === 'improved' || counts.status === 'inconclusive')
+    return counts.status
+  return counts.newly_fails ? 'newly fails' : ''
+}
+
+/** Each run's worst outcome. An oracle that looks at all runs has one letter, which belongs to no run. */
+function runOutcomes(runs: number, byProperty: readonly string[]): string {
+  const perRun = byProperty.filter((outcomes) => outcomes.length > 1 || runs === 1)
+  const length = Math.max(0, ...perRun.map((outcomes) => outcomes.length)) || Math.min(runs, 10_000)
+  let worst = ''
+  for (let index = 0; index < length; index++) {
+    worst += ['f', 'e', 'p'].find((letter) => perRun.some((outcomes) => outcomes[index] === letter)) ?? '-'
+  }
+  return worst
+}
+
+function standingOf(row: CaseRow, outcomes: string, enforced: readonly CaseProperty[]): Standing {
+  if (enforced.some(({ status }) => status === 'regressed')) return 'regressed'
+  if (row.errors > 0 || row.runs === 0 || enforced.some((counts) => counts.outcomes.includes('e'))) return 'error'
+  return outcomes.includes('f') ? 'failing' : 'passing'
+}

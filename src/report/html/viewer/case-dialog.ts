@@ -1,0 +1,118 @@
+import type { CaseView, ViewerData } from './data.ts'
+import type { Dom } from './dom.ts'
+import type { runPanel } from './run-panel.ts'
+
+export type OpenCase = (view: CaseView, run?: number) => void
+
+/** The dialog that shows one case: its properties by runs, and one run at a time. */
+export function createCaseDialog(dom: Dom, data: ViewerData, panelOf: typeof runPanel): OpenCase {
+  const { h, cells, outcomeWord } = dom
+  const mostRuns = 200
+  const dialog = h('dialog', { 'aria-labelledby': 'case-title' })
+  document.body.append(dialog)
+  dialog.addEventListener('click', (event) => event.target === dialog && dialog.close())
+  dialog.addEventListener('close', () => history.replaceState(null, '', location.href.split('#')[0]))
+
+  function header(view: CaseView): HTMLElement {
+    const close = h('button', { type: 'button' }, 'Close')
+    close.addEventListener('click', () => dialog.close())
+    const tags = view.slices.map((slice) => h('span', { class: 'tag' }, slice))
+    const about = h(
+      'p',
+      { class: 'muted' },
+      h('span', { class: `pill is-${view.standing}` }, view.standing),
+      ...tags,
+      view.place,
+    )
+    return h(
+      'header',
+      {},
+      h('div', {}, h('h2', { id: 'case-title' }, view.id), about, view.intent && h('p', {}, view.intent)),
+      close,
+    )
+  }
+
+  function checks(view: CaseView): HTMLElement {
+    const rows = view.checks.map(([property, outcomes, baseline, note]) =>
+      h(
+        'tr',
+        {},
+        h('th', { scope: 'row' }, h('code', {}, data.properties[property])),
+        h('td', {}, cells(outcomes, mostRuns)),
+        h('td', { class: 'muted' }, [baseline && `baseline ${baseline}`, note].filter(Boolean).join(' · ')),
+      ),
+    )
+    return h('table', { class: 'checks' }, h('tbody', {}, ...rows))
+  }
+
+  function command(text: string): HTMLElement {
+    const line = h('code', {}, text)
+    const copy = h('button', { type: 'button', 'aria-label': `Copy ${text}` }, 'Copy')
+    copy.addEventListener('click', () => {
+      getSelection()?.selectAllChildren(line)
+      navigator.clipboard?.writeText(text).then(
+        () => (copy.textContent = 'Copied'),
+        () => (copy.textContent = 'Selected'),
+      )
+    })
+    return h('div', { class: 'command' }, line, copy)
+  }
+
+  function runTabs(view: CaseView): { list: HTMLElement; panel: HTMLElement; select(run: number): void } {
+    const firstRuns = Array.from(view.outcomes.slice(0, mostRuns), (_, index) => index + 1)
+    const numbers = [...new Set([...firstRuns, ...(view.runs ?? []).map(({ run }) => run)])]
+    const panel = h('div', { role: 'tabpanel', id: 'run-panel', tabindex: '0' })
+    const tabs = numbers.map((run) => {
+      const letter = view.outcomes[run - 1] ?? '-'
+      const attributes = {
+        type: 'button',
+        role: 'tab',
+        id: `run-${run}`,
+        'aria-controls': 'run-panel',
+        'aria-label': `Run ${run}: ${outcomeWord(letter)}`,
+      }
+      const tab = h('button', attributes, h('i', { class: `cell is-${letter}` }), `${run}`)
+      tab.addEventListener('click', () => select(run))
+      return tab
+    })
+    let current = 0
+
+    function select(run: number): void {
+      current = Math.max(0, numbers.indexOf(run))
+      for (const [index, tab] of tabs.entries()) {
+        tab.setAttribute('aria-selected', `${index === current}`)
+        tab.tabIndex = index === current ? 0 : -1
+      }
+      const found = view.runs?.find((other) => other.run === numbers[current])
+      const absent = h('p', { class: 'muted' }, numbers.length > 0 ? data.absentRun : 'This case did not run.')
+      panel.replaceChildren(h('div', {}, ...(found ? panelOf(dom, found, view.given) : [absent])))
+      panel.setAttribute('aria-labelledby', `run-${numbers[current]}`)
+      tabs[current]?.focus({ preventScroll: true })
+    }
+
+    const list = h('div', { role: 'tablist', 'aria-label': 'Runs' }, ...tabs)
+    list.addEventListener('keydown', (event) => {
+      const moves: Record<string, number> = { ArrowLeft: current - 1, ArrowRight: current + 1, Home: 0, End: -1 }
+      const index = moves[event.key]
+      if (index === undefined) return
+      event.preventDefault()
+      select(numbers.at(index % numbers.length) ?? 1)
+    })
+    return { list, panel, select }
+  }
+
+  return (view, run) => {
+    const tabs = runTabs(view)
+    const matrix = checks(view)
+    matrix.addEventListener('click', ({ target }) => {
+      if (target instanceof HTMLElement && target.dataset.run) tabs.select(Number(target.dataset.run))
+    })
+    dialog.replaceChildren(
+      h('div', { class: 'sheet' }, header(view), matrix, ...view.commands.map(command), tabs.list, tabs.panel),
+    )
+    if (!dialog.open) dialog.showModal()
+    const failing = view.runs?.find(({ findings }) => findings?.some(({ status }) => status === 'fail'))
+    tabs.select(run ?? failing?.run ?? Math.max(1, view.outcomes.search(/[fe]/) + 1))
+    history.replaceState(null, '', `#${new URLSearchParams({ case: view.id }).toString()}`)
+  }
+}
