@@ -27,6 +27,15 @@ export async function currentBranch(dir: string): Promise<string | undefined> {
   return (await repositoryRoot(dir)) && askGit(['symbolic-ref', '--quiet', '--short', 'HEAD'], dir)
 }
 
+export async function hasCommit(commit: string, dir: string): Promise<boolean> {
+  return (await resolveCommit(commit, dir)) !== undefined
+}
+
+/** Whether HEAD is this commit or descends from it, as far as the clone's history shows. */
+export async function headContains(commit: string, dir: string): Promise<boolean> {
+  return (await askGit(['merge-base', '--is-ancestor', '--end-of-options', commit, 'HEAD'], dir)) !== undefined
+}
+
 /** Read from the commit object, which keeps its parents in a shallow clone, where `git log` shows none. */
 export async function parentsOf(commit: string, dir: string): Promise<string[] | undefined> {
   const object = await askGit(['cat-file', 'commit', '--', commit], dir)

@@ -1,0 +1,67 @@
+name: Passband
+description: Gate the pull requests of an LLM application with invariants that block and pass rates compared by a sound test.
+branding:
+  icon: activity
+  color: green
+
+inputs:
+  config:
+    description: The suite file, relative to the working directory.
+    default: passband.yml
+  working-directory:
+    description: The folder that `config` and `baseline` are relative to.
+    default: .
+  github-token:
+    description: Finds the baseline and writes the comment. It needs `contents` and `actions` to read, and `pull-requests` to write.
+    default: ${{ github.token }}
+  mode:
+    description: >-
+      `auto` stores a baseline on a push, a schedule or a manual run, and checks on any other event. `check` and
+      `baseline` fix the job. `merge` joins shards. `comment` posts the verdict of another run, under `workflow_run`.
+    default: auto
+  baseline:
+    description: A baseline file to use instead of artifacts. A baseline job rewrites it.
+  baseline-workflow:
+    description: The file names of other workflows whose baselines are trusted too, such as `nightly.yml`.
+  baseline-wait-seconds:
+    description: How long a pull request waits for the baseline job of its base commit, before it uses an ancestor's baseline.
+    default: '300'
+  shard:
+    description: '`I/N` makes the first runs of share I out of N, for a later job with `mode: merge`.'
+  comment:
+    description: When to post a new comment, `always`, `on-failure` or `never`. Unless it is `never`, an earlier comment is kept up to date.
+    default: always
+  fail:
+    description: Whether the verdicts `block` and `error` fail the step. A suite that cannot be run always does.
+    default: 'true'
+  accept-label:
+    description: A label that lets a pull request's regressions through, and the cases that lack secrets. It never excuses an invariant.
+  seed:
+    description: The job's seed. By default it is derived from the workflow run, so that shards and re-runs agree.
+  key:
+    description: Tells apart the matrix legs of one suite. Each key has its own baseline and comment.
+  anchor:
+    description: In a baseline job, moves the pinned anchor that slow erosion is measured from.
+    default: 'false'
+  retention-days:
+    description: How long the evidence and the shards' runs are kept. By default, and always for baselines, the repository's setting holds.
+
+outputs:
+  verdict:
+    description: '`pass`, `block` or `error`. A shard has none.'
+  violations:
+    description: The number of violations that block, one for each case and property.
+  regressions:
+    description: The number of slices that regressed, with `all` as one of them.
+  result-path:
+    description: The path of `result.json`.
+  reports-path:
+    description: The folder that holds `result.json`, `comment.md`, `runs.jsonl`, `report.html` and `junit.xml`.
+  baseline-path:
+    description: The path of the baseline that a baseline job recorded.
+  comment-url:
+    description: The address of the comment, if one was written.
+
+runs:
+  using: node24
+  main: dist/action.js

@@ -1,0 +1,39 @@
+import { setTimeout as sleep } from 'node:timers/promises'
+import { type GitHub, statusOf } from '../client.ts'
+import { ATTEMPTS, backoffMs } from '../patient-fetch.ts'
+import { findComment, type OwnComment, type Thread } from './find-comment.ts'
+
+/** Updates the gate's comment, or posts it if there is none. Returns its address. */
+export async function writeComment(
+  github: GitHub,
+  thread: Thread,
+  body: string,
+  existing: OwnComment | undefined,
+): Promise<string> {
+  return (existing && (await update(github, existing, body))) ?? create(github, thread, body)
+}
+
+/** Undefined if the comment has been deleted. */
+async function update({ api, repo }: GitHub, { id }: OwnComment, body: string): Promise<string | undefined> {
+  try {
+    return (await api.issues.updateComment({ ...repo, comment_id: id, body })).data.html_url
+  } catch (error) {
+    if (statusOf(error) === 404) return undefined
+    throw error
+  }
+}
+
+async function create(github: GitHub, thread: Thread, body: string): Promise<string> {
+  const { api, repo, host } = github
+  for (let attempt = 1; ; attempt++) {
+    try {
+      return (await api.issues.createComment({ ...repo, issue_number: thread.pullNumber, body })).data.html_url
+    } catch (error) {
+      if ((statusOf(error) ?? 0) < 500 || attempt === ATTEMPTS) throw error
+    }
+    // GitHub may have stored the comment before it failed.
+    await sleep(backoffMs(attempt), undefined, { signal: host.signal })
+    const posted = await findComment(github, thread)
+    if (posted) return posted.url
+  }
+}

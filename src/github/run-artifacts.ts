@@ -1,0 +1,62 @@
+import path from 'node:path'
+import type { ArtifactClient } from '@actions/artifact'
+import { messageOf } from '../domain/problem.ts'
+
+// The artifacts of the current workflow run. They go through the runner's own service, which needs no permission and
+// does not count against the API's rate limit.
+
+export interface RunArtifact {
+  id: number
+  name: string
+  digest?: string
+}
+
+export interface Upload {
+  name: string
+  dir: string
+  /** Relative to `dir`. */
+  files: string[]
+  retentionDays?: number
+}
+
+/** The artifact client refuses GitHub Enterprise Server, which it tells by the host's name. */
+export function hasArtifacts(serverUrl: string): boolean {
+  return /^github\.com$|\.ghe\.com$|\.localhost$/.test(new URL(serverUrl).hostname)
+}
+
+/** False if the run has an artifact of this name already. */
+export async function uploadArtifact({ name, dir, files, retentionDays }: Upload): Promise<boolean> {
+  const paths = files.map((file) => path.join(dir, file))
+  try {
+    await (await client()).uploadArtifact(name, paths, dir, { retentionDays })
+    return true
+  } catch (error) {
+    if (messageOf(error).includes('(409)')) return false
+    throw error
+  }
+}
+
+/** Like `uploadArtifact`, but a later attempt takes the place of what an earlier one left. */
+export async function storeArtifact(upload: Upload, attempt: number): Promise<void> {
+  if (await uploadArtifact(upload)) return
+  if (attempt > 1) {
+    await (await client()).deleteArtifact(upload.name)
+    if (await uploadArtifact(upload)) return
+  }
+  throw new Error('Another step of this run used the name. Give each use of one suite its own "key".')
+}
+
+/** Oldest first. */
+export async function listRunArtifacts(): Promise<RunArtifact[]> {
+  const { artifacts } = await (await client()).listArtifacts()
+  return artifacts.toSorted((a, b) => a.id - b.id)
+}
+
+export async function downloadRunArtifact({ id, digest }: RunArtifact, dir: string): Promise<void> {
+  const { digestMismatch } = await (await client()).downloadArtifact(id, { path: dir, expectedHash: digest })
+  if (digestMismatch) throw new Error('Its content does not match its digest.')
+}
+
+async function client(): Promise<ArtifactClient> {
+  return (await import('@actions/artifact')).default
+}
