@@ -1,0 +1,62 @@
+import type { Case } from '../domain/case.ts'
+import type { Decision } from '../domain/decision.ts'
+import { isInvariant } from '../domain/property.ts'
+import type { Order } from '../domain/tally.ts'
+import { compare } from './comparison.ts'
+import { decide } from './decide.ts'
+import { familyOf } from './family.ts'
+import { blockingTests, type Flagged } from './flagged.ts'
+import { pacedRounds } from './paced-rounds.ts'
+import { isRecorded } from './planned-runs.ts'
+import { poolRounds, type Refilled, whatMoved } from './pool-rounds.ts'
+import { hasRegressed } from './rate-test.ts'
+import type { Ending, GateInput, Standing } from './standing.ts'
+import { violatedInBaseline } from './violations.ts'
+import { waiverFor } from './waivers.ts'
+
+export interface Gate {
+  /** The runs to make next, given the tallies. Empty when the job has all that it needs. */
+  nextRound(): Order[]
+  /** Whether one violation of this property in this case would surely block. */
+  blocksAlready(testCase: Case, propertyId: string): boolean
+  /** The tests that would block, each once. */
+  flagged(): Flagged[]
+  /** In a baseline job: the cases whose pooled runs must be dropped. */
+  refilled(): Refilled
+  decide(ending: Ending): Decision
+}
+
+/** Make it before the first run: the family of tests and their levels must not depend on any outcome. */
+export function createGate(input: GateInput): Gate {
+  const { suite, tallies, baseline, job, now } = input
+  const comparisons = tallies.map((tally) => compare(tally, baseline))
+  const family = familyOf(comparisons, suite.gate.alpha, job === 'check')
+  const standing: Standing = { ...input, comparisons, family }
+
+  const refilled = once(() => (job === 'baseline' ? whatMoved(family) : { slices: [], cases: new Set<string>() }))
+  const knownViolations = once(() => violatedInBaseline(suite, baseline))
+  const rounds = job === 'check' ? pacedRounds(tallies, family.enforced) : poolRounds(comparisons, refilled)
+
+  return {
+    nextRound() {
+      for (let round = rounds.next(); !round.done; round = rounds.next()) {
+        const orders = round.value.filter(({ tally, upTo }) => !isRecorded(tally.case) && tally.runs.length < upTo)
+        if (orders.length > 0) return orders
+      }
+      return []
+    },
+    blocksAlready(testCase, propertyId) {
+      if (!testCase.properties.some((property) => property.id === propertyId && isInvariant(property))) return false
+      if (waiverFor(suite, testCase, propertyId, now)) return false
+      return suite.gate.existing_violations === 'block' || !knownViolations().has(propertyId)
+    },
+    flagged: () => [...blockingTests(family, suite.gate, (test) => hasRegressed(test, suite.gate.min_drop)).values()],
+    refilled,
+    decide: (ending) => decide(standing, ending, refilled()),
+  }
+}
+
+function once<T>(make: () => T): () => T {
+  let made: T | undefined
+  return () => (made ??= make())
+}

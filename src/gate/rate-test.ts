@@ -1,0 +1,89 @@
+import type { RowStatus } from '../domain/decision.ts'
+import { atMost } from '../stats/at-most.ts'
+import { meanDrop, type Stratum } from '../stats/counts.ts'
+import { exactTest, type Tails } from '../stats/exact-test.ts'
+import { firstRuns, mostRuns } from './planned-runs.ts'
+import { type ComparedSeries, headCounts } from './series.ts'
+
+/** A test on the runs made so far. */
+export interface Reading extends Tails {
+  drop: number
+  /** Whether any case has a run that counts on both sides. */
+  hasEvidence: boolean
+  /** The runs attempted, and those that the test may ask for, summed over its cases. */
+  made: number
+  planned: number
+  lacksFirstRuns: boolean
+}
+
+/** The comparison of some cases with their baseline. */
+export interface RateTest {
+  series: ComparedSeries[]
+  enforced: boolean
+  /** A test that is not paced orders no runs, and is decided on those that there are. */
+  paced: boolean
+  level: number
+  closed: boolean
+  reading: Reading | undefined
+}
+
+export function rateTest(series: ComparedSeries[], paced: boolean): RateTest {
+  const enforced = series[0]!.enforced
+  return { series, enforced, paced: paced && enforced, level: 0, closed: false, reading: undefined }
+}
+
+export function strataOf(series: readonly ComparedSeries[]): Stratum[] {
+  return series.map((one) => ({ base: one.base, head: headCounts(one) }))
+}
+
+export function read(test: RateTest): Reading {
+  let made = 0
+  for (const { tally } of test.series) made += tally.runs.length
+  if (test.reading?.made === made) return test.reading
+
+  let planned = 0
+  let lacksFirstRuns = false
+  for (const { tally } of test.series) {
+    planned += test.paced ? mostRuns(tally) : tally.runs.length
+    lacksFirstRuns ||= test.paced && tally.runs.length < firstRuns(tally)
+  }
+  const strata = strataOf(test.series)
+  const { worse, better } = exactTest(strata)
+  const hasEvidence = strata.some(({ head }) => head.runs > 0)
+  test.reading = { worse, better, drop: meanDrop(strata), hasEvidence, made, planned, lacksFirstRuns }
+  return test.reading
+}
+
+/** After n of N runs a test stays open only while `p <= level ^ (n / N)`. */
+export function isOpen(test: RateTest): boolean {
+  if (test.closed) return false
+  const { worse, made, planned, lacksFirstRuns } = read(test)
+  return lacksFirstRuns || (worse < 1 && atMost(worse, test.level ** (made / planned)))
+}
+
+export function statusOf(test: RateTest | undefined, minDrop: number): RowStatus {
+  if (!test) return 'not_compared'
+  if (!isOpen(test)) {
+    const { hasEvidence, better } = read(test)
+    if (!hasEvidence) return 'inconclusive'
+    return atMost(better, test.level) ? 'improved' : 'steady'
+  }
+  const { made, planned, drop } = read(test)
+  if (made < planned) return 'inconclusive'
+  return reachesMinDrop(drop, minDrop) ? 'regressed' : 'below_min_drop'
+}
+
+export function hasRegressed(test: RateTest, minDrop: number): boolean {
+  return isOpen(test) && statusOf(test, minDrop) === 'regressed'
+}
+
+/** Whether the test lacks runs, but would have found a regression on those that it has. */
+export function isCutShortAtLevel(test: RateTest, minDrop: number): boolean {
+  if (!isOpen(test)) return false
+  const { made, planned, worse, drop } = read(test)
+  return made < planned && atMost(worse, test.level) && reachesMinDrop(drop, minDrop)
+}
+
+function reachesMinDrop(drop: number, minDrop: number): boolean {
+  return drop >= minDrop - 1e-9
+}

@@ -1,0 +1,50 @@
+import type { FloorRow } from '../../domain/decision.ts'
+import { atMost } from '../../stats/at-most.ts'
+import { chanceBelow } from '../../stats/chance-below.ts'
+import { meanRate } from '../../stats/counts.ts'
+import { bySlice, type Comparison } from '../comparison.ts'
+import { firstRuns } from '../planned-runs.ts'
+import { headCounts, isCompared, OVERALL, type Series } from '../series.ts'
+import type { Standing } from '../standing.ts'
+import { percent } from '../wording.ts'
+
+/** A floor with no run that counts has no row: the errors that caused this decide the verdict. */
+export function floorRows({ suite, comparisons }: Standing): FloorRow[] {
+  const floors = Object.entries(suite.gate.floors)
+  const slices = bySlice(floors.length > 0 ? comparisons : [])
+  const ofSlices = floors.flatMap(([slice, floor]) => {
+    const series = (slices.get(slice) ?? []).flatMap(({ whole }) => whole ?? [])
+    const measured = measure(series, floor)
+    return measured ? [{ slice, property: OVERALL, floor, text: percent(floor), ...measured }] : []
+  })
+  return [...ofSlices, ...comparisons.flatMap((comparison) => caseFloors(comparison, true))]
+}
+
+export function caseFloors({ tally, series }: Comparison, enforced: boolean): FloorRow[] {
+  return tally.case.properties.flatMap(({ id, require, enforce }) => {
+    if (!require || enforce !== enforced) return []
+    const own = series.filter(({ ids }) => ids[0] === id)
+    const measured = measure(own, require.share)
+    return measured
+      ? [{ case_id: tally.case.id, property: id, floor: require.share, text: require.text, ...measured }]
+      : []
+  })
+}
+
+type Measured = Pick<FloorRow, 'passed' | 'runs' | 'rate' | 'missed' | 'chance'>
+
+function measure(series: readonly Series[], floor: number): Measured | undefined {
+  const head = meanRate(series.map(headCounts))
+  if (!head) return undefined
+  const { passed, runs, rate } = head
+  return { passed, runs, rate, missed: !atMost(floor, rate), chance: chanceOfMissing(series, floor) }
+}
+
+function chanceOfMissing(series: readonly Series[], floor: number): number | null {
+  if (!series.every(isCompared)) return null
+  const coins = series.map(({ base, tally }) => ({
+    rate: base.passed / base.runs,
+    runs: Math.max(1, firstRuns(tally)),
+  }))
+  return chanceBelow(coins, floor)
+}

@@ -1,0 +1,66 @@
+import type { RunRecord } from '../domain/run.ts'
+import type { Tally } from '../domain/tally.ts'
+import type { Counts } from '../stats/counts.ts'
+
+/** The name of the rate "every distributional property held". */
+export const OVERALL = '*'
+
+/** One case's runs, seen through one property or through several that must all hold. */
+export interface Series {
+  tally: Tally
+  ids: string[]
+  enforced: boolean
+  /** Absent if the baseline has no comparable run. */
+  base: Counts | undefined
+  /** The last count of the tally, which grows from round to round. */
+  head: Counts
+  countedRuns: number
+}
+
+export interface ComparedSeries extends Series {
+  base: Counts
+}
+
+export function isCompared(series: Series): series is ComparedSeries {
+  return series.base !== undefined
+}
+
+export function seriesOf(tally: Tally, ids: string[], enforced: boolean, pooled?: readonly RunRecord[]): Series {
+  const base = pooled && countRuns(withOutcomes(pooled, ids), ids)
+  return { tally, ids, enforced, base: base?.runs ? base : undefined, head: { passed: 0, runs: 0 }, countedRuns: 0 }
+}
+
+export function headCounts(series: Series): Counts {
+  if (series.countedRuns !== series.tally.runs.length) {
+    series.head = countRuns(series.tally.runs, series.ids)
+    series.countedRuns = series.tally.runs.length
+  }
+  return series.head
+}
+
+/** A run fails if any of the properties failed, and passes only if all passed. Otherwise it is out of the rate. */
+export function countRuns(runs: readonly RunRecord[], ids: readonly string[]): Counts {
+  let passed = 0
+  let failed = 0
+  for (const { outcomes } of runs) {
+    let passes = 0
+    let fails = 0
+    for (const id of ids) {
+      const status = outcomes[id]
+      if (status === 'pass') passes++
+      else if (status === 'fail') fails++
+    }
+    if (fails > 0) failed++
+    else if (passes === ids.length) passed++
+  }
+  return { passed, runs: passed + failed }
+}
+
+/**
+ * Leaves out the pooled runs from before one of the properties was added. They could fail but never pass, which would
+ * lower the baseline and hide a regression.
+ */
+export function withOutcomes(runs: readonly RunRecord[], ids: readonly string[]): readonly RunRecord[] {
+  if (ids.length === 1) return runs
+  return runs.filter(({ outcomes }) => ids.every((id) => typeof outcomes[id] === 'string'))
+}

@@ -1,0 +1,101 @@
+import type { Shift } from '../../domain/decision.ts'
+import { mean, median, quantile, variance } from '../../stats/describe.ts'
+import { exactTest } from '../../stats/exact-test.ts'
+import { rankTest } from '../../stats/rank-test.ts'
+import { histogramOf } from './histogram.ts'
+import { measureSlices, metricNames, type Sides, valuesOn } from './sides.ts'
+
+type Cases = readonly Sides<number>[]
+type Side = 'base' | 'recent' | 'head'
+type Move = Pick<Shift, 'kind' | 'baseline' | 'current'> & { p_value: number }
+
+/** The least that is worth reporting: a ratio, and a difference in the metric's own unit. */
+interface Margin {
+  ratio: number
+  difference: number
+}
+
+const LATENCY = 'latency_ms'
+const LEVEL: Margin = { ratio: 1.15, difference: 0 }
+// The two sides ran on different machines at different hours, and the first runs of a job start cold.
+const LATENCY_LEVEL: Margin = { ratio: 1.5, difference: 100 }
+const LATENCY_TAIL: Margin = { ratio: 2, difference: 500 }
+const SPREAD_RATIO = 1.5
+/** A spread below this share of the typical value is no spread to speak of. */
+const SMALLEST_SPREAD = 0.1
+/** Each metric has up to five one-sided tests: its level and its tail in both directions, and a wider spread. */
+const TESTS_PER_METRIC = 5
+
+export function numericMetrics(cases: readonly Sides[]): string[] {
+  return metricNames(cases, 'number')
+}
+
+export function numericShifts(metric: string, slices: ReadonlyMap<string, Sides[]>, level: number): Shift[] {
+  const measured = measureSlices(slices, ({ metrics }) => {
+    const value = metrics[metric]
+    return typeof value === 'number' && Number.isFinite(value) ? value : undefined
+  })
+  const isSignificant = (move: Move | undefined): move is Move => !!move && move.p_value <= level / TESTS_PER_METRIC
+  return [...measured].flatMap(([slice, cases]) => {
+    const isLatency = metric === LATENCY
+    const moves = [levelMove(cases, isLatency), isLatency ? tailMove(cases) : undefined].filter(isSignificant)
+    // Values that grow usually spread out in step, which says nothing more.
+    if (moves.length === 0) moves.push(...[spreadMove(cases, isLatency)].filter(isSignificant))
+    if (moves.length === 0) return []
+    const histogram = histogramOf(valuesOn(cases, 'base'), valuesOn(cases, 'head'))
+    return moves.map((move) => ({ metric, slice, ...move, histogram }))
+  })
+}
+
+/** The larger over the smaller, in size; infinite across zero. */
+export function ratioOf(a: number, b: number): number {
+  if (a === b) return 1
+  return a * b <= 0 ? Infinity : Math.max(a / b, b / a)
+}
+
+/** Sizes come before tests, since they are cheap and rule out nearly everything. */
+function sizeOf(summary: (side: Side) => number, margin: Margin): { baseline: number; current: number } | undefined {
+  const current = summary('head')
+  const isFarFrom = (old: number): boolean =>
+    ratioOf(old, current) >= margin.ratio && Math.abs(current - old) >= margin.difference
+  const baseline = summary('base')
+  return isFarFrom(baseline) && isFarFrom(summary('recent')) ? { baseline, current } : undefined
+}
+
+function levelMove(cases: Cases, isLatency: boolean): Move | undefined {
+  const typical = isLatency ? median : mean
+  const size = sizeOf((side) => typical(cases.map((sides) => typical(sides[side]))), isLatency ? LATENCY_LEVEL : LEVEL)
+  if (!size) return undefined
+  const { higher, lower } = rankTest(cases)
+  return { kind: 'level', ...size, p_value: size.current > size.baseline ? higher : lower }
+}
+
+function tailMove(cases: Cases): Move | undefined {
+  const size = sizeOf((side) => quantile(valuesOn(cases, side), 0.95), LATENCY_TAIL)
+  if (!size) return undefined
+  // A threshold taken from both sides together does not depend on which run is on which, so the test stays exact.
+  const threshold = quantile([...valuesOn(cases, 'base'), ...valuesOn(cases, 'head')], 0.95)
+  const quick = (values: number[]): { passed: number; runs: number } => {
+    return { passed: values.filter((value) => value < threshold).length, runs: values.length }
+  }
+  const { worse, better } = exactTest(cases.map(({ base, head }) => ({ base: quick(base), head: quick(head) })))
+  return { kind: 'tail', ...size, p_value: size.current > size.baseline ? worse : better }
+}
+
+/** The spread is the standard deviation between the runs of one case. */
+function spreadMove(allCases: Cases, isLatency: boolean): Move | undefined {
+  const cases = allCases.filter(({ base, head }) => base.length > 1 && head.length > 1)
+  if (cases.length === 0) return undefined
+  const spread = (side: Side): number =>
+    Math.sqrt(mean(cases.map((sides) => variance(sides[side].length > 1 ? sides[side] : sides.base))))
+  const size = sizeOf(spread, { ratio: SPREAD_RATIO, difference: isLatency ? LATENCY_TAIL.difference : 0 })
+  if (!size || size.current < size.baseline) return undefined
+  if (size.current < SMALLEST_SPREAD * Math.abs(mean(cases.map(({ head }) => mean(head))))) return undefined
+
+  const distances = cases.map(({ base, head }) => {
+    const centre = median([...base, ...head])
+    const distance = (value: number): number => Math.abs(value - centre)
+    return { base: base.map(distance), head: head.map(distance) }
+  })
+  return { kind: 'spread', ...size, p_value: rankTest(distances).higher }
+}

@@ -1,0 +1,66 @@
+import { ALL } from '../../domain/case.ts'
+import type { Shift } from '../../domain/decision.ts'
+import { bySlice } from '../comparison.ts'
+import { completedRuns } from '../outcomes.ts'
+import { firstRuns, isRecorded } from '../planned-runs.ts'
+import type { Standing } from '../standing.ts'
+import { categoryMetrics, categoryShifts, newCategories } from './category-shifts.ts'
+import { numericMetrics, numericShifts, ratioOf } from './numeric-shifts.ts'
+import type { Sides } from './sides.ts'
+
+const MOST_SHIFTS = 40
+
+/**
+ * What has moved besides the pass rates. The shifts share an `alpha` of their own, first among the metrics and then
+ * among the slices, and each must also be large enough to matter.
+ */
+export function shiftsOf(standing: Standing): Shift[] {
+  const cases = sidesOf(standing)
+  if (cases.length === 0) return []
+  const numeric = numericMetrics(cases)
+  const categorical = categoryMetrics(cases)
+  const slices = bySlice(cases)
+  const level = standing.suite.gate.alpha / Math.max(1, numeric.length + categorical.length) / slices.size
+
+  const shifts = [
+    ...numeric.flatMap((metric) => numericShifts(metric, slices, level)),
+    ...categorical.flatMap((metric) => [...categoryShifts(metric, slices, level), ...newCategories(metric, cases)]),
+  ]
+  const overall = shifts.filter(({ slice }) => slice === ALL)
+  const local = shifts.filter((shift) => shift.slice !== ALL && !overall.some((wide) => explains(wide, shift)))
+  const ranked = [...overall, ...local.toSorted((a, b) => (a.p_value ?? 1) - (b.p_value ?? 1))]
+  return ranked.filter((shift) => !ranked.some((other) => restates(shift, other))).slice(0, MOST_SHIFTS)
+}
+
+function sidesOf({ comparisons, job }: Standing): Sides[] {
+  return comparisons.flatMap(({ tally, pooled }) => {
+    if (!pooled) return []
+    // A top-up is made because the first runs failed, and failing runs are often longer, slower or on another route.
+    const head = completedRuns(job === 'check' ? tally.runs.slice(0, firstRuns(tally)) : tally.runs)
+    const base = completedRuns(pooled.runs)
+    const recent = isRecorded(tally.case) ? base : base.slice(-firstRuns(tally))
+    return head.length > 0 && base.length > 0 ? [{ tally, base, recent, head }] : []
+  })
+}
+
+/** Whether a slice has merely moved as the whole suite has. */
+function explains(wide: Shift, local: Shift): boolean {
+  if (wide.metric !== local.metric || wide.kind !== local.kind || wide.category !== local.category) return false
+  const [wideMove, localMove] = [wide.current - wide.baseline, local.current - local.baseline]
+  if (Math.sign(wideMove) !== Math.sign(localMove)) return false
+  if (wide.category !== undefined) return Math.abs(localMove) < Math.abs(wideMove) + 0.15
+  return !(ratioOf(local.baseline, local.current) > 1.25 * ratioOf(wide.baseline, wide.current))
+}
+
+const MOST_SPECIFIC_FIRST = ['tool', 'first_tool', 'route']
+
+/** One change of route shows in all three measures of the trace, and a new category may show as a share too. */
+function restates(shift: Shift, other: Shift): boolean {
+  if (shift.slice !== other.slice || shift.category === undefined || other.category === undefined) return false
+  if (shift.baseline !== other.baseline || shift.current !== other.current) return false
+  if (shift.metric === other.metric) {
+    return shift.category === other.category && shift.kind === 'share' && other.kind === 'new_category'
+  }
+  const rank = MOST_SPECIFIC_FIRST.indexOf(other.metric)
+  return rank >= 0 && MOST_SPECIFIC_FIRST.indexOf(shift.metric) > rank && shift.category.includes(other.category)
+}

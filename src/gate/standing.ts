@@ -1,0 +1,32 @@
+import type { Pool } from '../domain/baseline.ts'
+import type { Suite } from '../domain/suite.ts'
+import type { Tally } from '../domain/tally.ts'
+import type { Comparison } from './comparison.ts'
+import type { Family } from './family.ts'
+import type { Flagged } from './flagged.ts'
+
+export interface GateInput {
+  suite: Suite
+  /** One for each selected case. The gate reads them as they grow. */
+  tallies: Tally[]
+  baseline?: Pool
+  job: 'check' | 'baseline'
+  now: Date
+}
+
+/** A job as the gate sees it. */
+export interface Standing extends GateInput {
+  comparisons: Comparison[]
+  family: Family
+}
+
+/** How the job ended. */
+export interface Ending {
+  budgetEnded: boolean
+  /** A maintainer accepted the change: regressions pass. Invariants and floors stand. */
+  accepted?: boolean
+  /** Cases whose runs were all `unavailable` are no error. */
+  excuseUnrun?: boolean
+  /** The flagged tests that the recheck did not confirm. */
+  cleared?: readonly Omit<Flagged, 'cases'>[]
+}

@@ -1,0 +1,68 @@
+import type { Pool } from '../domain/baseline.ts'
+import type { Violation } from '../domain/decision.ts'
+import { isInvariant } from '../domain/property.ts'
+import type { Suite } from '../domain/suite.ts'
+import { atMost } from '../stats/at-most.ts'
+import type { Stratum } from '../stats/counts.ts'
+import { exactP } from '../stats/exact-test.ts'
+import { environmentChanges } from './environment-changes.ts'
+import { checksOf, failuresIn, pooledChecks } from './outcomes.ts'
+import type { Standing } from './standing.ts'
+import { waiverFor } from './waivers.ts'
+
+/** The blocking properties that the baseline saw violated, in any case that still has them as they were. */
+export function violatedInBaseline(suite: Suite, baseline: Pool | undefined): Set<string> {
+  const violated = new Set<string>()
+  for (const testCase of baseline ? suite.cases : []) {
+    for (const property of testCase.properties) {
+      if (property.severity !== 'blocking' || violated.has(property.id)) continue
+      const checks = pooledChecks(testCase, property, baseline)
+      if (checks && failuresIn(checks) > 0) violated.add(property.id)
+    }
+  }
+  return violated
+}
+
+/** Those that block come first. */
+export function violationsOf(standing: Standing): Violation[] {
+  const { suite, baseline, comparisons, now } = standing
+  const failed = comparisons.flatMap(({ tally }) =>
+    tally.case.properties
+      .filter((property) => isInvariant(property) && failuresIn(checksOf(tally, property)) > 0)
+      .map((property) => ({ tally, property })),
+  )
+  if (failed.length === 0) return []
+
+  const isMoreFrequent = (strata: Stratum[]): boolean => atMost(exactP(strata), suite.gate.alpha)
+  const known = [...violatedInBaseline(suite, baseline)]
+  const existing = new Set(known.filter((id) => !isMoreFrequent(suiteStrata(standing, id))))
+
+  const violations = failed.map(({ tally, property }): Violation => {
+    const head = checksOf(tally, property)
+    const base = pooledChecks(tally.case, property, baseline)
+    const waiver = waiverFor(suite, tally.case, property.id, now)
+    const isExisting = existing.has(property.id) && !(base && isMoreFrequent([{ base, head }]))
+    const changes = environmentChanges(suite, tally, baseline)
+    return {
+      case_id: tally.case.id,
+      property: property.id,
+      failed: failuresIn(head),
+      runs: head.runs,
+      status: waiver ? 'waived' : isExisting ? 'existing' : 'new',
+      blocks: !waiver && (!isExisting || suite.gate.existing_violations === 'block'),
+      baseline: base ? { failed: failuresIn(base), runs: base.runs } : null,
+      ...(waiver && { waiver: { reason: waiver.reason, until: waiver.until } }),
+      ...(changes.length > 0 && { environment_changes: changes }),
+    }
+  })
+  const rank = ({ blocks, status }: Violation): number => (blocks ? 0 : 2) + (status === 'new' ? 0 : 1)
+  return violations.toSorted((a, b) => rank(a) - rank(b))
+}
+
+function suiteStrata({ comparisons, baseline }: Standing, propertyId: string): Stratum[] {
+  return comparisons.flatMap(({ tally }) => {
+    const property = tally.case.properties.find((one) => one.id === propertyId && isInvariant(one))
+    const base = property && pooledChecks(tally.case, property, baseline)
+    return base ? [{ base, head: checksOf(tally, property) }] : []
+  })
+}
