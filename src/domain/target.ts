@@ -1,9 +1,20 @@
 import type { Json } from './json.ts'
 
-/** Set-up and tear-down, which run outside the timeout and the latency. */
+/** A command, or a function written `file#name`. Exactly one of the three is present. */
+export interface Hook {
+  command?: string | string[]
+  module?: string
+  python?: string
+  interpreter?: string | string[]
+  timeoutMs: number
+  /** Runs that share this hook may overlap. */
+  parallel?: boolean
+}
+
+/** Set-up and tear-down, which run outside the timeout and the latency: a suite's once a job, a case's once a run. */
 export interface Hooks {
-  setup?: Json
-  teardown?: Json
+  setup?: Hook
+  teardown?: Hook
 }
 
 /** A suite's or a case's `target`, with variables filled in and defaults applied. */
@@ -18,5 +29,5 @@ export interface TargetSpec {
   rateLimit?: { calls: number; perMs: number }
   cwd?: string
   env: Record<string, string>
-  interpreter?: string
+  interpreter?: string | string[]
 }

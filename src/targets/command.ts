@@ -1,0 +1,75 @@
+import path from 'node:path'
+import { parseJson, type Json } from '../domain/json.ts'
+import { UsageError } from '../domain/problem.ts'
+import type { Reply } from '../domain/reply.ts'
+import { clip, code } from '../domain/text.ts'
+import { childEnv } from '../processes/child-env.ts'
+import { FaultError } from '../processes/fault-error.ts'
+import { findProgram } from '../processes/find-program.ts'
+import { runProgram } from '../processes/run-program.ts'
+import { commandText } from '../processes/start-process.ts'
+import { readReply } from '../traces/read-reply.ts'
+import { filesInCommand } from './inspect-file.ts'
+import { leftRunning } from './open-workers.ts'
+import { argvSchema } from './setting-schemas.ts'
+import { defineTarget, type OpenTarget, type Session, type TargetContext } from './target.ts'
+
+export const commandTarget = defineTarget({
+  name: 'command',
+  options: argvSchema.describe(
+    'A program and its arguments, started for each call: the request on stdin, the reply on stdout.',
+  ),
+  inspect: (argv, { dir }, { cwd = '' }) => ({ files: filesInCommand(argv, path.resolve(dir, cwd)) }),
+  open: openCommand,
+})
+
+function valueOf(stdout: string): Json {
+  const text = stdout.replace(/^\uFEFF/, '')
+  return (/^\s*[[{]/.test(text) ? parseJson(text) : undefined) ?? text.replace(/\r?\n$/, '')
+}
+
+/** A command may report its calls and then fail. */
+function callsIn(stdout: string): Reply {
+  try {
+    const { tool_calls: calls } = readReply(valueOf(stdout))
+    return calls ? { tool_calls: calls } : {}
+  } catch {
+    return {}
+  }
+}
+
+async function openCommand(argv: string[], context: TargetContext): Promise<OpenTarget> {
+  const { spec, host, cwd } = context
+  const [name = '', ...args] = argv
+  const env = childEnv(host, spec.env)
+  const program = findProgram(name, cwd, env)
+  if (!program) {
+    throw new UsageError({
+      message: `The program ${code(name)} was not found, or is not executable.`,
+      remedy: /\s/.test(name)
+        ? 'Give each argument as an item of the list. Try: command: [node, app.js]'
+        : 'Install it before this step, or give its path from the working directory. A script needs `chmod +x`.',
+    })
+  }
+
+  return {
+    async session(_, world) {
+      const station = await context.station()
+      station?.attach(world)
+      const options = { cwd, env: { ...env, ...station?.env }, signal: host.signal, timeoutMs: spec.timeoutMs }
+      const session: Session = {
+        async send(request) {
+          const finished = await runProgram([program, ...args], `${JSON.stringify(request)}\n`, options)
+          const { exit, stopped, stdout, stderrTail } = finished
+          if (finished.leftProcesses) context.warn(leftRunning(name, 'processes'))
+          if (exit.code === 0 && !stopped) return { reply: readReply(valueOf(stdout)), latencyMs: finished.ms }
+          session.partial = callsIn(stdout)
+          const message = stopped ?? `${code(clip(commandText(argv), 80))} ${exit.how}.`
+          throw new FaultError(message, { detail: stderrTail || stdout })
+        },
+        end: () => station?.close(),
+      }
+      return session
+    },
+  }
+}

@@ -1,0 +1,110 @@
+import { asText, type Json } from '../../domain/json.ts'
+import { messageOf } from '../../domain/problem.ts'
+import type { Reply } from '../../domain/reply.ts'
+import type { Request } from '../../domain/request.ts'
+import { code } from '../../domain/text.ts'
+import { retryAfterMsOf, transientOf } from '../../models/transient.ts'
+import { FaultError } from '../../processes/fault-error.ts'
+import { fillOption, requestScope } from '../request-scope.ts'
+import type { Answer, Session, TargetContext } from '../target.ts'
+import { withDeadline } from '../with-deadline.ts'
+import { encodeBody, headersOf, urlOf } from './build-request.ts'
+import type { HttpOptions } from './options.ts'
+import { isSuccess, replyOf, responseScope } from './read-response.ts'
+import { addressOf, type HttpRequest, type HttpResponse, type Transport } from './transport.ts'
+
+const TRANSIENT_STATUSES = new Set([429, 502, 503, 504])
+
+export interface Endpoint {
+  options: HttpOptions
+  context: TargetContext
+  transport: Transport
+  /** What the launched service last printed, and how it ended if it has. */
+  serviceLog(): string | undefined
+}
+
+/** The innermost cause has the telling words: `fetch` wraps it, and so does a name with several addresses. */
+function causeOf(error: unknown): string {
+  const { cause, errors } = error as { cause?: unknown; errors?: unknown[] }
+  const inner = cause ?? errors?.[0]
+  return inner instanceof Error ? causeOf(inner) : messageOf(error)
+}
+
+/** One run against an endpoint. It keeps the cookies and the session id that the server gives it. */
+export class HttpSession implements Session {
+  partial?: Reply
+  readonly #endpoint: Endpoint
+  readonly #worldHeaders: Record<string, string> | undefined
+  readonly #cookies = new Map<string, string>()
+  #issuedId: string | undefined
+
+  constructor(endpoint: Endpoint, worldHeaders: Record<string, string> | undefined) {
+    this.#endpoint = endpoint
+    this.#worldHeaders = worldHeaders
+  }
+
+  send(request: Request): Promise<Answer> {
+    const { spec, host } = this.#endpoint.context
+    return withDeadline(spec.timeoutMs, host.signal, (signal) => this.#exchange(request, signal))
+  }
+
+  async #exchange(original: Request, signal: AbortSignal): Promise<Answer> {
+    const { options } = this.#endpoint
+    const { session, method = 'POST' } = options
+    if (session?.url !== undefined) this.#issuedId ??= await this.#createSession(original, signal)
+    const request = session ? { ...original, session: this.#issuedId } : original
+    const scope = requestScope(request)
+    const body = options.body === undefined ? (request as unknown as Json) : fillOption('body', options.body, scope)
+
+    const startedAt = performance.now()
+    const response = await this.#call(
+      this.#build(method, urlOf(options.url, scope), body, scope),
+      signal,
+      options.reply_statuses,
+    )
+    const latencyMs = performance.now() - startedAt
+    const seen = { ...scope, ...responseScope(response, options) }
+    if (session && request.turn !== undefined && isSuccess(response.status)) {
+      this.#issuedId ??= asText(fillOption('session.id', session.id, seen, response.text))
+    }
+    return { reply: replyOf(seen, response.text, options), latencyMs }
+  }
+
+  async #createSession(request: Request, signal: AbortSignal): Promise<string> {
+    const { options } = this.#endpoint
+    const { id, url, body = {} } = options.session!
+    const scope = requestScope({ ...request, session: undefined })
+    const address = urlOf(url!, scope, urlOf(options.url, scope).href)
+    const response = await this.#call(
+      this.#build('POST', address, fillOption('session.body', body, scope), scope),
+      signal,
+    )
+    return asText(fillOption('session.id', id, { ...scope, ...responseScope(response, { url: '' }) }, response.text))
+  }
+
+  #build(method: string, url: URL, body: Json, scope: object): HttpRequest {
+    const headers = { ...headersOf(this.#endpoint.options.headers, scope), ...this.#worldHeaders }
+    if (this.#cookies.size > 0) headers.cookie = [headers.cookie, ...this.#cookies.values()].filter(Boolean).join('; ')
+    return { method, url, headers, body: method === 'GET' ? undefined : encodeBody(body, headers['content-type']) }
+  }
+
+  async #call(request: HttpRequest, signal: AbortSignal, replyStatuses: number[] = []): Promise<HttpResponse> {
+    const { transport, serviceLog } = this.#endpoint
+    const response = await transport.send(request, signal).catch((error: unknown) => {
+      if (error instanceof FaultError) throw error
+      const message = `The request to ${code(addressOf(request.url))} failed: ${causeOf(error)}`
+      throw new FaultError(message, { kind: transientOf(error) ? 'transient' : 'crash', detail: serviceLog() })
+    })
+    for (const cookie of response.cookies) this.#cookies.set(cookie.split('=', 1)[0]!, cookie.split(';', 1)[0]!)
+    const { status, headers, text } = response
+    if (isSuccess(status) || replyStatuses.includes(status)) return response
+
+    this.partial = { http_status: status }
+    const moved = headers.location ? `, a redirect to ${code(headers.location)}. Use that as \`url\`` : ''
+    throw new FaultError(`${code(addressOf(request.url))} answered ${status}${moved}.`, {
+      kind: TRANSIENT_STATUSES.has(status) ? 'transient' : 'crash',
+      retryAfterMs: retryAfterMsOf(headers),
+      detail: [text, serviceLog()].filter(Boolean).join('\n\n'),
+    })
+  }
+}

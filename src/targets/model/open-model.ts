@@ -1,0 +1,75 @@
+import type { Case } from '../../domain/case.ts'
+import { hashOf } from '../../domain/hash.ts'
+import type { ModelSpec } from '../../domain/model.ts'
+import { readText } from '../../files/read-text.ts'
+import { chat, type ChatMessage } from '../../models/chat.ts'
+import { callsNoModel } from '../../world/calls-no-model.ts'
+import type { OpenTarget, Session, TargetContext } from '../target.ts'
+import { withDeadline } from '../with-deadline.ts'
+import { systemMessage, userMessage } from './prompt.ts'
+import { toolLoop, type Steps } from './tool-loop.ts'
+
+interface ModelSettings {
+  name: string
+  system?: string | undefined
+  promptFile?: string | undefined
+  user?: string | undefined
+  max_steps?: number | undefined
+}
+
+const isSet = (value: string | undefined): boolean => Boolean(value) && !value!.includes('${')
+
+/** The suite's model, with what the case's `environment` says of its name and parameters. */
+function modelFor(base: ModelSpec, testCase: Case, record: boolean): ModelSpec {
+  const { model = base.model, parameters } = testCase.environment
+  const spec = { ...base, model, price: model === base.model ? base.price : undefined }
+  if (parameters) spec.parameters = { ...base.parameters, ...parameters }
+  if (!callsNoModel(testCase, record)) return spec
+  // A script or a recording answers, so the variables of the endpoint need not be set.
+  return {
+    ...spec,
+    api_key: 'unused',
+    base_url: isSet(spec.base_url) && URL.canParse(spec.base_url!) ? spec.base_url : undefined,
+  }
+}
+
+export async function openModel(settings: ModelSettings, context: TargetContext): Promise<OpenTarget> {
+  const { suite, spec, host } = context
+  const prompt = settings.promptFile ? readText(settings.promptFile) : (settings.system ?? '')
+  const promptHash = hashOf([prompt, settings.user])
+  // Loading the client is no part of the first run's time.
+  await import('../../models/call-provider.ts')
+
+  return {
+    session(testCase, world) {
+      const model = modelFor(suite.models[settings.name]!, testCase, context.record)
+      const tools = Object.entries(testCase.tools).map(([name, { description, parameters }]) => ({
+        name,
+        description,
+        parameters,
+      }))
+      const messages: ChatMessage[] = []
+      const session: Session = {
+        async send(request) {
+          const steps: Steps = { tool_calls: [], messages: [], finish_reasons: [], fingerprint: { prompt: promptHash } }
+          session.partial = steps
+          const user = userMessage(settings.user, testCase.input, request, suite.dir)
+          messages.push(user)
+          steps.messages.push({ role: 'user', content: user.content })
+          const question = {
+            system: systemMessage(prompt, request),
+            messages,
+            tools: tools.length > 0 ? tools : undefined,
+          }
+          const startedAt = performance.now()
+          const output = await withDeadline(spec.timeoutMs, host.signal, (signal) => {
+            const ask = (): ReturnType<typeof chat> => chat(model, question, { host, signal, fetch: world.fetch })
+            return toolLoop({ ask, world, messages, steps, maxSteps: settings.max_steps ?? 20 })
+          })
+          return { reply: { output, ...steps }, latencyMs: performance.now() - startedAt }
+        },
+      }
+      return session
+    },
+  }
+}

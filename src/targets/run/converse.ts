@@ -1,0 +1,62 @@
+import { randomUUID } from 'node:crypto'
+import type { Reply } from '../../domain/reply.ts'
+import type { Request } from '../../domain/request.ts'
+import type { Run, Turn } from '../../domain/run.ts'
+import { FaultError } from '../../processes/fault-error.ts'
+import { ReplyError } from '../../traces/message.ts'
+import type { Attempt, RunWorld } from '../../world/world-types.ts'
+import { withFiles } from '../file-inputs.ts'
+import type { Session } from '../target.ts'
+import { joinTurns, roundMs, textsOf, withoutEarlierCalls } from './join-turns.ts'
+
+export interface Attempted {
+  /** After a failure: what is known to have happened. */
+  reply: Reply & Pick<Run, 'turns' | 'latency_ms'>
+  failure?: FaultError | undefined
+}
+
+export interface Line {
+  session: Session
+  world: RunWorld
+  dir: string
+  /** Waits for the rate limit. */
+  pace?: (() => Promise<void>) | undefined
+}
+
+/** Anything else is cancellation, or a bug of ours. */
+export function asFailure(error: unknown): FaultError {
+  if (error instanceof FaultError) return error
+  if (error instanceof ReplyError) return new FaultError(error.message)
+  throw error
+}
+
+async function exchange(request: Request, { session, world, dir, pace }: Line, earlier?: Turn[]): Promise<Attempted> {
+  if (pace) await pace()
+  try {
+    const { reply, latencyMs } = await session.send(world.request({ ...request, input: withFiles(request.input, dir) }))
+    const own = earlier ? withoutEarlierCalls(reply, request.messages!.at(-1)!.content, earlier) : reply
+    return { reply: { ...world.complete(own), latency_ms: roundMs(latencyMs) } }
+  } catch (error) {
+    return { failure: asFailure(error), reply: world.complete(session.partial ?? {}) }
+  }
+}
+
+/** Sends a case's request, or each of its turns. */
+export async function converse({ case: testCase, run, seed }: Attempt, line: Line): Promise<Attempted> {
+  const { id, input, environment, context, turns: script } = testCase
+  const request: Request = { case_id: id, run, seed, input: input ?? null, environment }
+  if (context) request.context = context
+  if (!script) return exchange(request, line)
+
+  // Not derived from the seed: a server must never continue the session of an earlier attempt or job.
+  const session = randomUUID()
+  const turns: Turn[] = []
+  for (const user of script) {
+    const messages = [...textsOf(turns), { role: 'user', content: user } as const]
+    const next = { ...request, input: input === undefined ? user : input, turn: turns.length + 1, session, messages }
+    const { reply, failure } = await exchange(next, line, turns)
+    turns.push({ user, ...reply })
+    if (failure || line.world.fault) return { reply: joinTurns(turns), failure }
+  }
+  return { reply: joinTurns(turns) }
+}

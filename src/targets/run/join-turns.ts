@@ -1,0 +1,56 @@
+import { asText } from '../../domain/json.ts'
+import { addUsage, type Reply, type ToolCall } from '../../domain/reply.ts'
+import type { TextMessage } from '../../domain/request.ts'
+import type { Turn } from '../../domain/run.ts'
+import { callsOf, readConversation } from '../../traces/conversation.ts'
+
+/** The texts of a conversation so far. A turn that failed has no answer. */
+export function textsOf(turns: Turn[]): TextMessage[] {
+  return turns.flatMap(({ user, output }): TextMessage[] => [
+    { role: 'user', content: user },
+    ...(output === undefined ? [] : [{ role: 'assistant', content: asText(output) } as const]),
+  ])
+}
+
+/** An application that answers with its whole history repeats the calls of earlier turns, which must count once. */
+export function withoutEarlierCalls(reply: Reply, user: string, earlier: Turn[]): Reply {
+  const { messages, tool_calls: calls } = reply
+  if (!messages || !calls?.length || earlier.length === 0) return reply
+  const conversation = readConversation(messages)
+  if (callsOf(conversation).length !== calls.length) return reply
+  const asked = conversation.findLastIndex((message) => message.role === 'user' && message.text.includes(user))
+  const before = callsOf(conversation.slice(0, Math.max(0, asked)))
+  const known = earlier.flatMap((turn) => turn.tool_calls ?? []).slice(-before.length)
+  const isRepeat = before.every(({ name }, index) => known[index]?.name === name)
+  return isRepeat ? { ...reply, tool_calls: calls.slice(before.length) } : reply
+}
+
+function all<Item>(turns: Turn[], pick: (turn: Turn) => Item[] | undefined): Item[] | undefined {
+  return turns.some(pick) ? turns.flatMap((turn) => pick(turn) ?? []) : undefined
+}
+
+/** A conversation as one reply: the last output and state, and all the calls, documents and events. */
+export function joinTurns(turns: Turn[]): Reply & { turns: Turn[]; latency_ms: number } {
+  const documents = all(turns, (turn) => turn.context)
+  const fingerprints = turns.flatMap(({ fingerprint }) => fingerprint ?? [])
+  const parts = {
+    output: turns.at(-1)?.output,
+    messages: textsOf(turns).map((message) => ({ ...message })),
+    tool_calls: all<ToolCall>(turns, (turn) => turn.tool_calls),
+    context: documents && [
+      ...new Map(documents.map((document) => [`${document.id}\n${document.text}`, document])).values(),
+    ],
+    state: turns.findLast((turn) => turn.state !== undefined)?.state,
+    events: all(turns, (turn) => turn.events),
+    http_status: turns.at(-1)?.http_status,
+    finish_reasons: all(turns, (turn) => turn.finish_reasons),
+    usage: turns.map((turn) => turn.usage).reduce(addUsage, undefined),
+    fingerprint: fingerprints.length > 0 ? Object.fromEntries(fingerprints.flatMap(Object.entries)) : undefined,
+  } satisfies Reply
+  const present: Reply = Object.fromEntries(Object.entries(parts).filter(([, value]) => value !== undefined))
+  return { ...present, turns, latency_ms: roundMs(turns.reduce((sum, turn) => sum + (turn.latency_ms ?? 0), 0)) }
+}
+
+export function roundMs(ms: number): number {
+  return Math.round(ms * 10) / 10
+}

@@ -1,0 +1,79 @@
+import * as z from 'zod'
+import type { Json } from '../domain/json.ts'
+import type { Hook, TargetSpec } from '../domain/target.ts'
+import { TARGETS } from './list.ts'
+import {
+  commandSchema,
+  durationSchema,
+  onlyKey,
+  rateSchema,
+  refuse,
+  wholeNumber,
+  wordSchema,
+} from './setting-schemas.ts'
+
+const HOOK_TIMEOUT_MS = 600_000
+
+const interpreter = commandSchema
+  .optional()
+  .describe('For `python`: the interpreter, or a list such as `[uv, run, python]`. Default: `python3`.')
+
+const settings = {
+  concurrency: wholeNumber(1, 1024).optional().describe('The most runs at once. Default: 8.'),
+  timeout: durationSchema
+    .optional()
+    .describe('The longest that one call may take, loading and queueing aside. Default: `120s`.'),
+  retries: wholeNumber(0, 100).optional().describe('How often a transient fault is retried. Default: 3.'),
+  rate_limit: rateSchema.optional().describe('The most calls in a period, such as `60/min`. They are spaced evenly.'),
+  cwd: z.string().min(1).optional().describe("The working directory of its processes. Default: the suite's folder."),
+  env: z.record(z.string(), wordSchema).optional().describe("Variables for its processes, over the job's."),
+  interpreter,
+}
+
+function refuseStrayInterpreter(value: { interpreter?: unknown }, kind: string, context: z.RefinementCtx): void {
+  if (value.interpreter === undefined || kind === 'python' || context.issues.length > 0) return
+  refuse(context, '`interpreter` applies only to `python`.', 'Remove it.', ['interpreter'])
+}
+
+export const targetSchema: z.ZodType<TargetSpec> = z
+  .strictObject({ ...Object.fromEntries(TARGETS.map(({ name, options }) => [name, options.optional()])), ...settings })
+  .transform((written, context): TargetSpec => {
+    const kinds = TARGETS.map(({ name }) => name)
+    const kind = onlyKey(written, kinds, '`target`', context)
+    refuseStrayInterpreter(written, kind, context)
+    return {
+      kind,
+      options: (written as Record<string, Json>)[kinds.includes(kind) ? kind : ''] ?? null,
+      concurrency: written.concurrency ?? 8,
+      timeoutMs: written.timeout ?? 120_000,
+      retries: written.retries ?? 3,
+      rateLimit: written.rate_limit,
+      cwd: written.cwd,
+      env: written.env ?? {},
+      interpreter: written.interpreter,
+    }
+  })
+  .describe('What answers the requests: one of the kinds, with its settings.')
+
+const hookOptions = z.strictObject({
+  command: commandSchema.optional().describe('A line for the shell, or a program with its arguments.'),
+  module: z.string().min(1).optional().describe('A JavaScript or TypeScript function, as `file#name`.'),
+  python: z.string().min(1).optional().describe('A Python function, as `file#name`.'),
+  interpreter,
+  timeout: durationSchema.optional().describe('The longest that it may take. Default: `10m`.'),
+  parallel: z.boolean().optional().describe("For a case's hook: runs that share it may overlap. Default: `false`."),
+})
+
+const hookSchema = z.union([commandSchema, hookOptions]).transform((written, context): Hook => {
+  if (typeof written === 'string' || Array.isArray(written)) return { command: written, timeoutMs: HOOK_TIMEOUT_MS }
+  const { timeout = HOOK_TIMEOUT_MS, ...hook } = written
+  refuseStrayInterpreter(hook, onlyKey(hook, ['command', 'module', 'python'], 'A hook', context), context)
+  return { ...hook, timeoutMs: timeout }
+})
+
+export const hooksShape = {
+  setup: hookSchema
+    .optional()
+    .describe("A command or a function that runs first: the suite's once a job, a case's before each of its runs."),
+  teardown: hookSchema.optional().describe('As `setup`, but afterwards, and whatever happened.'),
+}
