@@ -35,15 +35,13 @@ export function createDom(): Dom {
     const label = ['p', 'f', 'e']
       .filter((letter) => letters.includes(letter))
       .map((letter) => `${letters.filter((other) => other === letter).length} ${outcomeWord(letter)}`)
-    const shown = letters
-      .slice(0, most)
-      .map((letter, index) =>
-        h('i', {
-          class: `cell is-${letter}`,
-          'data-run': `${index + 1}`,
-          title: `Run ${index + 1}: ${outcomeWord(letter)}`,
-        }),
-      )
+    const shown = letters.slice(0, most).map((letter, index) =>
+      h('i', {
+        class: `cell is-${letter}`,
+        'data-run': `${index + 1}`,
+        title: `Run ${index + 1}: ${outcomeWord(letter)}`,
+      }),
+    )
     const rest = letters.length > most && h('small', {}, `+${letters.length - most}`)
     return h('span', { class: 'cells', role: 'img', 'aria-label': label.join(', ') || 'no runs' }, ...shown, rest)
   }
