@@ -1,27 +1,100 @@
 import type { Case } from '../domain/case.ts'
 import type { Host } from '../domain/host.ts'
+import { canonicalJson } from '../domain/json.ts'
+import { UsageError } from '../domain/problem.ts'
 import type { Suite } from '../domain/suite.ts'
+import type { TargetSpec } from '../domain/target.ts'
+import type { ToolSpec } from '../domain/world.ts'
+import { proxyFetch } from '../models/proxy-fetch.ts'
+import type { Redactor } from '../redaction/redactor.ts'
+import { AttemptWorld } from './attempt-world.ts'
+import { Notices } from './notices.ts'
+import { Recordings } from './replay/recordings.ts'
+import { usesGateway, usesRecording, type Job } from './stage.ts'
+import type { Stations } from './station/stations.ts'
+import { prepareTool, type PreparedTool } from './tools/prepare-tool.ts'
 import type { Worlds } from './world-types.ts'
 
 export type { RunWorld, Station, Worlds } from './world-types.ts'
 
+/** Throws a `UsageError` for a recording that cannot be replayed, or made. */
 export async function openWorlds(
-  _suite: Suite,
-  _cases: Case[],
-  _host: Host,
-  _options: { redactor: unknown; record?: boolean },
+  suite: Suite,
+  cases: Case[],
+  host: Host,
+  { redactor, record = false }: { redactor: Redactor; record?: boolean },
 ): Promise<Worlds> {
+  const notices = new Notices()
+  const recordings = new Recordings(suite, { host, redactor, notices })
+  const running = cases.filter(({ target }) => target.kind !== 'recorded')
+  const recorded = running.filter((testCase) => usesRecording(testCase, record))
+  if (record && cases.length > 0 && recorded.length === 0) {
+    throw new UsageError({
+      place: { file: suite.file },
+      message: 'There is nothing to record: no selected case that runs a target names a recording.',
+      remedy: 'Name a file in `environment.recording`, on the suite or on a case.',
+    })
+  }
+  recordings.verify(recorded, record)
+
+  const job: Job = {
+    suite,
+    host,
+    redactor,
+    notices,
+    recordings,
+    record,
+    send: proxyFetch(host),
+    prepared: preparer(suite.dir),
+  }
+  const needsStation = (testCase: Case): boolean =>
+    Object.keys(testCase.tools).length > 0 || usesGateway(testCase, record)
+  const served = casesByTarget(running.filter(needsStation))
+  let stations: Promise<Stations> | undefined
+
   return {
-    begin: ({ case: testCase }) => ({
-      clock: testCase.environment.clock,
-      tool: async (name) => testCase.tools[name]?.result ?? null,
-      request: (request) => request,
-      complete: (reply) => reply,
-      blame: (fault) => fault,
-      end: () => {},
-    }),
-    station: async () => undefined,
-    warnings: () => [],
-    close: async () => {},
+    begin: (attempt) => new AttemptWorld(job, attempt),
+    async station(testCase) {
+      const sharing = served(testCase.target) ?? (needsStation(testCase) ? [testCase] : undefined)
+      if (!sharing) return undefined
+      stations ??= import('./station/stations.ts').then(({ openStations }) => openStations(job))
+      return (await stations).open(sharing)
+    },
+    warnings: () => notices.list(),
+    async close() {
+      await (await stations)?.close()
+      if (!host.signal.aborted) recordings.save()
+    },
+  }
+}
+
+/** Cases whose targets are equal may share a process. */
+function casesByTarget(cases: Case[]): (target: TargetSpec) => Case[] | undefined {
+  const keyOf = once((target: TargetSpec) => canonicalJson(target))
+  const groups = new Map<string, Case[]>()
+  for (const testCase of cases) {
+    const group = groups.get(keyOf(testCase.target)) ?? []
+    groups.set(keyOf(testCase.target), group)
+    group.push(testCase)
+  }
+  return (target) => groups.get(keyOf(target))
+}
+
+function preparer(dir: string): Job['prepared'] {
+  const prepare = once((tool: ToolSpec) => prepareTool(tool, dir))
+  return once(async (tools: Record<string, ToolSpec>) => {
+    const prepared = new Map<string, PreparedTool>()
+    for (const [name, tool] of Object.entries(tools)) prepared.set(name, await prepare(tool))
+    return prepared
+  })
+}
+
+/** Computes a value once for each object. */
+function once<Key extends object, Value>(compute: (key: Key) => Value): (key: Key) => Value {
+  const known = new WeakMap<Key, Value>()
+  return (key) => {
+    const value = known.get(key) ?? compute(key)
+    known.set(key, value)
+    return value
   }
 }

@@ -1,0 +1,209 @@
+import type { Case } from '../domain/case.ts'
+import { canonicalJson, type Json } from '../domain/json.ts'
+import type { Price } from '../domain/model.ts'
+import type { Reply, ToolCall } from '../domain/reply.ts'
+import type { Document, Request } from '../domain/request.ts'
+import type { Fault, Run } from '../domain/run.ts'
+import { ReplyError } from '../traces/message.ts'
+import { blame } from './blame.ts'
+import { Gateway } from './gateway/gateway.ts'
+import { modelRequest } from './gateway/model-request.ts'
+import { createObserver, type Observed, type Observer } from './gateway/observe.ts'
+import type { ModelRequest } from './gateway/exchange.ts'
+import { withAskedCalls, withReportedCalls } from './merge-calls.ts'
+import { driftOf } from './replay/drift.ts'
+import { mapTexts } from './replay/map-texts.ts'
+import { RECORD_AGAIN, type Player } from './replay/player.ts'
+import { recordedCalls, recordedExchanges } from './replay/recorded-run.ts'
+import { usesGateway, usesRecording, type Job, type Stage } from './stage.ts'
+import { ToolDesk } from './tools/tool-desk.ts'
+import { withObserved } from './with-observed.ts'
+import type { Attempt, RunWorld } from './world-types.ts'
+
+/** The world of one attempt at a run. */
+export class AttemptWorld implements RunWorld, Stage {
+  readonly job: Job
+  readonly case: Case
+  readonly clock?: string
+  readonly player?: Player
+  readonly tools: ToolDesk
+  readonly fetch?: typeof fetch
+  fault?: Fault
+  /** Called when the attempt ends. */
+  readonly onEnd: (() => void)[] = []
+
+  readonly #attempt: Attempt
+  readonly #recording: boolean
+  readonly #model?: { gateway: Gateway; observer: Observer }
+  readonly #retrieved: (Document[] | null)[] = []
+  #session?: string
+  #turn = 1
+  #ticks = 0
+  #callsDone = 0
+  #exchangesDone = 0
+
+  constructor(job: Job, attempt: Attempt) {
+    this.job = job
+    this.case = attempt.case
+    this.#attempt = attempt
+    const recorded = usesRecording(this.case, job.record)
+    this.#recording = recorded && job.record
+    if (recorded && !job.record) {
+      const player = job.recordings.player(attempt)
+      if ('kind' in player) this.fault = player
+      else this.player = player
+    }
+    // A run that is recorded gets a clock that stands still, so that its replay can be told the same time.
+    const frozen = this.#recording ? job.host.now().toISOString() : this.player?.run.clock
+    this.clock = this.case.environment.clock ?? frozen
+    this.tools = new ToolDesk(this)
+    if (!usesGateway(this.case, job.record)) return
+
+    const observer = createObserver((model) => this.#priceOf(model), this.#redact)
+    this.#model = { gateway: new Gateway(this), observer }
+    this.fetch = async (input, init) => this.askModel(await modelRequest(input, init))
+  }
+
+  now(): Date {
+    return this.clock === undefined ? this.job.host.now() : new Date(this.clock)
+  }
+
+  tick(): number {
+    return ++this.#ticks
+  }
+
+  fail(fault: Fault): void {
+    this.fault ??= fault
+  }
+
+  readonly tool = async (name: string, args?: Json): Promise<Json> => (await this.tools.call(name, args, false)).result
+
+  async askModel(request: ModelRequest): Promise<Response> {
+    // A replay that has no recording to play must not fall back on the provider.
+    const refused = this.fault && !this.player && this.case.environment.mode === 'replay' && !this.job.record
+    if (!this.#model || refused) throw new Error(this.fault?.message ?? 'The case has no gateway.')
+    return this.#model.gateway.answer(request, this.#turn)
+  }
+
+  request(request: Request): Request {
+    const { player } = this
+    this.#turn = request.turn ?? 1
+    this.#session = request.session
+    if (this.#recording) return { ...request, environment: { ...request.environment, clock: this.clock, mode: 'live' } }
+    if (!player) return request
+
+    player.session = request.session
+    const context = request.context ? player.inRecordedOrder(request.context) : player.retrieved(this.#turn)
+    return {
+      ...request,
+      seed: player.exact ? player.run.seed : request.seed,
+      environment: { ...request.environment, clock: this.clock },
+      ...(context && { context }),
+    }
+  }
+
+  complete(reply: Reply): Reply {
+    const made = this.tools.made.slice(this.#callsDone)
+    this.#callsDone += made.length
+    const observed = this.#observe()
+    const traced = this.tools.made.length > 0 || observed?.answered || Object.keys(this.case.tools).length > 0
+    if (!traced && !this.#model) return reply
+
+    let completed = { ...reply }
+    if (traced) {
+      const known = withAskedCalls(made, observed?.calls ?? [])
+      const simulated = new Set<ToolCall>(made.map(({ call }) => call))
+      completed.tool_calls = withReportedCalls(known, reply.tool_calls ?? [], simulated)
+    }
+    if (reply.state === undefined && this.tools.state) completed.state = this.tools.state
+    if (this.#model && observed) {
+      const { gateway, observer } = this.#model
+      completed = withObserved(completed, observed, observer.fingerprint(), gateway.source !== 'live')
+    }
+    if (this.#recording) this.#retrieved[this.#turn - 1] ??= reply.context ?? null
+    return this.player && Object.keys(reply).length > 0 ? this.#replayed(completed, this.player) : completed
+  }
+
+  blame(fault: Fault): Fault {
+    return blame(fault, this.tools.made, this.#model?.gateway)
+  }
+
+  end(run?: Run): void {
+    for (const listener of this.onEnd.splice(0)) listener()
+    if (!this.#model) return
+    const { gateway } = this.#model
+    gateway.end()
+    if (!run) return
+
+    const { notices } = this.job
+    const { id } = this.case
+    if (gateway.source === 'script') notices.add('scripted_model', id)
+    if (gateway.stepsLeft > 0 && !run.error) notices.add('script_unused', id)
+    const expected = this.case.gateway !== undefined || this.#recording
+    if (expected && gateway.exchanges.length === 0 && !run.error) notices.add('gateway_unused', id)
+    if (this.player) {
+      const now = { exchanges: gateway.exchanges, fingerprint: run.fingerprint }
+      for (const [kind, detail] of driftOf(this.player.run, now, this.#redact)) notices.add(kind, id, detail)
+    }
+    if (this.#recording) this.#record(run, gateway)
+  }
+
+  readonly #redact = (text: string): string => this.job.redactor.text(text)
+
+  #observe(): Observed | undefined {
+    if (!this.#model) return undefined
+    const exchanges = this.#model.gateway.exchanges.slice(this.#exchangesDone)
+    this.#exchangesDone += exchanges.length
+    try {
+      return this.#model.observer.read(exchanges)
+    } catch (error) {
+      if (!(error instanceof ReplyError)) throw error
+      this.fail({
+        kind: 'unavailable',
+        message: `The gateway cannot tell which tools the model called. ${error.message}`,
+      })
+      return undefined
+    }
+  }
+
+  #priceOf(model: string): Price | undefined {
+    const prices = this.case.gateway?.prices ?? {}
+    if (Object.hasOwn(prices, model)) return prices[model]
+    return Object.values(this.job.suite.models).find((spec) => spec.model === model && spec.price)?.price
+  }
+
+  /** Checks a reply of a replay for what went past the recording, and gives it the recorded documents. */
+  #replayed(reply: Reply, player: Player): Reply {
+    const inTurn = ({ turn }: { turn: number }): boolean => turn === this.#turn
+    if (player.exact && player.run.exchanges.some(inTurn) && !this.#model?.gateway.exchanges.some(inTurn)) {
+      const message =
+        'The recording holds calls of the model, and the gateway saw none: the model may have been called live.'
+      this.fail({ kind: 'unavailable', message: `${message} ${RECORD_AGAIN}` })
+    }
+    const recorded = this.case.context ? undefined : player.retrieved(this.#turn)
+    if (!recorded) return reply
+    const texts = (documents: Document[]): string => canonicalJson(documents.map(({ text }) => this.#redact(text)))
+    if (reply.context && texts(reply.context) !== texts(recorded))
+      this.job.notices.add('context_not_frozen', this.case.id)
+    return { ...reply, context: reply.context ?? recorded }
+  }
+
+  /** A crash is recorded too: it is what one most wants to replay. */
+  #record(run: Run, gateway: Gateway): void {
+    if (run.error && run.error.kind !== 'crash') return this.job.notices.add('not_recorded', this.case.id)
+    const redact = (text: string): string => this.#redact(gateway.withoutKeys(text))
+    this.job.recordings.add(this.case, {
+      run: this.#attempt.run,
+      seed: this.#attempt.seed,
+      clock: this.clock ?? this.now().toISOString(),
+      session: this.#session && redact(this.#session),
+      contexts: mapTexts(
+        Array.from(this.#retrieved, (documents) => documents ?? null),
+        redact,
+      ) as (Document[] | null)[],
+      fingerprint: this.job.redactor.value(run.fingerprint ?? {}),
+      tool_calls: recordedCalls(run.tool_calls ?? [], this.tools.made, redact),
+      exchanges: recordedExchanges(gateway.exchanges, redact),
+    })
+  }
+}

@@ -1,0 +1,25 @@
+import { createParser } from 'eventsource-parser'
+import { asText, parseJson, type Json } from '../../domain/json.ts'
+
+export const EVENT_STREAM = 'text/event-stream'
+
+export interface StreamEvent {
+  event?: string
+  data: Json
+}
+
+export function isEventStream(contentType: string): boolean {
+  return contentType.toLowerCase().startsWith(EVENT_STREAM)
+}
+
+export function readEvents(text: string): StreamEvent[] {
+  const events: StreamEvent[] = []
+  const parser = createParser({ onEvent: ({ event, data }) => events.push({ event, data: parseJson(data) ?? data }) })
+  // Some servers leave out the blank line after the last event.
+  parser.feed(`${text}\n\n`)
+  return events
+}
+
+export function eventText({ event, data }: StreamEvent): string {
+  return `${event ? `event: ${event}\n` : ''}data: ${asText(data).replaceAll('\n', '\ndata: ')}\n\n`
+}

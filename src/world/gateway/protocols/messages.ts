@@ -1,0 +1,106 @@
+import { isObject, parseJson, type Json, type JsonObject } from '../../../domain/json.ts'
+import type { StreamEvent } from '../event-stream.ts'
+import { fragmentsIn, numberIn, objectIn, objectsIn, pieces, textIn } from './protocol.ts'
+import type { Answer, Protocol, ScriptedReply } from './protocol.ts'
+
+/** Anthropic's Messages. */
+export const messages: Protocol = {
+  path: '/messages',
+  conversation: (request) => [
+    ...(request.system ? [{ role: 'system', content: request.system }] : []),
+    ...objectsIn(request.messages),
+  ],
+  read,
+  assemble,
+  fragments: (event) => fragmentsIn(objectIn(event.delta), ['text', 'partial_json', 'thinking'], event.index),
+  write,
+  stream,
+}
+
+function read(body: JsonObject): Answer | undefined {
+  if (!Array.isArray(body.content)) return undefined
+  const usage = objectIn(body.usage)
+  const uncached = numberIn(usage.input_tokens)
+  // OpenAI's count includes cached tokens, and this one does not.
+  const cached = (numberIn(usage.cache_read_input_tokens) ?? 0) + (numberIn(usage.cache_creation_input_tokens) ?? 0)
+  return {
+    messages: [{ role: 'assistant', content: body.content }],
+    finishReasons: [textIn(body.stop_reason)],
+    model: textIn(body.model),
+    inputTokens: uncached === undefined ? undefined : uncached + cached,
+    outputTokens: numberIn(usage.output_tokens),
+  }
+}
+
+function assemble(events: JsonObject[]): JsonObject {
+  const body: JsonObject = {}
+  const usage: JsonObject = {}
+  const blocks = new Map<Json | undefined, { block: JsonObject; input: string }>()
+  for (const event of events) {
+    const message = objectIn(event.message)
+    const delta = objectIn(event.delta)
+    if (message.model) body.model = message.model
+    if (delta.stop_reason) body.stop_reason = delta.stop_reason
+    for (const [key, count] of Object.entries(objectIn(event.usage ?? message.usage)))
+      usage[key] = count ?? usage[key] ?? null
+    if (isObject(event.content_block)) blocks.set(event.index, { block: event.content_block, input: '' })
+    const open = blocks.get(event.index)
+    if (open) open.input += textIn(delta.partial_json)
+  }
+  const content = [...blocks.values()].map(({ block, input }) => (input === '' ? block : { ...block, input }))
+  return { ...body, usage, content }
+}
+
+function stopReasonOf({ truncated, calls }: ScriptedReply): string {
+  if (truncated) return 'max_tokens'
+  return calls.length > 0 ? 'tool_use' : 'end_turn'
+}
+
+function callBlock(id: string, name: string, input: Json): JsonObject {
+  return { type: 'tool_use', id: `toolu_${id}`, name, input }
+}
+
+function write(reply: ScriptedReply): JsonObject {
+  return {
+    id: `msg_${reply.id}`,
+    type: 'message',
+    role: 'assistant',
+    model: reply.model,
+    content: [
+      ...(reply.text === undefined ? [] : [{ type: 'text', text: reply.text }]),
+      ...reply.calls.map(({ id, name, argumentsText }) =>
+        callBlock(id, name, parseJson(argumentsText) ?? argumentsText),
+      ),
+    ],
+    stop_reason: stopReasonOf(reply),
+    stop_sequence: null,
+    usage: { input_tokens: reply.inputTokens, output_tokens: reply.outputTokens },
+  }
+}
+
+function stream(reply: ScriptedReply): StreamEvent[] {
+  const blocks: { start: JsonObject; deltas: JsonObject[] }[] = reply.calls.map(({ id, name, argumentsText }) => ({
+    start: callBlock(id, name, {}),
+    deltas: pieces(argumentsText).map((piece) => ({ type: 'input_json_delta', partial_json: piece })),
+  }))
+  if (reply.text !== undefined) {
+    const deltas = pieces(reply.text).map((text) => ({ type: 'text_delta', text }))
+    blocks.unshift({ start: { type: 'text', text: '' }, deltas })
+  }
+  const usage = { input_tokens: reply.inputTokens, output_tokens: 0 }
+  const events: JsonObject[] = [
+    { type: 'message_start', message: { ...write(reply), content: [], stop_reason: null, usage } },
+    ...blocks.flatMap(({ start, deltas }, index): JsonObject[] => [
+      { type: 'content_block_start', index, content_block: start },
+      ...deltas.map((delta) => ({ type: 'content_block_delta', index, delta })),
+      { type: 'content_block_stop', index },
+    ]),
+    {
+      type: 'message_delta',
+      delta: { stop_reason: stopReasonOf(reply), stop_sequence: null },
+      usage: { output_tokens: reply.outputTokens },
+    },
+    { type: 'message_stop' },
+  ]
+  return events.map((data) => ({ event: textIn(data.type), data }))
+}

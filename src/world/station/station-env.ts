@@ -1,0 +1,38 @@
+import type { Case } from '../../domain/case.ts'
+import type { Host } from '../../domain/host.ts'
+import { callsNoModel } from '../calls-no-model.ts'
+import { usesGateway } from '../stage.ts'
+
+/** The SDKs refuse to start without a key, though a script or a recording never looks at it. */
+const PLACEHOLDER_KEY = 'passband-placeholder'
+
+/** The variables that lead a process, which serves these cases, to its station. */
+export function stationEnv(
+  url: string,
+  cases: Case[],
+  host: Pick<Host, 'env'>,
+  record: boolean,
+): Record<string, string> {
+  const inherited = { ...host.env, ...cases[0]?.target.env }
+  const direct = [inherited.no_proxy || inherited.NO_PROXY, '127.0.0.1'].filter(Boolean).join(',')
+  // `*` must stand alone, and already exempts the station.
+  const noProxy = direct.startsWith('*,') ? '*' : direct
+  const env: Record<string, string> = {
+    PASSBAND_WORLD_URL: url,
+    PASSBAND_MCP_URL: `${url}/mcp`,
+    NO_PROXY: noProxy,
+    no_proxy: noProxy,
+  }
+  if (!cases.some((testCase) => usesGateway(testCase, record))) return env
+
+  // LangChain looks for the second name of each pair first.
+  env.OPENAI_BASE_URL = env.OPENAI_API_BASE = `${url}/openai/v1`
+  env.ANTHROPIC_BASE_URL = env.ANTHROPIC_API_URL = `${url}/anthropic`
+  if (!cases.some((testCase) => callsNoModel(testCase, record))) return env
+
+  if (!inherited.OPENAI_API_KEY) env.OPENAI_API_KEY = PLACEHOLDER_KEY
+  if (!inherited.ANTHROPIC_API_KEY && !inherited.ANTHROPIC_AUTH_TOKEN) env.ANTHROPIC_API_KEY = PLACEHOLDER_KEY
+  // The OpenAI Agents SDK uploads its traces to the provider, whatever the base URL.
+  env.OPENAI_AGENTS_DISABLE_TRACING = inherited.OPENAI_AGENTS_DISABLE_TRACING ?? '1'
+  return env
+}
