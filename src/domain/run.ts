@@ -1,5 +1,6 @@
 import type { Json } from './json.ts'
 import type { Reply, ToolCall, Usage } from './reply.ts'
+import type { Document } from './request.ts'
 
 /**
  * A `crash` is the application's doing, and fails the run's distributional properties. A `transient` fault that
@@ -72,6 +73,8 @@ export interface CheckedRun extends Run {
   /** `output_chars`, `latency_ms`, `tokens`, `cost_usd` and `tool_calls` where known, and the suite's own. */
   metrics: Record<string, number | string>
   follow_ups?: Record<string, FollowUp>
+  /** On a case's first run: what the case gives the target, for the reports. */
+  given?: { input?: Json; context?: Document[] }
   /** What judges, extractors and embeddings used to check this run. */
   check_usage?: Usage
 }

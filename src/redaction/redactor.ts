@@ -12,40 +12,63 @@ export interface Redactor {
   value<Value>(value: Value): Value
   /** Masks secrets alone. */
   mask(text: string): string
+  /** What `text` would replace by a stand-in, so that a replay can put it back. */
+  standIns(text: string): [original: string, standIn: string][]
 }
 
 type Replace = (text: string) => string
+
+/** Passes each match in a text, with its kind, through `replace`. */
+type Scan = (text: string, replace: (found: string, kind: string) => string) => string
 
 export async function createRedactor(settings: {
   secrets: readonly string[]
   redact?: RedactSettings
 }): Promise<Redactor> {
   const secrets = secretPattern(settings.secrets)
+  const scans = await scansFor(settings.redact)
   const mask: Replace = secrets ? (text) => text.replace(secrets, MASK) : (text) => text
-  const steps = [...(secrets ? [mask] : []), ...(await replacements(settings.redact))]
-  const text: Replace = (original) => steps.reduce((current, step) => step(current), original)
-  const active = steps.length > 0
-  return { active, mask, text, value: <Value>(value: Value) => (active ? (mapTexts(value, text) as Value) : value) }
+  const text: Replace = (original) => scans.reduce((current, scan) => scan(current, standIn), mask(original))
+  const active = secrets !== undefined || scans.length > 0
+
+  function standIns(original: string): [string, string][] {
+    const pairs = new Map<string, string>()
+    for (const scan of scans) {
+      scan(original, (found, kind) => {
+        pairs.set(found, standIn(found, kind))
+        return found
+      })
+    }
+    return [...pairs].filter(([found, replaced]) => found !== replaced)
+  }
+
+  return {
+    active,
+    mask,
+    text,
+    standIns,
+    value: <Value>(value: Value) => (active ? (mapTexts(value, text) as Value) : value),
+  }
 }
 
-async function replacements(redact: RedactSettings | undefined): Promise<Replace[]> {
+async function scansFor(redact: RedactSettings | undefined): Promise<Scan[]> {
   if (!redact) return []
-  const steps = redact.patterns.map((source): Replace => {
+  const scans = redact.patterns.map((source): Scan => {
     const pattern = new RegExp(source, 'g')
-    return (text) => text.replace(pattern, (found) => standIn(found, 'pattern'))
+    return (text, replace) => text.replace(pattern, (found) => replace(found, 'pattern'))
   })
-  return redact.kinds.length > 0 ? [await personalData(redact), ...steps] : steps
+  return redact.kinds.length > 0 ? [await personalDataScan(redact), ...scans] : scans
 }
 
-async function personalData({ kinds, region }: RedactSettings): Promise<Replace> {
+async function personalDataScan({ kinds, region }: RedactSettings): Promise<Scan> {
   const { PII_KINDS, personalDataFinder } = await import('../facts/personal-data.ts')
   const find = await personalDataFinder({ kinds: PII_KINDS.filter((kind) => kinds.includes(kind)), region })
-  return (text) => {
+  return (text, replace) => {
     let result = ''
     let at = 0
     for (const found of find(text).toSorted((a, b) => a.start - b.start)) {
       if (found.start < at) continue
-      result += text.slice(at, found.start) + standIn(found.text, found.kind)
+      result += text.slice(at, found.start) + replace(found.text, found.kind)
       at = found.end
     }
     return result + text.slice(at)
