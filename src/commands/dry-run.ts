@@ -1,0 +1,18 @@
+import type { Host } from '../domain/host.ts'
+import type { Result } from '../domain/result.ts'
+import type { Selection } from '../domain/selection.ts'
+import type { Suite } from '../domain/suite.ts'
+import type { JobOptions } from './job.ts'
+import { prepare } from './job/prepare.ts'
+import { describeProjection, projectJob } from './job/project-job.ts'
+
+/** What a job would select and spend. It runs and writes nothing. */
+export async function dryRun(
+  kind: Result['job'],
+  suite: Suite,
+  options: JobOptions,
+  host: Host,
+): Promise<{ selection: Selection; summary: string }> {
+  const job = await prepare(kind, suite, options, host)
+  return { selection: job.selection, summary: describeProjection(job, projectJob(job)) }
+}

@@ -1,0 +1,72 @@
+import { randomInt } from 'node:crypto'
+import { outdatedCases } from '../../baseline/update-pool.ts'
+import type { Case } from '../../domain/case.ts'
+import type { Host } from '../../domain/host.ts'
+import type { Result } from '../../domain/result.ts'
+import type { Selection } from '../../domain/selection.ts'
+import type { Suite } from '../../domain/suite.ts'
+import { createRedactor, type Redactor } from '../../redaction/redactor.ts'
+import { createWriter, type Writer } from '../../redaction/writer.ts'
+import { select } from '../../suite/select.ts'
+import type { JobOptions } from '../job.ts'
+
+/** What is settled before a job's first run. */
+export interface Prepared {
+  kind: Result['job']
+  suite: Suite
+  options: JobOptions
+  host: Host
+  selection: Selection
+  seed: number
+  startedAt: Date
+  redactor: Redactor
+  writer: Writer
+}
+
+export function randomSeed(): number {
+  return randomInt(1_000_000_000)
+}
+
+export async function prepare(
+  kind: Result['job'],
+  suite: Suite,
+  options: JobOptions,
+  host: Host,
+  selection = selectFor(kind, suite, options),
+): Promise<Prepared> {
+  const startedAt = host.now()
+  const redactor = await createRedactor(suite)
+  const cases = selection.cases.map((testCase) => withRuns(testCase, options.runs))
+  return {
+    kind,
+    suite,
+    options,
+    host,
+    selection: { ...selection, cases },
+    seed: options.seed ?? randomSeed(),
+    startedAt,
+    redactor,
+    writer: createWriter(redactor),
+  }
+}
+
+/** A baseline job also runs what an earlier one left undone, and after a change, whatever the pool no longer covers. */
+function selectFor(kind: Result['job'], suite: Suite, { selection, baseline }: JobOptions): Selection {
+  if (kind === 'check' || !baseline) return select(suite, selection)
+  const outdated = selection.changes ? outdatedCases(suite, baseline) : []
+  return select(suite, {
+    ...selection,
+    pending: [...new Set([...(selection.pending ?? []), ...baseline.pending, ...outdated])],
+  })
+}
+
+function withRuns(testCase: Case, least: number | undefined): Case {
+  if (least === undefined) return testCase
+  const { runs, max_runs: maxRuns, baseline_runs: baselineRuns } = testCase.sampling_policy
+  const policy = {
+    runs: Math.max(runs, least),
+    max_runs: Math.max(maxRuns, least),
+    baseline_runs: Math.max(baselineRuns, least),
+  }
+  return { ...testCase, sampling_policy: policy }
+}

@@ -1,0 +1,68 @@
+import type { Case } from '../../domain/case.ts'
+import { UsageError } from '../../domain/problem.ts'
+import type { Projection } from '../../domain/result.ts'
+import { emptyTally } from '../../domain/tally.ts'
+import { code, formatCount, plural } from '../../domain/text.ts'
+import { createGate } from '../../gate/gate.ts'
+import { costFrom, project } from '../../sampling/projection.ts'
+import type { Prepared } from './prepare.ts'
+
+/** By case: the runs that the job makes before it looks at any outcome. */
+export function firstRuns({ kind, suite, selection, options, startedAt }: Prepared): Map<string, number> {
+  const gate = createGate({
+    suite,
+    tallies: selection.cases.map(emptyTally),
+    baseline: options.baseline,
+    job: kind,
+    now: startedAt,
+  })
+  return new Map(gate.nextRound().map(({ tally, upTo }) => [tally.case.id, upTo]))
+}
+
+/** The runs and the cost of the job: before any top-up, and at most. Refuses a budget that could not decide anything. */
+export function projectJob(job: Prepared, first = firstRuns(job)): Projection {
+  const { kind, suite, selection, options } = job
+  const costOf = costFrom(options.baseline?.cases)
+  const firstOf = ({ id }: Case): number => first.get(id) ?? 0
+  const mostOf = (testCase: Case): number => {
+    const { max_runs: maxRuns, baseline_runs: baselineRuns } = testCase.sampling_policy
+    if (kind === 'baseline') return baselineRuns
+    return options.baseline?.cases.get(testCase.id)?.hash === testCase.hash ? maxRuns : firstOf(testCase)
+  }
+  const least = project(selection.cases, firstOf, costOf)
+  const most = project(selection.cases, mostOf, costOf)
+  const { runs: runLimit = Infinity, usd: usdLimit = Infinity } = suite.budget
+  if (kind === 'check' && least.runs > runLimit) {
+    throw new UsageError({
+      place: { file: suite.file },
+      message: `The budget of ${plural(runLimit, 'run')} is too small for the first runs: ${formatCount(least.runs)}, for ${plural(selection.cases.length, 'selected case')}.`,
+      remedy: `Raise ${code('budget.runs')} to at least ${least.runs}, and further to leave room for top-ups; or select fewer cases, or move some to ${code('tier: scheduled')}.`,
+    })
+  }
+  return {
+    runs: Math.min(least.runs, runLimit),
+    max_runs: Math.min(most.runs, runLimit),
+    cost_usd: least.cost_usd === null ? null : least.cost_usd * shareWithin(least.runs, runLimit),
+    max_cost_usd: most.cost_usd === null ? null : Math.min(most.cost_usd * shareWithin(most.runs, runLimit), usdLimit),
+  }
+}
+
+function shareWithin(runs: number, limit: number): number {
+  return runs > limit ? limit / runs : 1
+}
+
+/** One line for the log, before the first run. */
+export function describeProjection({ selection, suite, seed }: Prepared, projected: Projection): string {
+  const cases = `${formatCount(selection.cases.length)} of ${plural(suite.cases.length, 'case')}`
+  const recorded = selection.cases.some(({ target }) => target.kind === 'recorded')
+  const cost = (usd: number | null): string => (usd === null ? '' : ` (about $${usd.toFixed(usd < 0.1 ? 4 : 2)})`)
+  const parts = [
+    ...(projected.runs > 0 || !recorded ? [`${plural(projected.runs, 'run')}${cost(projected.cost_usd)}`] : []),
+    ...(projected.max_runs > projected.runs
+      ? [`up to ${formatCount(projected.max_runs)}${cost(projected.max_cost_usd)} where there is doubt`]
+      : []),
+    ...(recorded ? ['all recorded runs'] : []),
+    ...(projected.cost_usd === null ? ['cost unknown'] : []),
+  ]
+  return `${cases}: ${parts.join(', ')}. Seed ${seed}.`
+}

@@ -1,0 +1,65 @@
+import path from 'node:path'
+import type { Decision, Reason } from '../../domain/decision.ts'
+import type { Notice } from '../../domain/notice.ts'
+import { RESULT_FORMAT, type Projection, type Result } from '../../domain/result.ts'
+import { costFrom, project } from '../../sampling/projection.ts'
+import type { Prepared } from './prepare.ts'
+import type { Sampled } from './sample-job.ts'
+
+/** The gate's decision, with all that the reports say around it. */
+export async function resultOf(
+  job: Prepared,
+  sampled: Sampled,
+  decision: Decision,
+  projected: Projection,
+): Promise<Result> {
+  const { suite, options, host } = job
+  const { baseline } = options
+  const reasons = inOrderOfPrecedence(decision, distinct([...(options.reasons ?? []), ...sampled.reasons]))
+  const now = host.now()
+  return {
+    format: RESULT_FORMAT,
+    ...decision,
+    verdict: reasons[0]?.verdict ?? 'pass',
+    reasons,
+    warnings: distinct([...(options.warnings ?? []), ...decision.warnings, ...sampled.warnings, ...suite.warnings]),
+    job: job.kind,
+    suite: {
+      name: suite.name,
+      file: path.relative(suite.root, suite.file).replaceAll(path.sep, '/'),
+      cases: suite.cases.length,
+    },
+    origin: options.origin ?? {},
+    created_at: now.toISOString(),
+    duration_ms: now.getTime() - job.startedAt.getTime(),
+    seed: job.seed,
+    selection: job.selection.reasons,
+    baseline: baseline ? { commit: baseline.commit, branch: baseline.branch, created_at: baseline.created_at } : null,
+    trend: baseline?.trend ?? [],
+    projected,
+    spent: sampled.ledger.spent(),
+    baseline_estimate: baseline || job.kind === 'baseline' ? undefined : baselineEstimate(job, sampled),
+    suite_changes: baseline
+      ? (await import('../../suite/suite-changes.ts')).suiteChanges(baseline.snapshot, suite)
+      : [],
+    accepted_by: options.acceptedBy,
+    earlier_violations: options.earlierViolations,
+  }
+}
+
+/** A violation that blocks comes before any error, and an error before a floor or a regression. */
+function inOrderOfPrecedence({ reasons, violations }: Decision, more: Reason[]): Reason[] {
+  const deciding = violations.some(({ blocks }) => blocks) ? 1 : 0
+  const blocks = more.filter(({ verdict }) => verdict === 'block')
+  const errors = more.filter(({ verdict }) => verdict === 'error')
+  return [...reasons.slice(0, deciding), ...blocks, ...errors, ...reasons.slice(deciding)]
+}
+
+function distinct<Told extends Notice>(notices: Told[]): Told[] {
+  return [...new Map(notices.map((notice) => [notice.message, notice])).values()]
+}
+
+function baselineEstimate({ suite }: Prepared, { ledger }: Sampled): Result['baseline_estimate'] {
+  const costOf = costFrom(new Map(ledger.tallies.map((tally) => [tally.case.id, tally])))
+  return project(suite.cases, ({ sampling_policy: policy }) => policy.baseline_runs, costOf)
+}

@@ -1,0 +1,50 @@
+import type { Result } from '../../domain/result.ts'
+import { writeReports } from '../../report/write-reports.ts'
+import type { Job } from '../job.ts'
+import type { Prepared } from './prepare.ts'
+import { describeProjection, projectJob } from './project-job.ts'
+import type { Rechecked } from './recheck.ts'
+import { resultOf } from './result-of.ts'
+import { openRunLog } from './run-log.ts'
+import { sampleJob, type Sampled, type Sharing } from './sample-job.ts'
+
+const EXIT_CODES = { pass: 0, block: 1, error: 3 } as const
+
+/** Sample, decide, store and report. A job that is cancelled, or refused, leaves the folder as it was. */
+export async function runJob(job: Prepared, sharing?: Sharing): Promise<Job> {
+  const { options, host, writer } = job
+  const projected = projectJob(job)
+  host.info(describeProjection(job, projected))
+  const log = openRunLog(options.out, writer)
+  try {
+    const sampled = await sampleJob(job, log, sharing)
+    const rechecked = await recheckIfAsked(job, sampled)
+    host.signal.throwIfAborted()
+    const accepted = options.acceptedBy !== undefined
+    const decision = sampled.gate.decide({
+      budgetEnded: sampled.meter.ended() !== undefined,
+      accepted,
+      excuseUnrun: accepted && options.withoutSecrets,
+      cleared: rechecked?.cleared,
+    })
+    let result: Result = { ...(await resultOf(job, sampled, decision, projected)), recheck: rechecked?.rows }
+    if (job.kind === 'baseline') result = (await import('./store-pool.ts')).storePool(job, sampled, result)
+    if (job.redactor.active) result = JSON.parse(writer.stringify(result)) as Result
+    const unwritten = [...log.commit(), ...(await writeReports(result, options.out, writer))]
+    return { result, exitCode: exitCodeOf(result), writer, unwritten }
+  } finally {
+    log.discard()
+  }
+}
+
+async function recheckIfAsked(job: Prepared, sampled: Sampled): Promise<Rechecked | undefined> {
+  if (job.kind !== 'check' || !job.suite.gate.recheck || job.options.acceptedBy !== undefined) return undefined
+  return (await import('./recheck.ts')).recheck(job, sampled)
+}
+
+/** A regression or a missed floor is already merged when a baseline job sees it, and does not fail that job. */
+function exitCodeOf({ job, verdict, violations, reasons }: Result): Job['exitCode'] {
+  if (job === 'check') return EXIT_CODES[verdict]
+  if (violations.some(({ blocks }) => blocks)) return EXIT_CODES.block
+  return reasons.some((reason) => reason.verdict === 'error') ? EXIT_CODES.error : EXIT_CODES.pass
+}

@@ -1,0 +1,74 @@
+import path from 'node:path'
+import type { Host } from '../domain/host.ts'
+import { UsageError } from '../domain/problem.ts'
+import type { Result } from '../domain/result.ts'
+import type { Suite } from '../domain/suite.ts'
+import { formatCount, plural } from '../domain/text.ts'
+import type { JobOptions } from './job.ts'
+import { prepare } from './job/prepare.ts'
+import { firstRuns, projectJob } from './job/project-job.ts'
+import { openRunLog } from './job/run-log.ts'
+import { sampleJob } from './job/sample-job.ts'
+import { SHARD_FILE, SHARD_FORMAT, suiteHash, type Shard } from './shards/shard-file.ts'
+import { shareOut } from './shards/share-out.ts'
+
+export interface ShardOptions extends JobOptions {
+  job: Result['job']
+  /** `index` counts from 1. */
+  shard: { index: number; count: number }
+}
+
+/** GitHub's limit for a matrix. */
+const MOST_SHARDS = 256
+
+/** Reads `I/N`. */
+export function parseShard(text: string): ShardOptions['shard'] {
+  const [index = 0, count = 0] = /^\s*(\d+)\s*\/\s*(\d+)\s*$/.exec(text)?.slice(1).map(Number) ?? []
+  if (index >= 1 && index <= count && count <= MOST_SHARDS) return { index, count }
+  throw new UsageError({
+    message: `The shard must be I/N, with I from 1 to N and N at most ${MOST_SHARDS}; found ${JSON.stringify(text)}.`,
+    remedy: 'Try: 1/4',
+  })
+}
+
+/** Makes the first runs of one share of the selected cases, and decides nothing: `merge` does. */
+export async function runShard(suite: Suite, options: ShardOptions, host: Host): Promise<Shard> {
+  const { index, count } = options.shard
+  const job = await prepare(options.job, suite, options, host)
+  const { cases, reasons: selection } = job.selection
+  const first = firstRuns(job)
+  projectJob(job, first)
+  const share =
+    shareOut(cases, count, ({ id }) => first.get(id) ?? 0, options.baseline)[index - 1]?.map(({ id }) => id) ?? []
+  host.info(
+    `Shard ${index}/${count}: ${formatCount(share.length)} of ${plural(cases.length, 'selected case')}. Seed ${job.seed}.`,
+  )
+
+  const log = openRunLog(options.out, job.writer)
+  try {
+    const { ledger, reasons, warnings } = await sampleJob(job, log, { share: new Set(share) })
+    host.signal.throwIfAborted()
+    const unwritten = log.commit()
+    if (unwritten.length > 0) throw new UsageError(unwritten)
+    const shard: Shard = {
+      format: SHARD_FORMAT,
+      job: options.job,
+      index,
+      count,
+      seed: job.seed,
+      commit: options.origin?.commit,
+      hash: suiteHash(suite),
+      selected: cases.map(({ id }) => id),
+      selection,
+      share,
+      least_runs: options.runs,
+      runs: ledger.tallies.reduce((sum, { runs }) => sum + runs.length, 0),
+      reasons: [...(options.reasons ?? []), ...reasons],
+      warnings,
+    }
+    job.writer.json(path.join(options.out, SHARD_FILE), shard)
+    return shard
+  } finally {
+    log.discard()
+  }
+}
