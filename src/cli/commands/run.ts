@@ -1,0 +1,9 @@
+import { defineCommand } from '../command.ts'
+import { addJobFlags, type JobFlags } from '../job-flags.ts'
+
+export const run = defineCommand<JobFlags>({
+  name: 'run',
+  summary: 'check the selected cases, and compare them with the baseline',
+  configure: (command) => addJobFlags(command).option('--record', "run live, and write each case's recording"),
+  run: async (invocation) => (await import('../run-job.ts')).runJob('check', invocation),
+})

@@ -1,0 +1,35 @@
+import type { Command } from 'commander'
+import { LIMITS } from '../domain/limits.ts'
+import { repeatable, wholeNumber } from './command.ts'
+
+export interface JobFlags {
+  baseline?: string
+  seed?: number
+  changed?: string[]
+  since?: string
+  case?: string[]
+  slice?: string[]
+  runs?: number
+  shard?: string
+  dryRun?: boolean
+  record?: boolean
+  anchor?: boolean
+}
+
+export function addBaselineFlags(command: Command): Command {
+  return command
+    .option('--baseline <file>', 'the baseline to compare with (default: baseline.json in --out, if it is there)')
+    .option('--seed <n>', "the job's seed, from which each run's derives (default: random)", wholeNumber(0))
+}
+
+/** The flags of `run` and `baseline`. */
+export function addJobFlags(command: Command): Command {
+  return addBaselineFlags(command)
+    .option('--changed <path>', 'select what this changed path touches (repeatable)', repeatable)
+    .option('--since <ref>', 'select what has changed since this git ref')
+    .option('--case <id>', 'select this case (repeatable)', repeatable)
+    .option('--slice <name>', 'select this slice (repeatable)', repeatable)
+    .option('--runs <n>', 'make at least this many runs of each selected case', wholeNumber(1, LIMITS.runsPerCase))
+    .option('--shard <i/n>', 'make only the first runs of one share, for `merge` to join')
+    .option('--dry-run', 'show the selection and the projected runs and cost, and stop')
+}

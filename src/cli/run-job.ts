@@ -1,0 +1,52 @@
+import { check } from '../commands/check.ts'
+import { recordBaseline } from '../commands/baseline.ts'
+import { dryRun } from '../commands/dry-run.ts'
+import type { Job } from '../commands/job.ts'
+import type { Result } from '../domain/result.ts'
+import { code, listNames, plural } from '../domain/text.ts'
+import { renderTerminal } from '../report/terminal.ts'
+import type { Invocation } from './command.ts'
+import { describeProblems, shortPath } from './describe-problems.ts'
+import type { JobFlags } from './job-flags.ts'
+import { jobOptions } from './job-options.ts'
+
+const MOST_CASES_LISTED = 50
+
+/** `run` and `baseline`: whole, as a shard, or only projected. */
+export async function runJob(kind: Result['job'], invocation: Invocation<JobFlags>): Promise<number> {
+  const { flags, terminal, out } = invocation
+  const { host } = terminal
+  const suite = await invocation.loadSuite()
+  const options = await jobOptions(kind, suite, invocation)
+  if (flags.dryRun) {
+    const { summary, selection } = await dryRun(kind, suite, options, host)
+    const selected =
+      selection.cases.length > 0
+        ? `Selected: ${listNames(
+            selection.cases.map(({ id }) => id),
+            MOST_CASES_LISTED,
+          )}`
+        : 'Nothing is selected.'
+    terminal.print(`${summary}\n${selected}\nNothing was run.`)
+    return 0
+  }
+  if (flags.shard !== undefined) {
+    const { parseShard, runShard } = await import('../commands/shard.ts')
+    const shard = parseShard(flags.shard)
+    if (flags.seed === undefined && shard.count > 1)
+      host.warn(`Shards merge only if they have the same seed: give each the same ${code('--seed')}.`)
+    const { runs } = await runShard(suite, { ...options, job: kind, shard }, host)
+    terminal.print(
+      `Made ${plural(runs, 'run')}. To decide, join the shards: passband merge ${shortPath(out, host.cwd)} …`,
+    )
+    return 0
+  }
+  return showJob(await (kind === 'check' ? check : recordBaseline)(suite, options, host), invocation)
+}
+
+export function showJob({ result, exitCode, unwritten }: Job, { terminal, out }: Invocation<JobFlags>): number {
+  const { cwd } = terminal.host
+  terminal.printRendered(renderTerminal(result, { color: terminal.color, out: shortPath(out, cwd) }))
+  if (unwritten.length > 0) terminal.complain(describeProblems(unwritten, cwd))
+  return exitCode
+}

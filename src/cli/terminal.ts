@@ -1,0 +1,79 @@
+import os from 'node:os'
+import type { Host } from '../domain/host.ts'
+import { logText } from '../redaction/log-text.ts'
+import { MASK, secretPattern, secretsIn } from '../redaction/secrets.ts'
+import { progressLine } from './progress-line.ts'
+
+/** A CI runner kills the job some seconds after its signal, so tidying up may not take longer. */
+const GRACE_MS = 6000
+
+/** The process as a command sees it. Everything printed is masked, and stays text. */
+export interface Terminal {
+  host: Host
+  color: boolean
+  /** To standard output. */
+  print(text: string): void
+  /** To standard output, for a renderer that has defused the text itself and may have coloured it. */
+  printRendered(text: string): void
+  /** To standard error. */
+  complain(text: string): void
+  addSecrets(secrets: readonly string[]): void
+  /** The exit code of a job that a signal cancelled. */
+  cancelled(): number | undefined
+  close(): Promise<void>
+}
+
+export function openTerminal(runtimeDir: string): Terminal {
+  const { env, stdout, stderr } = process
+  const progress = progressLine(stderr)
+  const cancellation = new AbortController()
+  const secrets = secretsIn(env)
+  let pattern = secretPattern(secrets)
+  let cancelled: number | undefined
+
+  const mask = (text: string): string => (pattern ? text.replace(pattern, MASK) : text)
+  function write(stream: NodeJS.WriteStream, text: string): void {
+    progress.clear()
+    stream.write(`${text.trimEnd()}\n`)
+  }
+  const complain = (text: string): void => write(stderr, logText(mask(text)))
+
+  // A closed pipe, as after `| head`, must not cost the exit code.
+  for (const stream of [stdout, stderr]) stream.on('error', () => {})
+  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) {
+    process.on(signal, () => {
+      if (cancelled !== undefined) process.exit(cancelled)
+      cancelled = 128 + os.constants.signals[signal]
+      cancellation.abort(new Error('The job was cancelled.'))
+      setTimeout(() => process.exit(cancelled), GRACE_MS).unref()
+    })
+  }
+
+  return {
+    host: {
+      cwd: process.cwd(),
+      env,
+      runtimeDir,
+      signal: cancellation.signal,
+      now: () => new Date(),
+      info: complain,
+      warn: (message) => complain(`Warning: ${message}`),
+      progress: (state) => progress.show(state),
+    },
+    color: env.FORCE_COLOR ? env.FORCE_COLOR !== '0' : stdout.isTTY && !env.NO_COLOR && env.TERM !== 'dumb',
+    print: (text) => write(stdout, logText(mask(text))),
+    printRendered: (text) => write(stdout, mask(text)),
+    complain,
+    addSecrets(more) {
+      secrets.push(...more)
+      pattern = secretPattern(secrets)
+    },
+    cancelled: () => cancelled,
+    async close() {
+      progress.clear()
+      await Promise.all([stdout, stderr].map((stream) => new Promise((resolve) => stream.write('', resolve))))
+      // A library's idle connection or timer must not keep the user waiting.
+      process.exit()
+    },
+  }
+}
