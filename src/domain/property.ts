@@ -32,6 +32,10 @@ export interface Property {
   calibration?: { labels: string; min_agreement: number }
   /** The absolute paths of the files that it names. */
   files: string[]
+  /** The entries of `models` that it calls. */
+  models?: string[]
+  /** Covers its definition: what a case's `property_hashes` cover, less the parts of `expected`. */
+  hash?: string
   place: Place
 }
 

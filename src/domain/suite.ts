@@ -2,6 +2,7 @@ import type { Case } from './case.ts'
 import type { JsonObject } from './json.ts'
 import type { ModelSpec } from './model.ts'
 import type { Place } from './problem.ts'
+import type { Property } from './property.ts'
 import type { Hooks } from './target.ts'
 
 export interface GateSettings {
@@ -66,6 +67,12 @@ export interface Suite extends Hooks {
   metrics: Record<string, string | JsonObject>
   models: Record<string, ModelSpec>
   redact: RedactSettings
+  /** The properties that the suite file gives to its cases. */
+  properties?: Property[]
+  /** The absolute paths of the files that every case depends on, such as the suite's set-up. */
+  files?: string[]
+  /** The suite as its file has it. */
+  written?: JsonObject
   /** Values that may appear in no file, log or comment. */
   secrets: string[]
   /** What is allowed but unwise, found while loading. */

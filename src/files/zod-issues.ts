@@ -16,24 +16,32 @@ const NO_MESSAGE = '\0'
 
 /**
  * The parsed value, or every mistake in it, with a remedy. A schema's `.describe()` is shown in remedies.
- * A refinement gives its own `message`, and a remedy as `params: { remedy }`.
+ * A refinement gives its own `message`, and a remedy as `params: { remedy }`. `key` names the value itself.
  */
 export function issuesOf<Schema extends z.ZodType>(
   schema: Schema,
   value: unknown,
+  key?: string,
 ): { value: z.output<Schema> } | { issues: Issue[] } {
   // Options slow zod down, so they are passed only once there is something to explain.
   const parsed = schema.safeParse(value)
   if (parsed.success) return { value: parsed.data }
   const issues = schema.safeParse(value, { error: () => NO_MESSAGE }).error?.issues ?? parsed.error.issues
-  return { issues: issues.flatMap((issue) => explain(issue, [], schema, value)) }
+  return { issues: issues.flatMap((issue) => explain(issue, [], { schema, root: value, key })) }
 }
 
-function explain(issue: ZodIssue, base: Path, schema: z.ZodType, root: unknown): Issue[] {
+interface Subject {
+  schema: z.ZodType
+  root: unknown
+  key?: string
+}
+
+function explain(issue: ZodIssue, base: Path, subject: Subject): Issue[] {
+  const { schema, root } = subject
   const path = [...base, ...(issue.path as Path)]
   const value = valueAt(root, path)
   const schemas = schemasAt(schema, path)
-  const name = nameOf(path)
+  const name = nameOf(subject.key === undefined ? path : [subject.key, ...path])
   const description = descriptionOf(schemas)
   const about = description && `${name}: ${description}`
 
@@ -51,7 +59,7 @@ function explain(issue: ZodIssue, base: Path, schema: z.ZodType, root: unknown):
     return [{ path, message: `${name} is missing.`, remedy: description ? `${add} ${description}` : add }]
   }
   const meant = issue.code === 'invalid_union' ? meantAlternative(issue.errors) : undefined
-  if (meant) return meant.flatMap((inner) => explain(inner, path, schema, root))
+  if (meant) return meant.flatMap((inner) => explain(inner, path, subject))
   if (issue.code === 'invalid_key') {
     const [{ message } = issue] = issue.issues
     return [

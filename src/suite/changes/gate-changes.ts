@@ -1,0 +1,50 @@
+import type { SuiteChange } from '../../domain/result.ts'
+import { code } from '../../domain/text.ts'
+import { RECHECK_RUNS } from '../schema/suite-schema.ts'
+import type { Snapshot } from './snapshot-schema.ts'
+
+type Setting = number | string | undefined
+
+/** For each setting, a number that rises as the gate lets more through. */
+const LOOSENESS: Record<Exclude<keyof Snapshot['gate'], 'floors' | 'recheck_runs'>, (value: Setting) => number> = {
+  alpha: (value) => -Number(value),
+  min_drop: Number,
+  max_error_rate: Number,
+  detect_drop: Number,
+  regressions: (value) => Number(value === 'warn'),
+  cases: (value) => Number(value === 'warn'),
+  existing_violations: (value) => Number(value === 'warn'),
+}
+
+/** What happened to `gate` and `budget`. */
+export function gateChanges(before: Snapshot, after: Snapshot): SuiteChange[] {
+  const [oldFloors, newFloors] = [before, after].map(({ gate }) => new Map(Object.entries(gate.floors)))
+  const settings = (Object.keys(LOOSENESS) as (keyof typeof LOOSENESS)[]).map((key) =>
+    compare(`gate.${key}`, before.gate[key], after.gate[key], LOOSENESS[key]),
+  )
+  const floors = [...new Set([...oldFloors!.keys(), ...newFloors!.keys()])].map((slice) =>
+    compare(`gate.floors.${slice}`, oldFloors!.get(slice), newFloors!.get(slice), (floor) => -Number(floor ?? 0)),
+  )
+  // A smaller budget leaves tests open that more runs would have decided.
+  const budgets = (['runs', 'usd', 'minutes'] as const).map((key) =>
+    compare(`budget.${key}`, before.budget[key], after.budget[key], (most) => -Number(most ?? Infinity)),
+  )
+  return [...settings, ...floors, ...budgets, recheckChanges(before, after)].flat()
+}
+
+function compare(name: string, old: Setting, now: Setting, looseness: (value: Setting) => number): SuiteChange[] {
+  if (old === now) return []
+  const weakens = looseness(now) > looseness(old)
+  const show = (value: Setting): string => (typeof value === 'string' ? code(value) : String(value ?? 'none'))
+  const message = `${code(name)} went from ${show(old)} to ${show(now)}.`
+  return [{ kind: weakens ? 'gate_loosened' : 'gate_tightened', weakens, message }]
+}
+
+/** A recheck can clear a regression, and the fewer its runs, the more real ones it clears. */
+function recheckChanges({ gate: old }: Snapshot, { gate: now }: Snapshot): SuiteChange[] {
+  if (old.recheck_runs === now.recheck_runs) return []
+  const weakens = (now.recheck_runs ?? Infinity) < (old.recheck_runs ?? RECHECK_RUNS)
+  const show = (runs: number | undefined): string => (runs === undefined ? 'off' : `${runs} runs a case`)
+  const message = `\`gate.recheck\` went from ${show(old.recheck_runs)} to ${show(now.recheck_runs)}.`
+  return [{ kind: weakens ? 'gate_loosened' : 'recheck_changed', weakens, message }]
+}

@@ -1,0 +1,118 @@
+import { asText, canonicalJson, isObject, type Json, type JsonObject } from '../../domain/json.ts'
+import { clip, code, listNames } from '../../domain/text.ts'
+import { type Edit, weakening } from './edit.ts'
+import { optionRule, type OptionRule } from './option-kinds.ts'
+
+type Value = Json | undefined
+
+interface Option {
+  name: string
+  before: Value
+  after: Value
+  /** A forbidden property is weakened by matching fewer runs, and a required one by matching more. */
+  forbidden: boolean
+}
+
+/** The options whose new value lets a run pass that would have failed. */
+export function loosenedOptions(oracle: string, before: JsonObject, after: JsonObject, forbidden: boolean): Edit[] {
+  return pairs(before, after, '', forbidden).flatMap((option) => {
+    if (option.name === 'args') return changedConditions(option)
+    if (option.name === 'schema') return loosenedSchema(option)
+    const rule = optionRule(oracle, option.name)
+    return rule ? loosened(rule, option) : []
+  })
+}
+
+function pairs(before: Value, after: Value, prefix: string, forbidden: boolean): Option[] {
+  const [old, now] = [before, after].map((value) => new Map(Object.entries(isObject(value) ? value : {})))
+  return [...new Set([...old!.keys(), ...now!.keys()])]
+    .map((key) => ({ name: `${prefix}${key}`, before: old!.get(key), after: now!.get(key), forbidden }))
+    .filter((option) => option.before === undefined || option.after === undefined || !same(option.before, option.after))
+}
+
+function same(a: Json, b: Json): boolean {
+  return canonicalJson(a) === canonicalJson(b)
+}
+
+function loosened({ kind, absentIsAll = false }: OptionRule, option: Option): Edit[] {
+  switch (kind) {
+    case 'lower_bound':
+      return movedBound(option, -1)
+    case 'upper_bound':
+      return movedBound(option, 1)
+    case 'allowed':
+    case 'checked':
+      return changedSet(option, (kind === 'allowed') !== option.forbidden, absentIsAll)
+    default:
+      return switchedFlag(option, (kind === 'loosening_flag') !== option.forbidden)
+  }
+}
+
+function movedBound({ name, before, after, forbidden }: Option, outwards: 1 | -1): Edit[] {
+  const [old, now] = [before, after].map((bound) => (bound === undefined ? outwards * Infinity : numberOf(bound)))
+  if (!((now! - old!) * outwards * (forbidden ? -1 : 1) > 0)) return []
+  if (after === undefined) return [weakening('bound_widened', `lost its ${code(name)} of ${show(before)}`)]
+  const from = before === undefined ? 'none' : show(before)
+  return [weakening('bound_widened', `lets more pass: ${code(name)} went from ${from} to ${show(after)}`)]
+}
+
+function numberOf(value: Json): number {
+  return typeof value === 'number' || (typeof value === 'string' && value.trim() !== '') ? Number(value) : Number.NaN
+}
+
+function changedSet({ name, before, after }: Option, growthWeakens: boolean, absentIsAll: boolean): Edit[] {
+  const [smaller, larger] = growthWeakens ? [before, after] : [after, before]
+  const kind = growthWeakens ? 'allowed_set_grown' : 'checked_set_shrunk'
+  if (absentIsAll && smaller === undefined) return []
+  if (absentIsAll && larger === undefined) {
+    const limit = `${code(name)} to ${listItems([smaller!].flat())}`
+    return [weakening(kind, growthWeakens ? `no longer limits ${limit}` : `now limits ${limit}`)]
+  }
+  const kept = new Set([smaller ?? []].flat().map(canonicalJson))
+  const items = [larger ?? []].flat().filter((item) => !kept.has(canonicalJson(item)))
+  if (items.length === 0) return []
+  return [weakening(kind, `${growthWeakens ? 'now allows' : 'no longer checks'} ${listItems(items)} in ${code(name)}`)]
+}
+
+function switchedFlag({ name, before, after }: Option, onWeakens: boolean): Edit[] {
+  if ((before === true) === (after === true) || (after === true) !== onWeakens) return []
+  return [weakening('option_loosened', `lets more pass: ${code(name)} was switched ${onWeakens ? 'on' : 'off'}`)]
+}
+
+/** Each key of `args` is a condition on a call. */
+function changedConditions({ name, before, after, forbidden }: Option): Edit[] {
+  if (typeof before === 'string' || typeof after === 'string') return []
+  const keys = pairs(before, after, '', forbidden)
+    .filter((argument) => (forbidden ? argument.before : argument.after) === undefined)
+    .map((argument) => argument.name)
+  if (keys.length === 0) return []
+  const text = forbidden
+    ? `now forbids only calls with a given ${listNames(keys)}`
+    : `no longer checks ${listNames(keys)}`
+  return [weakening('checked_set_shrunk', `${text} in ${code(name)}`)]
+}
+
+/** An inline JSON Schema, keyword by keyword. */
+function loosenedSchema({ name, before, after, forbidden }: Option): Edit[] {
+  if (typeof before === 'string' || typeof after === 'string') return []
+  return pairs(before, after, `${name}.`, forbidden).flatMap((option) => {
+    const keyword = option.name.slice(name.length + 1)
+    if (keyword === 'items') return loosenedSchema(option)
+    if (keyword === 'properties' || keyword === '$defs' || keyword === 'definitions') {
+      return pairs(option.before, option.after, `${option.name}.`, forbidden).flatMap(loosenedSchema)
+    }
+    if (keyword === 'additionalProperties') {
+      return switchedFlag({ ...option, before: option.before !== false, after: option.after !== false }, !forbidden)
+    }
+    const rule = optionRule('json_schema', keyword)
+    return rule ? loosened(rule, option) : []
+  })
+}
+
+function show(value: Value): string {
+  return typeof value === 'number' ? String(value) : code(clip(asText(value), 60))
+}
+
+function listItems(items: Json[]): string {
+  return listNames(items.map(asText))
+}

@@ -1,0 +1,118 @@
+import { canonicalJson, isObject, type JsonObject } from '../../domain/json.ts'
+import { code, listNames } from '../../domain/text.ts'
+import { type Edit, harmless, weakening } from './edit.ts'
+import { loosenedOptions } from './loosened-options.ts'
+import type { StoredProperty } from './snapshot-schema.ts'
+
+/** A property, with the model that each name in the suite's `models` stood for. */
+export interface Side {
+  property: StoredProperty
+  models: Record<string, string>
+}
+
+const STARTS_AFRESH = 'and is not compared until the baseline has it'
+
+export function propertyEdits(before: Side, after: Side): Edit[] {
+  const [old, now] = [before.property, after.property]
+  return [...enforcementEdits(old, now), ...(old.hash === now.hash ? [] : definitionEdits(before, after))]
+}
+
+function enforcementEdits(old: StoredProperty, now: StoredProperty): Edit[] {
+  const edits: Edit[] = []
+  if (old.severity === 'blocking' && now.severity !== 'blocking') {
+    edits.push(weakening('severity_lowered', 'was lowered from blocking to distributional'))
+  }
+  if (old.severity !== 'blocking' && now.severity === 'blocking') {
+    edits.push(harmless('severity_raised', 'was raised from distributional to blocking'))
+  }
+  if (old.enforce && !now.enforce) edits.push(weakening('enforce_off', 'is no longer enforced'))
+  if (!old.enforce && now.enforce) edits.push(harmless('enforce_on', 'is now enforced'))
+
+  if (old.require && now.severity !== 'blocking' && old.require.share > (now.require?.share ?? 0)) {
+    const floor = code(old.require.text)
+    const text = now.require
+      ? `had its floor lowered from ${floor} to ${code(now.require.text)}`
+      : `lost its floor of ${floor}`
+    edits.push(weakening('floor_lowered', text))
+  }
+  if ((old.min_agreement ?? 0) > (now.min_agreement ?? 0)) {
+    const text =
+      now.min_agreement === undefined
+        ? 'is no longer held to its labels'
+        : `must agree less with its labels: ${now.min_agreement}, from ${old.min_agreement}`
+    edits.push(weakening('calibration_lowered', text))
+  }
+  return edits
+}
+
+function definitionEdits(before: Side, after: Side): Edit[] {
+  const [old, now] = [before.property, after.property]
+  if (old.forbidden !== now.forbidden) {
+    const inverted = old.oracle === now.oracle && canonicalJson(old.options) === canonicalJson(now.options)
+    const text = now.forbidden ? 'is now forbidden, and was required' : 'is now required, and was forbidden'
+    return [{ kind: inverted ? 'property_inverted' : 'property_redefined', weakens: inverted, text }]
+  }
+  const loosened = [...optionEdits(old, now), ...turnEdits(old, now)]
+  const judged = judgeEdits(before, after)
+  if (loosened.length + judged.length > 0) return [...loosened, ...judged]
+  return [harmless('property_redefined', `${whatDiffers(old, now)}, ${STARTS_AFRESH}`)]
+}
+
+/** `limits` are one case's values for the options that are templates. */
+export function optionEdits(old: StoredProperty, now: StoredProperty, limits?: [JsonObject?, JsonObject?]): Edit[] {
+  const [before, after] = [asOneOf(old), asOneOf(now)]
+  if (before.oracle !== after.oracle || old.forbidden !== now.forbidden) return []
+  if (old.oracle === 'equals' && now.oracle === 'equals') return []
+  const options = [
+    { ...before.options, ...limits?.[0] },
+    { ...after.options, ...limits?.[1] },
+  ] as const
+  const reason = reasonOf(now) === reasonOf(old) ? undefined : reasonOf(now)
+  return loosenedOptions(after.oracle, ...options, now.forbidden).map((edit) =>
+    reason && edit.kind === 'bound_widened'
+      ? harmless(edit.kind, `${edit.text}, for the reason ${code(reason)}`)
+      : edit,
+  )
+}
+
+/** Going from `equals` to `one_of` is the usual way to allow more. */
+function asOneOf({ oracle, options }: StoredProperty): Pick<StoredProperty, 'oracle' | 'options'> {
+  return oracle === 'equals' ? { oracle: 'one_of', options: { values: [options.value ?? null] } } : { oracle, options }
+}
+
+function reasonOf({ options: { tolerance } }: StoredProperty): string | undefined {
+  return isObject(tolerance) && typeof tolerance.reason === 'string' ? tolerance.reason : undefined
+}
+
+function turnEdits(old: StoredProperty, now: StoredProperty): Edit[] {
+  const wasEach = old.turn === undefined || old.turn === 'each'
+  if (!wasEach || now.turn === undefined || now.turn === 'each') return []
+  return [
+    weakening('turns_narrowed', `now looks only at ${now.turn === 'last' ? 'the last turn' : `turn ${now.turn}`}`),
+  ]
+}
+
+function judgeEdits(before: Side, after: Side): Edit[] {
+  const [old, now] = [before, after].map(({ property, models }) =>
+    listNames((property.models ?? []).map((name) => (Object.hasOwn(models, name) ? models[name]! : name))),
+  )
+  if (!old || !now) return []
+  if (old !== now) return [harmless('judge_changed', `is now judged by ${now} instead of ${old}, ${STARTS_AFRESH}`)]
+  if (before.property.oracle !== after.property.oracle) return []
+  return [harmless('rubric_changed', `${whatDiffers(before.property, after.property)}, ${STARTS_AFRESH}`)]
+}
+
+function whatDiffers(old: StoredProperty, now: StoredProperty): string {
+  if (old.oracle !== now.oracle) return `now uses ${code(now.oracle)} instead of ${code(old.oracle)}`
+  const [before, after] = [old, now].map(({ options, turn, change }): Record<string, unknown> => ({
+    ...options,
+    turn,
+    change,
+  }))
+  const keys = Object.keys({ ...before, ...after }).filter(
+    (key) => canonicalJson(before![key]) !== canonicalJson(after![key]),
+  )
+  if (keys.length > 0) return `has a new ${listNames(keys)}`
+  if (now.files) return `reads ${listNames(now.files)}, which changed`
+  return now.models ? 'has a judge whose settings changed' : 'reads a claim that changed'
+}

@@ -1,0 +1,27 @@
+import type { JsonObject } from '../../domain/json.ts'
+import type { Profile, Snapshot, StoredProperty } from './snapshot-schema.ts'
+
+export interface StoredCase extends Omit<Profile, 'properties'> {
+  id: string
+  hash: string
+  expectedHash: string
+  properties: StoredProperty[]
+  limits?: Record<string, JsonObject>
+}
+
+/** A snapshot's cases by id, or `undefined` if it points at rows that it does not have. */
+export function storedCases(snapshot: Snapshot): Map<string, StoredCase> | undefined {
+  const profiles = snapshot.profiles.map((profile) => ({
+    ...profile,
+    properties: profile.properties.map((position) => snapshot.properties[position]!),
+  }))
+  if (profiles.some(({ properties }) => !properties.every(Boolean))) return undefined
+
+  const cases = new Map<string, StoredCase>()
+  for (const [id, position, hash, expectedHash, limits] of snapshot.cases) {
+    const profile = profiles[position]
+    if (!profile) return undefined
+    cases.set(id, { ...profile, id, hash, expectedHash, limits })
+  }
+  return cases
+}

@@ -1,0 +1,105 @@
+import path from 'node:path'
+import { isObject, type JsonObject } from '../../domain/json.ts'
+import { LIMITS } from '../../domain/limits.ts'
+import { clip, code, formatCount, listNames } from '../../domain/text.ts'
+import { type Entry, entryAt, itemsOf } from '../../files/entry.ts'
+import { readEntries } from '../../files/read-entries.ts'
+import { suggestFile } from '../../files/text/unreadable.ts'
+import { caseFiles } from './case-files.ts'
+import { caseFromRow } from './case-from-row.ts'
+import type { Findings } from './findings.ts'
+import type { Defaults } from './read-defaults.ts'
+
+/** Every case that the suite holds or names, unread, in the order of `cases`. */
+export async function caseEntries(suiteFile: string, defaults: Defaults): Promise<Entry<JsonObject>[]> {
+  const { findings, view } = defaults.loading
+  const items = defaults.fields.cases === undefined ? [] : itemsOf(entryAt(defaults.level.entry, 'cases'))
+  const taken = new Set([suiteFile])
+  for (const { value } of items.filter(isExclusion)) {
+    for (const file of (await caseFiles((value as string).slice(1), view.dir)).files) taken.add(file)
+  }
+
+  const entries: Entry[] = []
+  const guessed: string[] = []
+  for (const item of items.filter((one) => !isExclusion(one))) {
+    if (typeof item.value !== 'string') {
+      entries.push(item)
+      continue
+    }
+    for (const file of await filesOf(item as Entry<string>, defaults)) {
+      if (taken.has(file) || entries.length > LIMITS.cases) continue
+      taken.add(file)
+      const { cases, guessedEncoding } = await casesIn(file, defaults)
+      for (const entry of cases) entries.push(entry)
+      if (guessedEncoding) guessed.push(path.relative(view.dir, file))
+    }
+  }
+  if (guessed.length > 0) {
+    const message = `Not UTF-8, and so read as Windows-1252: ${listNames(guessed)}.`
+    findings.warn('encoding_guessed', message, "Save as UTF-8, or name the encoding in the suite's `encoding`.")
+  }
+  if (entries.length > LIMITS.cases) {
+    const message = `The suite has more than the limit of ${formatCount(LIMITS.cases)} cases.`
+    findings.add(entries[LIMITS.cases]!.placeOf([]), message, 'Split it into several suites.')
+    return []
+  }
+  return entries.filter((entry) => isCase(entry, findings))
+}
+
+function isExclusion({ value }: Entry): boolean {
+  return typeof value === 'string' && value.startsWith('!')
+}
+
+async function filesOf(item: Entry<string>, { loading: { findings, view } }: Defaults): Promise<string[]> {
+  const pattern = item.value
+  const isPath = pattern.trim() !== '' && pattern.length <= 4096 && !pattern.includes('\0')
+  const { files, isLiteral } = isPath ? await caseFiles(pattern, view.dir) : { files: [], isLiteral: true }
+  if (files.length > 0) return files
+  const name = code(clip(pattern, 200))
+  const near = isLiteral ? suggestFile(path.resolve(view.dir, pattern.replaceAll('\\', '/'))) : undefined
+  findings.add(
+    item.placeOf([]),
+    isLiteral ? `The case file ${name} does not exist.` : `${name} finds no case file.`,
+    near ?? 'Give the path from the folder of the suite file, and check its extension.',
+  )
+  return []
+}
+
+async function casesIn(file: string, defaults: Defaults): Promise<{ cases: Entry[]; guessedEncoding: boolean }> {
+  const { findings, view } = defaults.loading
+  try {
+    const { entries, guessedEncoding } = await readEntries(file, {
+      keyColumn: 'id',
+      encoding: defaults.fields.encoding,
+    })
+    const cases = entries.flatMap((entry) => unwrapped(entry, findings))
+    if (cases.length === 0) {
+      const message = `The case file ${code(path.relative(view.dir, file))} holds no case.`
+      findings.warn('empty_case_file', message, 'Write its cases, or delete it.')
+    }
+    return { cases, guessedEncoding }
+  } catch (error) {
+    findings.addError(error)
+    return { cases: [], guessedEncoding: false }
+  }
+}
+
+/** A file may keep its list under `cases`, as the suite does. */
+function unwrapped(entry: Entry, findings: Findings): Entry[] {
+  const { value } = entry
+  if (!isObject(value)) return [entry]
+  if (entry.columnPlace) return [caseFromRow(entry as Entry<JsonObject>, findings)]
+  const isWrapper =
+    Array.isArray(value.cases) && Object.keys(value).every((key) => key === 'cases' || key === '$schema')
+  return isWrapper ? itemsOf(entryAt(entry, 'cases')) : [entry]
+}
+
+function isCase(entry: Entry, findings: Findings): entry is Entry<JsonObject> {
+  if (isObject(entry.value)) return true
+  findings.add(
+    entry.placeOf([]),
+    'A case must be a mapping of keys.',
+    'Write it like `{ id: greeting, input: Hello }`.',
+  )
+  return false
+}

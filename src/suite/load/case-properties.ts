@@ -1,0 +1,55 @@
+import { ALL, type Case } from '../../domain/case.ts'
+import { hashOf } from '../../domain/hash.ts'
+import { canonicalJson, type Json } from '../../domain/json.ts'
+import type { Property } from '../../domain/property.ts'
+import { code, plural } from '../../domain/text.ts'
+import type { Entry } from '../../files/entry.ts'
+import type { Loading } from './loading.ts'
+import type { Declared } from './read-property.ts'
+
+/** The suite's properties for these slices, each replaced by the case's own of its id, and then the case's others. */
+export function applicable(suite: Declared[], own: Declared[], slices: string[]): Declared[] {
+  const applies = ({ slices: only, exceptSlices }: Declared): boolean => {
+    const isIn = (slice: string): boolean => slice === ALL || slices.includes(slice)
+    return (!only || only.some(isIn)) && !exceptSlices?.some(isIn)
+  }
+  const inherited = suite.filter(applies)
+  if (own.length === 0) return inherited
+  const mine = own.filter(applies)
+  const replaced = inherited.map((declared) => mine.find(({ id }) => id === declared.id) ?? declared)
+  return [...new Set([...replaced, ...mine])]
+}
+
+type Subject = Pick<Case, 'id' | 'input' | 'expected' | 'environment' | 'turns'>
+
+/** Checks the properties against one case's data, and gives each its hash for that case. */
+export function propertyHashes(
+  properties: Declared[],
+  subject: Subject,
+  entry: Entry,
+  { findings, hashes: known }: Loading,
+): Case['property_hashes'] {
+  const hashes: Case['property_hashes'] = {}
+  for (const { sound } of properties) {
+    if (!sound) continue
+    const { property, inspection } = sound
+    const { issues, reads } = inspection.forCase(subject)
+    for (const { message, remedy } of issues) {
+      findings.add(entry.placeOf(['expected']), `For the property ${code(property.id)}: ${message}`, remedy)
+    }
+    if (typeof property.turn === 'number' && subject.turns && property.turn > subject.turns.length) {
+      const turns = plural(subject.turns.length, 'turn')
+      const message = `The property ${code(property.id)} is about turn ${property.turn}, and this case has ${turns}.`
+      findings.add(entry.placeOf(['turns']), message, 'Add turns, or keep the property from this case with `slices`.')
+    }
+    hashes[property.id] = hashFor(property, reads, known)
+  }
+  return hashes
+}
+
+/** Most properties read nothing of `expected`, or one of a few values, and hashing is the dearest step of loading. */
+function hashFor(property: Property, reads: Json, known: Map<string, string>): string {
+  const key = `${property.hash}${canonicalJson(reads)}`
+  if (!known.has(key)) known.set(key, hashOf({ property: property.hash, expected: reads }))
+  return known.get(key)!
+}

@@ -1,0 +1,135 @@
+import type * as z from 'zod'
+import { ALL, type Case, type SamplingPolicy } from '../../domain/case.ts'
+import { hashOf } from '../../domain/hash.ts'
+import type { JsonObject } from '../../domain/json.ts'
+import type { Property } from '../../domain/property.ts'
+import type { Document } from '../../domain/request.ts'
+import type { Entry } from '../../files/entry.ts'
+import { inspectInput } from '../../targets/inspect-target.ts'
+import { caseSchema } from '../schema/case-schema.ts'
+import { PROPERTY_LISTS } from '../schema/property-schema.ts'
+import { DEFAULT_SAMPLING, unfilledShape } from '../schema/shared-shape.ts'
+import { missingVariables } from '../variables/missing-variables.ts'
+import { applicable, propertyHashes } from './case-properties.ts'
+import { caseWorld } from './case-world.ts'
+import { digestsOf } from './loading.ts'
+import type { Defaults } from './read-defaults.ts'
+import { readFields } from './read-fields.ts'
+import { type Level, readLevel } from './read-level.ts'
+import type { Declared } from './read-property.ts'
+
+/** What is known of a case even if it has problems, so that naming it elsewhere is not a second problem. */
+export interface ReadCase {
+  id?: string
+  slices: string[]
+  /** The properties that apply to it, and those that it declares itself. */
+  properties: Declared[]
+  own: Declared[]
+  entry: Entry
+  /** Trustworthy only if loading finds no problem. */
+  case?: Case
+}
+
+const unfilledCaseSchema = caseSchema.extend(unfilledShape)
+type Fields = Partial<z.output<typeof unfilledCaseSchema>>
+
+export async function readCase(entry: Entry<JsonObject>, defaults: Defaults): Promise<ReadCase> {
+  const { level: suite, loading } = defaults
+  const reportedBefore = loading.findings.reported
+  const fields = readFields(unfilledCaseSchema, entry, loading.findings)
+  // A misspelt key explains what would otherwise look missing.
+  const keysAreSound = loading.findings.reported === reportedBefore
+  const own = await readLevel(entry, fields, loading)
+  const slices = [...new Set(fields.slices)]
+  const declared = applicable(suite.properties, own.properties, slices)
+  if (keysAreSound) checkComplete(fields, own, declared, defaults)
+
+  const world = await caseWorld(suite, own, loading)
+  const { id, input, turns, expected } = fields
+  const inputs = input === undefined ? { issues: [], files: [] } : inspectInput(input, loading.view.dir)
+  loading.findings.addIssues({ placeOf: (path) => entry.placeOf(['input', ...path]) }, inputs.issues)
+  const read = { id, slices, properties: declared, own: own.properties, entry }
+  if (id === undefined || !keysAreSound) return read
+
+  const { environment, tools, gateway } = world
+  const property_hashes = propertyHashes(declared, { id, input, expected, environment, turns }, entry, loading)
+  const target = own.target ?? suite.target
+  if (!target?.value) return read
+
+  const properties = declared.flatMap(({ sound }) => sound?.property ?? [])
+  const context = fields.context?.map(documentOf)
+  const inputFiles = inputs.files.length > 0 ? digestsOf(inputs.files, loading) : undefined
+  const files = [target.files, inputs.files, world.files, own.hookFiles, ...properties.map((one) => one.files)]
+  const testCase: Case = {
+    id,
+    intent: fields.intent,
+    slices,
+    paths: fields.paths ?? [],
+    input,
+    turns,
+    expected,
+    context,
+    environment,
+    allowed_variation: fields.allowed_variation ?? [],
+    tools,
+    gateway,
+    target: target.value,
+    properties,
+    sampling_policy: samplingOf({ ...DEFAULT_SAMPLING, ...suite.sampling, ...own.sampling }, properties),
+    tier: fields.tier ?? 'pr',
+    on_regression: fields.on_regression,
+    metadata: fields.metadata,
+    place: entry.placeOf([]),
+    written: entry.value,
+    files: [...new Set(([] as string[]).concat(...files))],
+    missing_variables: missingVariables({ target, world, properties }, defaults.unsetOfModels),
+    hash: hashOf({
+      input,
+      turns,
+      context,
+      tools: world.toolIdentity,
+      input_files: inputFiles,
+      script: gateway?.script,
+    }),
+    property_hashes,
+    ...own.hooks,
+  }
+  return { ...read, case: testCase }
+}
+
+function checkComplete(fields: Fields, own: Level, declared: Declared[], defaults: Defaults): void {
+  const { level: suite, loading, keysAreSound } = defaults
+  const refuse = (path: string[], message: string, remedy: string): void =>
+    loading.findings.add(own.entry.placeOf(path), message, remedy)
+
+  if (fields.input === undefined && !fields.turns) {
+    refuse([], 'The case has no `input`.', 'Give it `input`, or `turns` for a conversation.')
+  }
+  if (fields.slices?.includes(ALL)) {
+    refuse(['slices'], 'The slice `all` is reserved: it is the whole suite.', 'Remove it: every case is in it.')
+  }
+  if (!keysAreSound) return
+  if (declared.length === 0) {
+    const lists = PROPERTY_LISTS.slice(0, 2).join('` or `')
+    const remedy =
+      suite.properties.length > 0
+        ? "Put it in a slice that one of the suite's properties is for, or give it its own."
+        : `Add \`${lists}\` to the case or to the suite.`
+    refuse([], 'No property applies to this case, so it could never fail.', remedy)
+  }
+  if (!own.target && !suite.target) {
+    const remedy = 'Say what answers the cases, such as `target: { module: ./agent.ts }`.'
+    loading.findings.add(suite.entry.placeOf([]), '`target` is missing.', remedy)
+  }
+}
+
+function documentOf(written: NonNullable<Fields['context']>[number], index: number): Document {
+  const position = String(index + 1)
+  if (typeof written === 'string') return { id: position, text: written }
+  return { ...(written as JsonObject), id: written.id ?? position, text: written.text }
+}
+
+function samplingOf(policy: SamplingPolicy, properties: Property[]): SamplingPolicy {
+  const runs = properties.reduce((most, { require }) => Math.max(most, require?.runs ?? 0), policy.runs)
+  return { runs, max_runs: Math.max(runs, policy.max_runs), baseline_runs: Math.max(runs, policy.baseline_runs) }
+}

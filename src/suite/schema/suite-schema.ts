@@ -1,0 +1,92 @@
+import * as z from 'zod'
+import { modelsSchema } from '../../models/schema.ts'
+import { claimsSchema, metricsSchema } from '../../oracles/claims/schema.ts'
+import { redactSchema } from '../../redaction/schema.ts'
+import { globsSchema, nameSchema, namesSchema } from './names.ts'
+import { runsSchema, sharedShape } from './shared-shape.ts'
+
+export const RECHECK_RUNS = 10
+
+const share = z.number().min(0).max(1, 'must be a share from 0 to 1, such as 0.9 for 90%')
+const reaction = z.enum(['block', 'warn'])
+
+const recheckSchema = z
+  .union([
+    z.boolean(),
+    z.strictObject({
+      setup: z.string().min(1).optional().describe("A shell command that prepares the base commit's worktree."),
+      runs: runsSchema.default(RECHECK_RUNS).describe('Fresh runs of each flagged case, on each commit.'),
+    }),
+  ])
+  .transform((recheck) => (recheck === true ? { runs: RECHECK_RUNS } : recheck || undefined))
+
+export const gateSchema = z.strictObject({
+  alpha: z
+    .number()
+    .gt(0)
+    .lt(1)
+    .default(0.01)
+    .describe('The chance that noise alone blocks an unchanged pull request, over all slices together.'),
+  min_drop: share.default(0.03).describe('A significant drop smaller than this only warns.'),
+  regressions: reaction.default('block').describe('What a regressed slice does.'),
+  cases: reaction.default('warn').describe('What a single regressed case does.'),
+  existing_violations: reaction.default('block').describe('What a violation does that the baseline has too.'),
+  max_error_rate: share.default(0.1).describe('With a larger share of errors, the verdict is `error`.'),
+  floors: z.record(z.string(), share).default({}).describe('By slice: the lowest acceptable pass rate.'),
+  detect_drop: share.gt(0).default(0.25).describe('A slice that could not show a drop of this size is underpowered.'),
+  recheck: recheckSchema
+    .optional()
+    .describe('Before blocking on a rate, run the flagged cases afresh on both commits.'),
+})
+
+const budgetSchema = z.strictObject({
+  runs: z.int().min(1).optional().describe('The most runs.'),
+  usd: z.number().positive().optional().describe('The most dollars, judges included.'),
+  minutes: z.number().positive().optional().describe('The longest time.'),
+})
+
+const selectRuleSchema = z.strictObject({
+  paths: globsSchema.describe("Globs from the repository's root."),
+  slices: namesSchema.default([]).describe('The slices that a change there selects.'),
+  cases: namesSchema.default([]).describe('The cases that a change there selects.'),
+})
+
+const waiverSchema = z.strictObject({
+  property: nameSchema.describe('The blocking property that is known to be violated.'),
+  case_id: nameSchema.optional().describe('Only in this case.'),
+  slices: namesSchema.optional().describe('Only in cases of these slices.'),
+  reason: z.string().trim().min(1).describe('Why the violation is tolerated.'),
+  until: z.iso.date().describe('The last day on which the waiver holds, as YYYY-MM-DD in UTC.'),
+})
+
+function isEncoding(label: string): boolean {
+  try {
+    return Boolean(new TextDecoder(label).encoding)
+  } catch {
+    return false
+  }
+}
+
+export const suiteSchema = z.strictObject({
+  name: nameSchema.optional().describe("The suite's name in comments and baselines. Default: from its file's path."),
+  cases: z
+    .union([z.array(z.unknown()), z.string()])
+    .describe('Case files, folders and globs, relative to this file, or cases written inline.'),
+  encoding: z
+    .string()
+    .refine(isEncoding, 'is not a known encoding')
+    .optional()
+    .describe('The encoding of case files that are not Unicode, such as `shift_jis`. Default: `windows-1252`.'),
+  ...sharedShape,
+  select: z.array(selectRuleSchema).default([]).describe('Which changed paths select which cases.'),
+  ignore: globsSchema.default([]).describe('Paths whose change selects nothing.'),
+  scope: globsSchema.default(['**']).describe('In a monorepo: the paths that can affect this suite at all.'),
+  always: namesSchema.default([]).describe('Slices that run on every change.'),
+  gate: gateSchema.prefault({}).describe('What blocks.'),
+  budget: budgetSchema.default({}).describe('The most that one job spends.'),
+  waivers: z.array(waiverSchema).default([]).describe('Known violations that do not block, until a date.'),
+  claims: claimsSchema.optional().describe('Named values to extract from each reply.'),
+  metrics: metricsSchema.optional().describe('Named numbers and categories that are watched for shifts.'),
+  models: modelsSchema.optional().describe('Named models, for judges and for a `model` target.'),
+  redact: redactSchema.prefault({}).describe('What is replaced by stand-ins in everything that is written.'),
+})
