@@ -1,0 +1,39 @@
+import { hash } from 'node:crypto'
+import fs from 'node:fs'
+import path from 'node:path'
+import type { JsonObject } from '../domain/json.ts'
+import type { Issue } from '../domain/problem.ts'
+import { code } from '../domain/text.ts'
+import { templatesIn } from '../expressions/template.ts'
+import type { Oracle } from './oracle.ts'
+
+export function isFile(file: string): boolean {
+  try {
+    return fs.statSync(file).isFile()
+  } catch {
+    return false
+  }
+}
+
+/** Of a file's content, whichever line endings the checkout gave it. */
+export function digestOf(file: string): string | null {
+  return isFile(file)
+    ? hash('sha256', fs.readFileSync(file, 'latin1').replaceAll('\r\n', '\n'), 'hex').slice(0, 16)
+    : null
+}
+
+/** The files that these options name, as absolute paths. A name that still holds a template is left out. */
+export function namedFiles(oracle: Oracle, options: JsonObject, dir: string): { files: string[]; issues: Issue[] } {
+  const names = (oracle.files?.(options) ?? []).filter((name) => templatesIn(name).length === 0)
+  const missing = oracle.writtenBy ? [] : names.filter((name) => !isFile(path.resolve(dir, name)))
+  return {
+    files: names.map((name) => path.resolve(dir, name)),
+    issues: missing.map((name) => ({
+      path: Object.keys(options)
+        .filter((key) => typeof options[key] === 'string' && options[key].startsWith(name))
+        .slice(0, 1),
+      message: `The file ${code(name)} does not exist.`,
+      remedy: 'Give its path from the folder of the suite file.',
+    })),
+  }
+}

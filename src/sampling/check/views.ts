@@ -1,0 +1,142 @@
+import type { Case } from '../../domain/case.ts'
+import { asText, type Json } from '../../domain/json.ts'
+import type { Observation } from '../../domain/observation.ts'
+import type { Property } from '../../domain/property.ts'
+import type { Reply, ToolCall } from '../../domain/reply.ts'
+import type { Run, Turn } from '../../domain/run.ts'
+import { plural } from '../../domain/text.ts'
+import { CheckError } from '../../oracles/oracle.ts'
+import { turnsOf } from '../../traces/conversation.ts'
+
+/** A run, or one turn of it, as it is checked. */
+export interface View {
+  observation: Observation
+  turn?: number
+  /** The assistant only called tools in this turn, so there is no text to check. */
+  silent?: boolean
+  /** The claims that could not be extracted, with the reason. Set once extraction has begun. */
+  claimErrors?: Map<string, unknown>
+  /** The claims that a model has been asked for. */
+  asked?: Map<string, Promise<void>>
+}
+
+/** The exchanges behind an observation, where its `messages` would not tell them. `null` if they are unknown. */
+const exchanges = new WeakMap<Observation, Turn[] | null>()
+
+export function exchangesOf(observation: Observation): Turn[] | undefined {
+  const known = exchanges.get(observation)
+  if (known !== undefined) return known ?? undefined
+  const { messages, input, output, tool_calls } = observation
+  const turns = messages ? turnsOf(messages) : []
+  // Simulated calls are in the trace and not in the messages. With one turn it is clear where they belong.
+  return turns.length > 1 ? turns : [{ user: turns[0]?.user || asText(input), output, tool_calls }]
+}
+
+/** The same run, with the one that it is a follow-up of in scope. */
+export function withOriginal(observation: Observation, original: Observation): Observation {
+  const both = { ...observation, original }
+  if (exchanges.has(observation)) exchanges.set(both, exchanges.get(observation)!)
+  return both
+}
+
+function observe(testCase: Case, reply: Reply & { latency_ms?: number }, turns?: Turn[]): Observation {
+  const observation: Observation = {
+    input: testCase.input === undefined ? testCase.turns?.slice(0, turns?.length) : testCase.input,
+    expected: testCase.expected,
+    environment: testCase.environment,
+    output: reply.output,
+    tool_calls: reply.tool_calls,
+    messages: reply.messages ?? turns?.flatMap(textMessages),
+    context: reply.context ?? testCase.context,
+    state: reply.state,
+    events: reply.events,
+    http_status: reply.http_status,
+    finish_reasons: reply.finish_reasons,
+    claims: undefined,
+    usage: reply.usage,
+    latency_ms: reply.latency_ms,
+  }
+  if (turns) exchanges.set(observation, turns)
+  return observation
+}
+
+function textMessages({ user, output }: Turn): Json[] {
+  return [
+    { role: 'user', content: user },
+    { role: 'assistant', content: asText(output) },
+  ]
+}
+
+function gathered<Item>(lists: (Item[] | undefined)[]): Item[] | undefined {
+  return lists.some((list) => list !== undefined) ? lists.flatMap((list) => list ?? []) : undefined
+}
+
+/** The ways of looking at one run. Each is made once, and only if a property asks for it. */
+export class Views {
+  readonly whole: View
+  readonly #case: Case
+  readonly #run: Run
+  #turns: View[] | undefined
+
+  constructor(testCase: Case, run: Run) {
+    this.#case = testCase
+    this.#run = run
+    this.whole = { observation: observe(testCase, run, run.turns?.length ? run.turns : undefined) }
+  }
+
+  /** The views on each of which a property must hold. Throws a `CheckError` for a turn that the run does not have. */
+  of({ turn = this.#case.turns ? 'each' : 'last' }: Pick<Property, 'turn'>): View[] {
+    if (turn === 'last') return [this.whole]
+    const turns = this.turns()
+    if (turn === 'each') return turns
+    const view = turns[turn - 1]
+    if (!view) throw new CheckError(`The run has ${plural(turns.length, 'turn')}, so turn ${turn} cannot be checked.`)
+    return [view]
+  }
+
+  turns(): View[] {
+    if (this.#turns) return this.#turns
+    const run = this.#run
+    const turns = run.turns ?? (run.messages ? turnsOf(run.messages) : [])
+    const isConversation = turns.length > (run.turns ? 0 : 1)
+    return (this.#turns = isConversation ? turns.map((_, index) => this.#atTurn(turns, index)) : [this.whole])
+  }
+
+  /** The trace and the events are cumulative, and a state or a context stands until a later turn replaces it. */
+  #atTurn(turns: Turn[], index: number): View {
+    const run = this.#run
+    const turn = turns[index]!
+    const soFar = turns.slice(0, index + 1)
+    const isLast = index === turns.length - 1 && !run.error
+    // What a recorded conversation reports beside its messages belongs to no turn in particular.
+    const ofRun: Reply & { latency_ms?: number } = run.turns && !isLast ? {} : run
+    const calls = gathered(soFar.map(({ tool_calls }) => tool_calls))
+    const reply = {
+      output: turn.output,
+      messages: isLast ? run.messages : undefined,
+      tool_calls: (isLast ? run.tool_calls : undefined) ?? calls ?? (run.tool_calls && []),
+      context: soFar.findLast(({ context }) => context !== undefined)?.context ?? ofRun.context,
+      state: soFar.findLast(({ state }) => state !== undefined)?.state ?? ofRun.state,
+      events: gathered(soFar.map(({ events }) => events)) ?? ofRun.events ?? (run.events && []),
+      http_status: turn.http_status ?? ofRun.http_status,
+      finish_reasons: turn.finish_reasons ?? ofRun.finish_reasons,
+      usage: run.turns ? turn.usage : run.usage,
+      latency_ms: run.turns ? turn.latency_ms : run.latency_ms,
+    }
+    const silent = !run.turns && turn.output === '' && Boolean(turn.tool_calls?.length)
+    return { observation: observe(this.#case, reply, soFar), turn: index + 1, silent }
+  }
+
+  /** The calls of a failed attempt, and nothing else. A retried conversation does not tell which turns they were in. */
+  attempt(tool_calls: ToolCall[], isRetry: boolean): View {
+    const observation = observe(this.#case, { tool_calls })
+    const script = this.#case.turns
+    if (script && isRetry) exchanges.set(observation, null)
+    else if (script) {
+      const done = this.#run.turns ?? []
+      const rest = tool_calls.slice(done.flatMap((turn) => turn.tool_calls ?? []).length)
+      exchanges.set(observation, [...done, { user: script[done.length] ?? '', tool_calls: rest }])
+    }
+    return { observation }
+  }
+}
