@@ -34,6 +34,6 @@ export function failuresIn({ passed, runs }: Counts): number {
   return runs - passed
 }
 
-export function completedRuns(runs: readonly RunRecord[]): RunRecord[] {
-  return runs.filter(({ error }) => !error)
+export function completedRuns(runs: RunRecord[]): RunRecord[] {
+  return runs.some(({ error }) => error) ? runs.filter(({ error }) => !error) : runs
 }

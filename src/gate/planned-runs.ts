@@ -1,22 +1,33 @@
 import type { Case } from '../domain/case.ts'
 import type { Tally } from '../domain/tally.ts'
 
+/** How many runs a case gets. */
+export interface RunPlan {
+  /** Whatever their outcomes. */
+  first: number
+  /** When a test of it stays open to the end. */
+  most: number
+}
+
 export function isRecorded(testCase: Case): boolean {
   return testCase.target.kind === 'recorded'
 }
 
-/** The runs that the case gets whatever their outcomes. */
-export function firstRuns({ case: testCase, runs }: Tally): number {
-  if (isRecorded(testCase)) return runs.length
+/** A recorded case gets no runs: it has the lines that it has. */
+export function planOf(testCase: Case): RunPlan {
+  if (isRecorded(testCase)) return { first: 0, most: 0 }
   let first = testCase.sampling_policy.runs
   for (const property of testCase.properties) first = Math.max(first, property.require?.runs ?? 0)
-  return first
+  return { first, most: Math.max(first, testCase.sampling_policy.max_runs) }
 }
 
-/** The runs that the case has when a test of it stays open to the end. */
+/** The runs whose number is fixed in advance. */
+export function firstRuns(tally: Tally): number {
+  return planOf(tally.case).first || tally.runs.length
+}
+
 export function mostRuns(tally: Tally): number {
-  if (isRecorded(tally.case)) return tally.runs.length
-  return Math.max(firstRuns(tally), tally.case.sampling_policy.max_runs, tally.runs.length)
+  return Math.max(planOf(tally.case).most, tally.runs.length)
 }
 
 /** The runs of a full pool. */

@@ -2,7 +2,6 @@ import type { RowStatus } from '../domain/decision.ts'
 import { atMost } from '../stats/at-most.ts'
 import { meanDrop, type Stratum } from '../stats/counts.ts'
 import { exactTest, type Tails } from '../stats/exact-test.ts'
-import { firstRuns, mostRuns } from './planned-runs.ts'
 import { type ComparedSeries, headCounts } from './series.ts'
 
 /** A test on the runs made so far. */
@@ -37,17 +36,15 @@ export function strataOf(series: readonly ComparedSeries[]): Stratum[] {
 }
 
 export function read(test: RateTest): Reading {
-  let made = 0
-  for (const { tally } of test.series) made += tally.runs.length
+  const { series, paced } = test
+  const made = series.reduce((sum, { tally }) => sum + tally.runs.length, 0)
   if (test.reading?.made === made) return test.reading
 
-  let planned = 0
-  let lacksFirstRuns = false
-  for (const { tally } of test.series) {
-    planned += test.paced ? mostRuns(tally) : tally.runs.length
-    lacksFirstRuns ||= test.paced && tally.runs.length < firstRuns(tally)
-  }
-  const strata = strataOf(test.series)
+  const planned = paced
+    ? series.reduce((sum, { tally, plan }) => sum + Math.max(tally.runs.length, plan.most), 0)
+    : made
+  const lacksFirstRuns = paced && series.some(({ tally, plan }) => tally.runs.length < plan.first)
+  const strata = strataOf(series)
   const { worse, better } = exactTest(strata)
   const hasEvidence = strata.some(({ head }) => head.runs > 0)
   test.reading = { worse, better, drop: meanDrop(strata), hasEvidence, made, planned, lacksFirstRuns }

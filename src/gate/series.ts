@@ -1,6 +1,7 @@
 import type { RunRecord } from '../domain/run.ts'
 import type { Tally } from '../domain/tally.ts'
 import type { Counts } from '../stats/counts.ts'
+import { planOf, type RunPlan } from './planned-runs.ts'
 
 /** The name of the rate "every distributional property held". */
 export const OVERALL = '*'
@@ -8,6 +9,7 @@ export const OVERALL = '*'
 /** One case's runs, seen through one property or through several that must all hold. */
 export interface Series {
   tally: Tally
+  plan: RunPlan
   ids: string[]
   enforced: boolean
   /** Absent if the baseline has no comparable run. */
@@ -27,7 +29,8 @@ export function isCompared(series: Series): series is ComparedSeries {
 
 export function seriesOf(tally: Tally, ids: string[], enforced: boolean, pooled?: readonly RunRecord[]): Series {
   const base = pooled && countRuns(withOutcomes(pooled, ids), ids)
-  return { tally, ids, enforced, base: base?.runs ? base : undefined, head: { passed: 0, runs: 0 }, countedRuns: 0 }
+  const head = { passed: 0, runs: 0 }
+  return { tally, plan: planOf(tally.case), ids, enforced, base: base?.runs ? base : undefined, head, countedRuns: 0 }
 }
 
 export function headCounts(series: Series): Counts {

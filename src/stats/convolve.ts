@@ -5,7 +5,7 @@ export interface Distribution {
 }
 
 /** Against the peak, less than this cannot reach the last digit of a sum taken near the middle. */
-const NEGLIGIBLE = 1e-22
+const NEGLIGIBLE = 1e-18
 
 /** Drops the negligible ends, so that the width of a sum grows with the square root of its terms. */
 export function trimmed(start: number, mass: Float64Array): Distribution {

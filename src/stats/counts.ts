@@ -39,12 +39,7 @@ export function meanRate(cases: readonly Counts[]): MeanRate | undefined {
 
 /** The mean of the cases' drops, over those that have runs on both sides. */
 export function meanDrop(strata: readonly Stratum[]): number {
-  let sum = 0
-  let counted = 0
-  for (const { base, head } of strata) {
-    if (base.runs === 0 || head.runs === 0) continue
-    sum += base.passed / base.runs - head.passed / head.runs
-    counted++
-  }
-  return counted === 0 ? 0 : sum / counted
+  const paired = strata.filter(({ base, head }) => base.runs > 0 && head.runs > 0)
+  const total = paired.reduce((sum, { base, head }) => sum + (base.passed / base.runs - head.passed / head.runs), 0)
+  return total / Math.max(1, paired.length)
 }

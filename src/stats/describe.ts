@@ -1,15 +1,36 @@
 export function mean(values: readonly number[]): number {
-  let sum = 0
-  for (const value of values) sum += value
-  return sum / values.length
+  return values.reduce((sum, value) => sum + value, 0) / values.length
 }
 
 /** The value below which `share` of the values lie, interpolated between neighbours. */
 export function quantile(values: readonly number[], share: number): number {
-  const sorted = new Float64Array(values).sort()
-  const position = share * (sorted.length - 1)
-  const below = sorted[Math.floor(position)]!
-  return below + (position % 1) * (sorted[Math.ceil(position)]! - below)
+  const work = [...values]
+  const position = share * (work.length - 1)
+  const rank = Math.floor(position)
+  select(work, rank)
+  const below = work[rank]!
+  if (position === rank) return below
+  const above = work.reduce((least, value, index) => (index > rank && value < least ? value : least), Infinity)
+  return below + (position - rank) * (above - below)
+}
+
+/** Hoare's selection: puts the value of this rank in its place, with none larger before it and none smaller after. */
+function select(values: number[], rank: number): void {
+  for (let low = 0, high = values.length - 1; low < high;) {
+    const pivot = values[rank]!
+    let left = low
+    let right = high
+    while (left <= right) {
+      while (values[left]! < pivot) left++
+      while (values[right]! > pivot) right--
+      if (left > right) break
+      const moved = values[left]!
+      values[left++] = values[right]!
+      values[right--] = moved
+    }
+    if (right < rank) low = left
+    if (left > rank) high = right
+  }
 }
 
 export function median(values: readonly number[]): number {
@@ -19,7 +40,5 @@ export function median(values: readonly number[]): number {
 /** The unbiased sample variance, of two values or more. */
 export function variance(values: readonly number[]): number {
   const centre = mean(values)
-  let sum = 0
-  for (const value of values) sum += (value - centre) ** 2
-  return sum / (values.length - 1)
+  return values.reduce((sum, value) => sum + (value - centre) ** 2, 0) / (values.length - 1)
 }

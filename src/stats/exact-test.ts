@@ -18,16 +18,7 @@ const PLAIN_WIDTH = 400
  * the case's true rate; the p-values are the tails of their sum. For one case this is Fisher's test.
  */
 export function exactTest(strata: readonly Stratum[]): Tails {
-  const parts: Hypergeometric[] = []
-  let observed = 0
-  let width = 1
-  for (const stratum of strata) {
-    const part = hypergeometric(stratum)
-    if (part.mass.length === 1) continue
-    parts.push(part)
-    observed += stratum.head.runs - stratum.head.passed - part.fewest
-    width += part.mass.length - 1
-  }
+  const { parts, observed, width } = informative(strata)
   if (parts.length === 0) return { worse: 1, better: 1 }
 
   const tails =
@@ -40,6 +31,19 @@ export function exactTest(strata: readonly Stratum[]): Tails {
 /** The p-value for "the head fails more often than the base". */
 export function exactP(strata: readonly Stratum[]): number {
   return exactTest(strata).worse
+}
+
+/** The cases whose failures could have divided otherwise. `observed` counts from the fewest that the head could have. */
+function informative(strata: readonly Stratum[]): { parts: Hypergeometric[]; observed: number; width: number } {
+  const found = { parts: [] as Hypergeometric[], observed: 0, width: 1 }
+  for (const stratum of strata) {
+    const part = hypergeometric(stratum)
+    if (part.mass.length === 1) continue
+    found.parts.push(part)
+    found.observed += stratum.head.runs - stratum.head.passed - part.fewest
+    found.width += part.mass.length - 1
+  }
+  return found
 }
 
 function plainSum(parts: readonly Hypergeometric[]): number[] {

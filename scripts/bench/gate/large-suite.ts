@@ -22,8 +22,9 @@ export async function secondsForLargeSuite(random: Random): Promise<number> {
   )
   const { suite, rates } = changed(base, CHANGES.diffuse5)
   const runsAt = (own: number[], count: number): RunRecord[] =>
-    Array.from({ length: count }, () => ({
-      ...draw(own, random),
+    Array.from({ length: count }, (_, index) => ({
+      run: index + 1,
+      outcomes: draw(own, random).outcomes,
       metrics: { output_chars: Math.round(200 + 100 * random()), latency_ms: 500 + 400 * random() },
       route: ROUTES[Math.floor(random() * ROUTES.length)],
     }))

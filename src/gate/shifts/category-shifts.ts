@@ -3,15 +3,21 @@ import type { Shift } from '../../domain/decision.ts'
 import type { RunRecord } from '../../domain/run.ts'
 import type { Counts } from '../../stats/counts.ts'
 import { exactTest, type Tails } from '../../stats/exact-test.ts'
-import { measureSides, measureSlices, metricNames, type Sides } from './sides.ts'
+import { measureSlices, metricNames, type Side, type Sides } from './sides.ts'
 
 export interface CategoryMetric {
   name: string
-  /** The categories that a run is in: one, except for `tool`. Undefined if the run does not say. */
-  of(run: RunRecord): readonly string[] | undefined
+  /** The category that a run is in, or several for `tool`. Undefined if the run does not say. */
+  of(run: RunRecord): string | readonly string[] | undefined
 }
 
-type Cases = readonly Sides<readonly string[]>[]
+/** How many of a case's runs are in each category. */
+interface Census {
+  runs: number
+  counts: Map<string, number>
+}
+
+type Cases = readonly Sides<Census>[]
 
 const NO_TOOL = '(none)'
 const MOST_PER_METRIC = 3
@@ -22,53 +28,71 @@ const SMALLEST_RARE_MOVE = 0.02
 const FEWEST_FOR_NOVELTY = 20
 
 const OF_THE_TRACE: CategoryMetric[] = [
-  { name: 'route', of: ({ route }) => route && [route.join(' → ') || NO_TOOL] },
-  { name: 'first_tool', of: ({ route }) => route && [route[0] ?? NO_TOOL] },
-  { name: 'tool', of: ({ route }) => route && (route.length > 1 ? [...new Set(route)] : route) },
+  { name: 'route', of: ({ route }) => route && (route.length > 1 ? route.join(' → ') : (route[0] ?? NO_TOOL)) },
+  { name: 'first_tool', of: ({ route }) => route && (route[0] ?? NO_TOOL) },
+  { name: 'tool', of: ({ route }) => route },
 ]
 
 export function categoryMetrics(cases: readonly Sides[]): CategoryMetric[] {
   const own = metricNames(cases, 'string').map((name) => ({
     name,
-    of: ({ metrics }: RunRecord) => (typeof metrics[name] === 'string' ? [metrics[name]] : undefined),
+    of: ({ metrics }: RunRecord) => (typeof metrics[name] === 'string' ? metrics[name] : undefined),
   }))
   const hasTraces = cases.some(({ head }) => head.some(({ route }) => route))
   return hasTraces ? [...OF_THE_TRACE, ...own] : own
 }
 
-/** Every category is tested in both directions: picking one by its share in the baseline would raise false alarms. */
 export function categoryShifts(metric: CategoryMetric, slices: ReadonlyMap<string, Sides[]>, level: number): Shift[] {
-  return [...measureSlices(slices, (run) => metric.of(run))].flatMap(([slice, cases]) => {
-    const [base, recent, head] = [sharesOn(cases, 'base'), sharesOn(cases, 'recent'), sharesOn(cases, 'head')]
-    const categories = [...new Set([...base.keys(), ...head.keys()])]
-    const shifts = categories.flatMap((category) => {
-      const [baseline, current] = [base.get(category) ?? 0, head.get(category) ?? 0]
-      if (!isFar(baseline, current) || !isFar(recent.get(category) ?? 0, current)) return []
-      const { worse, better } = testOf(cases, category)
-      const p = current > baseline ? worse : better
-      if (p > level / (2 * categories.length)) return []
-      return [{ metric: metric.name, slice, kind: 'share' as const, category, baseline, current, p_value: p }]
-    })
-    // Of two categories that exclude each other, one tells the whole story.
-    const isEitherOr = categories.length === 2 && metric.name !== 'tool' && shifts.length === 2
-    return shifts
-      .filter(({ baseline, current }) => !isEitherOr || current > baseline)
-      .toSorted((a, b) => Math.abs(b.current - b.baseline) - Math.abs(a.current - a.baseline))
-      .slice(0, MOST_PER_METRIC)
+  const measured = measureSlices(slices, (runs) => censusOf(runs, metric))
+  return [
+    ...[...measured].flatMap(([slice, cases]) => movedShares(metric.name, slice, cases, level)),
+    ...newCategories(metric.name, measured.get(ALL) ?? []),
+  ]
+}
+
+function censusOf(runs: readonly RunRecord[], metric: CategoryMetric): Census | undefined {
+  const census: Census = { runs: 0, counts: new Map() }
+  const add = (category: string): unknown => census.counts.set(category, (census.counts.get(category) ?? 0) + 1)
+  for (const run of runs) {
+    const found = metric.of(run)
+    if (found === undefined) continue
+    census.runs++
+    if (typeof found === 'string') add(found)
+    else for (let at = 0; at < found.length; at++) if (found.indexOf(found[at]!) === at) add(found[at]!)
+  }
+  return census.runs > 0 ? census : undefined
+}
+
+/** Every category is tested in both directions: picking one by its share in the baseline would raise false alarms. */
+function movedShares(metric: string, slice: string, cases: Cases, level: number): Shift[] {
+  const [base, recent, head] = [sharesOn(cases, 'base'), sharesOn(cases, 'recent'), sharesOn(cases, 'head')]
+  const categories = [...new Set([...base.keys(), ...head.keys()])]
+  const shifts = categories.flatMap((category) => {
+    const [baseline, current] = [base.get(category) ?? 0, head.get(category) ?? 0]
+    if (!isFar(baseline, current) || !isFar(recent.get(category) ?? 0, current)) return []
+    const { worse, better } = testOf(cases, category)
+    const p = current > baseline ? worse : better
+    if (p > level / (2 * categories.length)) return []
+    return [{ metric, slice, kind: 'share' as const, category, baseline, current, p_value: p }]
   })
+  // Of two categories that exclude each other, one tells the whole story.
+  const isEitherOr = categories.length === 2 && metric !== 'tool' && shifts.length === 2
+  return shifts
+    .filter(({ baseline, current }) => !isEitherOr || current > baseline)
+    .toSorted((a, b) => Math.abs(b.current - b.baseline) - Math.abs(a.current - a.baseline))
+    .slice(0, MOST_PER_METRIC)
 }
 
 /**
  * Categories that no pooled run has. The categories that the pool saw just once tell how often an unseen one turns up
  * by chance (Good and Turing), so a metric that has any is left to the test of shares.
  */
-export function newCategories(metric: CategoryMetric, allCases: readonly Sides[]): Shift[] {
-  const cases = allCases.map((sides) => measureSides(sides, (run) => metric.of(run))).filter((one) => one !== undefined)
+function newCategories(metric: string, cases: Cases): Shift[] {
   const seen = new Map<string, number>()
   let pooledRuns = 0
   for (const { base } of cases) {
-    pooledRuns += base.length
-    for (const categories of base) for (const category of categories) seen.set(category, (seen.get(category) ?? 0) + 1)
+    pooledRuns += base.runs
+    for (const [category, count] of base.counts) seen.set(category, (seen.get(category) ?? 0) + count)
   }
   if (pooledRuns < FEWEST_FOR_NOVELTY || [...seen.values()].includes(1)) return []
   return [...sharesOn(cases, 'head')]
@@ -77,19 +101,18 @@ export function newCategories(metric: CategoryMetric, allCases: readonly Sides[]
     .slice(0, MOST_PER_METRIC)
     .map(([category, current]) => {
       const p = testOf(cases, category).worse
-      return { metric: metric.name, slice: ALL, kind: 'new_category', category, baseline: 0, current, p_value: p }
+      return { metric, slice: ALL, kind: 'new_category', category, baseline: 0, current, p_value: p }
     })
 }
 
 /** By category: the mean over the cases of the share of their runs that are in it. */
-function sharesOn(cases: Cases, side: 'base' | 'recent' | 'head'): Map<string, number> {
+function sharesOn(cases: Cases, side: Side): Map<string, number> {
   const sums = new Map<string, number>()
-  for (const { [side]: runs } of cases) {
-    for (const categories of runs) {
-      for (const category of categories) sums.set(category, (sums.get(category) ?? 0) + 1 / runs.length)
-    }
+  for (const sides of cases) {
+    const { runs, counts } = sides[side]
+    counts.forEach((count, category) => sums.set(category, (sums.get(category) ?? 0) + count / runs))
   }
-  return new Map(Array.from(sums, ([category, sum]) => [category, Math.round((sum / cases.length) * 1e9) / 1e9]))
+  return new Map(Array.from(sums, ([category, sum]) => [category, sum / cases.length]))
 }
 
 function isFar(a: number, b: number): boolean {
@@ -99,8 +122,6 @@ function isFar(a: number, b: number): boolean {
 
 /** Being in the category stands for failing, so `worse` is the p-value for a rise. */
 function testOf(cases: Cases, category: string): Tails {
-  const outside = (runs: readonly (readonly string[])[]): Counts => {
-    return { passed: runs.filter((categories) => !categories.includes(category)).length, runs: runs.length }
-  }
+  const outside = ({ runs, counts }: Census): Counts => ({ passed: runs - (counts.get(category) ?? 0), runs })
   return exactTest(cases.map(({ base, head }) => ({ base: outside(base), head: outside(head) })))
 }

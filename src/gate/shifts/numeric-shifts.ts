@@ -1,12 +1,12 @@
 import type { Shift } from '../../domain/decision.ts'
+import type { RunRecord } from '../../domain/run.ts'
 import { mean, median, quantile, variance } from '../../stats/describe.ts'
 import { exactTest } from '../../stats/exact-test.ts'
 import { rankTest } from '../../stats/rank-test.ts'
 import { histogramOf } from './histogram.ts'
-import { measureSlices, metricNames, type Sides, valuesOn } from './sides.ts'
+import { measureSlices, metricNames, type Side, type Sides } from './sides.ts'
 
-type Cases = readonly Sides<number>[]
-type Side = 'base' | 'recent' | 'head'
+type Cases = readonly Sides<number[]>[]
 type Move = Pick<Shift, 'kind' | 'baseline' | 'current'> & { p_value: number }
 
 /** The least that is worth reporting: a ratio, and a difference in the metric's own unit. */
@@ -31,10 +31,7 @@ export function numericMetrics(cases: readonly Sides[]): string[] {
 }
 
 export function numericShifts(metric: string, slices: ReadonlyMap<string, Sides[]>, level: number): Shift[] {
-  const measured = measureSlices(slices, ({ metrics }) => {
-    const value = metrics[metric]
-    return typeof value === 'number' && Number.isFinite(value) ? value : undefined
-  })
+  const measured = measureSlices(slices, (runs) => valuesOf(runs, metric))
   const isSignificant = (move: Move | undefined): move is Move => !!move && move.p_value <= level / TESTS_PER_METRIC
   return [...measured].flatMap(([slice, cases]) => {
     const isLatency = metric === LATENCY
@@ -45,6 +42,21 @@ export function numericShifts(metric: string, slices: ReadonlyMap<string, Sides[
     const histogram = histogramOf(valuesOn(cases, 'base'), valuesOn(cases, 'head'))
     return moves.map((move) => ({ metric, slice, ...move, histogram }))
   })
+}
+
+function valuesOf(runs: readonly RunRecord[], metric: string): number[] | undefined {
+  const values: number[] = []
+  for (const { metrics } of runs) {
+    const value = metrics[metric]
+    if (typeof value === 'number' && Number.isFinite(value)) values.push(value)
+  }
+  return values.length > 0 ? values : undefined
+}
+
+function valuesOn(cases: Cases, side: Side): number[] {
+  const values: number[] = []
+  for (const sides of cases) for (const value of sides[side]) values.push(value)
+  return values
 }
 
 /** The larger over the smaller, in size; infinite across zero. */

@@ -4,7 +4,7 @@ import { bySlice } from '../comparison.ts'
 import { completedRuns } from '../outcomes.ts'
 import { firstRuns, isRecorded } from '../planned-runs.ts'
 import type { Standing } from '../standing.ts'
-import { categoryMetrics, categoryShifts, newCategories } from './category-shifts.ts'
+import { categoryMetrics, categoryShifts } from './category-shifts.ts'
 import { numericMetrics, numericShifts, ratioOf } from './numeric-shifts.ts'
 import type { Sides } from './sides.ts'
 
@@ -24,7 +24,7 @@ export function shiftsOf(standing: Standing): Shift[] {
 
   const shifts = [
     ...numeric.flatMap((metric) => numericShifts(metric, slices, level)),
-    ...categorical.flatMap((metric) => [...categoryShifts(metric, slices, level), ...newCategories(metric, cases)]),
+    ...categorical.flatMap((metric) => categoryShifts(metric, slices, level)),
   ]
   const overall = shifts.filter(({ slice }) => slice === ALL)
   const local = shifts.filter((shift) => shift.slice !== ALL && !overall.some((wide) => explains(wide, shift)))
