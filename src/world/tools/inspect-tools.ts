@@ -4,7 +4,18 @@ import { messageOf, type Issue } from '../../domain/problem.ts'
 import { code } from '../../domain/text.ts'
 import type { ToolSpec } from '../../domain/world.ts'
 import { behavioursOf, hasExpressions, TOOL_SCOPE } from './behaviours.ts'
-import { prepareTool } from './prepare-tool.ts'
+
+const COMMON_KEYWORDS = [
+  'type',
+  'properties',
+  'required',
+  'additionalProperties',
+  'items',
+  'enum',
+  'pattern',
+  'minimum',
+  'maximum',
+]
 
 export async function inspectTools(tools: Record<string, ToolSpec>, dir: string): Promise<Issue[]> {
   const issues = stateIssues(tools)
@@ -68,13 +79,22 @@ function stateIssues(tools: Record<string, ToolSpec>): Issue[] {
 }
 
 async function schemaIssues({ parameters }: ToolSpec, dir: string): Promise<Issue[]> {
+  if (!parameters) return []
+  const { compileSchema } = await import('../../oracles/values/json-schema-validator.ts')
+  const path = ['parameters']
+  const unknown = new Set<string>()
   try {
-    await prepareTool({ parameters }, dir)
-    return []
+    await compileSchema(parameters, { dir, onUnknownKeyword: (keyword) => unknown.add(keyword) })
   } catch (error) {
     const message = `The parameters are not a valid JSON Schema: ${code(messageOf(error))}`
-    return [{ path: ['parameters'], message, remedy: 'Write a schema such as: { type: object, required: [id] }' }]
+    return [{ path, message, remedy: 'Write a schema such as: { type: object, required: [id] }' }]
   }
+  // Schemas that a framework wrote have keywords of their own, so only a near miss is a mistake.
+  return [...unknown].flatMap((keyword) => {
+    const guess = nearest(keyword, COMMON_KEYWORDS)
+    const message = `JSON Schema has no keyword ${code(keyword)}, so it would check nothing.`
+    return guess ? [{ path, message, remedy: `Did you mean ${code(guess)}?` }] : []
+  })
 }
 
 async function expressionIssuesOf(tool: ToolSpec): Promise<Issue[]> {
