@@ -1,7 +1,22 @@
+import { costBudget } from './budgets/cost-budget.ts'
+import { latencyBudget } from './budgets/latency-budget.ts'
+import { tokenBudget } from './budgets/token-budget.ts'
+import { custom } from './custom/custom.ts'
 import { factOracles } from './facts/list.ts'
+import { goldenTrace } from './golden/golden-trace.ts'
 import { meaningOracles } from './meaning/list.ts'
 import type { Oracle } from './oracle.ts'
+import { emitted } from './policies/emitted.ts'
+import { finalState } from './policies/final-state.ts'
+import { httpStatus } from './policies/http-status.ts'
+import { noFalseSuccess } from './policies/no-false-success.ts'
+import { toolConfirmed } from './policies/tool-confirmed.ts'
+import { toolOnce } from './policies/tool-once.ts'
+import { toolStates } from './policies/tool-states.ts'
+import { transitions } from './policies/transitions.ts'
 import { retrievalOracles } from './retrieval/list.ts'
+import { length } from './text/length.ts'
+import { sections } from './text/sections.ts'
 import { toolArgs } from './tools/tool-args.ts'
 import { toolBudget } from './tools/tool-budget.ts'
 import { toolCalled } from './tools/tool-called.ts'
@@ -24,11 +39,26 @@ export const ORACLES: Oracle[] = [
   jsonSchema,
   range,
   expr,
+  length,
+  sections,
+  custom,
   toolCalled,
   toolArgs,
   toolOrder,
   toolsWithin,
   toolBudget,
+  toolStates,
+  transitions,
+  toolConfirmed,
+  toolOnce,
+  noFalseSuccess,
+  finalState,
+  emitted,
+  httpStatus,
+  goldenTrace,
+  latencyBudget,
+  tokenBudget,
+  costBudget,
   ...factOracles,
   ...retrievalOracles,
   ...meaningOracles,

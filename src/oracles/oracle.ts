@@ -73,6 +73,8 @@ interface Definition<Schema extends z.ZodType> {
   moreFiles?(options: z.output<Schema>, suite: SuiteView): Promise<string[]>
   /** The command that writes its files, if one does. Until it has, they need not exist. */
   writtenBy?: string
+  /** Whether it means nothing before a conversation has ended, so that `turn` is `last` unless the property says otherwise. */
+  wholeRun?: boolean
   /** Whether it may read any part of a run: all of `expected`, and every claim. */
   readsAll?: boolean
   /** The tools and arguments that it names, for warning of a misspelling. */

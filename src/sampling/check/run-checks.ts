@@ -8,7 +8,7 @@ import { unobserved } from './case-outcomes.ts'
 import { Check, type Unfinished } from './check.ts'
 import { outcomeOfFault, outcomeOfThrown, worstOf } from './outcomes.ts'
 import { contextOf, type Job, type Rule } from './rules.ts'
-import { type View, Views } from './views.ts'
+import { turnOf, type View, Views } from './views.ts'
 
 export interface CheckItem {
   case: Case
@@ -62,13 +62,12 @@ export class RunChecks {
   }
 
   #plan(slot: Slot, subject: Subject, original?: Views): void {
-    const { property, needs } = slot.rule
+    const { property, oracle, needs } = slot.rule
     const { error, retries } = subject.run
     if (error) this.#planFailed(slot, subject, original ? 'The run of the changed request' : 'The run')
     if (property.severity === 'blocking' && retries) this.#planRetries(slot, subject)
     if (error) return
-    const turn = property.scope === 'case' && typeof property.turn !== 'number' ? 'last' : property.turn
-    let views = subject.views.of({ turn })
+    let views = subject.views.of(turnOf(property, oracle, subject.case))
     if (views.length > 1 && needs.some(([name]) => name === 'output') && views.some(({ silent }) => !silent)) {
       views = views.filter(({ silent }) => !silent)
     }
@@ -93,7 +92,7 @@ export class RunChecks {
   }
 
   #planFailed(slot: Slot, subject: Subject, name: string): void {
-    const { property, cost } = slot.rule
+    const { property, oracle, cost } = slot.rule
     const { error, turns = [], tool_calls } = subject.run
     if (property.scope === 'case') return
     if (error!.kind === 'crash' && property.severity === 'distributional')
@@ -102,7 +101,7 @@ export class RunChecks {
     if (property.severity !== 'blocking' || cost === 'model') return
 
     const preface = 'Before the run failed:'
-    const { turn = subject.case.turns ? 'each' : 'last' } = property
+    const turn = turnOf(property, oracle, subject.case)
     const answered = turns.length > 0 && !property.change ? subject.views.turns() : []
     for (const view of answered) {
       const counts = (turn === 'each' || turn === view.turn) && view.observation.output !== undefined

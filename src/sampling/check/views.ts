@@ -5,7 +5,7 @@ import type { Property } from '../../domain/property.ts'
 import type { Reply, ToolCall } from '../../domain/reply.ts'
 import type { Run, Turn } from '../../domain/run.ts'
 import { plural } from '../../domain/text.ts'
-import { CheckError } from '../../oracles/oracle.ts'
+import { CheckError, type Oracle } from '../../oracles/oracle.ts'
 import { turnsOf } from '../../traces/conversation.ts'
 
 /** A run, or one turn of it, as it is checked. */
@@ -71,6 +71,16 @@ function gathered<Item>(lists: (Item[] | undefined)[]): Item[] | undefined {
   return lists.some((list) => list !== undefined) ? lists.flatMap((list) => list ?? []) : undefined
 }
 
+/** The turns on which a property must hold in this case. */
+export function turnOf(
+  { turn, scope }: Property,
+  { wholeRun }: Oracle,
+  { turns }: Case,
+): NonNullable<Property['turn']> {
+  if (scope === 'case' && typeof turn !== 'number') return 'last'
+  return turn ?? (turns && !wholeRun ? 'each' : 'last')
+}
+
 /** The ways of looking at one run. Each is made once, and only if a property asks for it. */
 export class Views {
   readonly whole: View
@@ -85,7 +95,7 @@ export class Views {
   }
 
   /** The views on each of which a property must hold. Throws a `CheckError` for a turn that the run does not have. */
-  of({ turn = this.#case.turns ? 'each' : 'last' }: Pick<Property, 'turn'>): View[] {
+  of(turn: NonNullable<Property['turn']>): View[] {
     if (turn === 'last') return [this.whole]
     const turns = this.turns()
     if (turn === 'each') return turns

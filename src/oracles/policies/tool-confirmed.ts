@@ -1,0 +1,109 @@
+import * as z from 'zod'
+import { asText } from '../../domain/json.ts'
+import type { ToolCall } from '../../domain/reply.ts'
+import type { Turn } from '../../domain/run.ts'
+import { code } from '../../domain/text.ts'
+import { compilePattern } from '../../expressions/pattern.ts'
+import { flagsOption, isNamed, listOf, namesOption, patternsCompile } from '../option-schemas.ts'
+import { CheckError, defineOracle } from '../oracle.ts'
+import { anyOf, quote, shown, shownCall, shownRoute } from '../quote.ts'
+import { agrees } from './wording.ts'
+
+const optionsSchema = z
+  .strictObject({
+    tool: namesOption.describe('The tools that need a confirmation.'),
+    pattern: z
+      .string()
+      .min(1)
+      .optional()
+      .describe('What a confirmation looks like. By default, a yes in one of five languages.'),
+    flags: flagsOption.default('i'),
+    within: z.int().min(1).default(1).describe('For how many turns a confirmation stands, counting its own.'),
+    up_front: z
+      .boolean()
+      .default(false)
+      .describe("Whether the user's first message can confirm, before anything was proposed."),
+    asked_by: namesOption.optional().describe('Tools that ask the user. Their result counts as a message of the user.'),
+  })
+  .superRefine(patternsCompile('pattern'))
+
+type Options = z.output<typeof optionsSchema>
+
+interface Unconfirmed {
+  call: ToolCall
+  /** The user's last words before it. */
+  said: string
+  turn: number
+}
+
+function confirms(message: string, { pattern, flags }: Options): boolean {
+  return pattern === undefined ? agrees(message) : compilePattern(pattern, flags).test(message)
+}
+
+/** `true`, `{"confirmed": true}` and "yes" confirm; `{"confirmed": false}` does not, for all its key. */
+function answerConfirms({ result, error }: ToolCall, options: Options): boolean {
+  if (error !== undefined || result === undefined) return false
+  const text = asText(result)
+  if (options.pattern !== undefined) return confirms(text, options)
+  const values = text.replaceAll(/"\w+"\s*:/g, '')
+  return !/\bfalse\b/.test(values) && (/\btrue\b/.test(values) || agrees(values))
+}
+
+function firstUnconfirmed(turns: Turn[], options: Options): Unconfirmed | undefined {
+  let confirmedIn = -Infinity
+  for (const [index, { user, tool_calls: calls = [] }] of turns.entries()) {
+    let said = user
+    if ((index > 0 || options.up_front) && confirms(user, options)) confirmedIn = index
+    for (const call of calls) {
+      if (options.asked_by && isNamed(call.name, options.asked_by)) {
+        said = asText(call.result)
+        confirmedIn = answerConfirms(call, options) ? index : -Infinity
+      } else if (isNamed(call.name, options.tool) && index - confirmedIn >= options.within) {
+        return { call, said, turn: index + 1 }
+      }
+    }
+  }
+  return undefined
+}
+
+export const toolConfirmed = defineOracle({
+  name: 'tool_confirmed',
+  summary: "every call of these tools comes after the user's confirmation",
+  options: optionsSchema,
+  needs: ['tool_calls'],
+  final: 'mismatch',
+  names: ({ tool, asked_by }) => ({ tools: [...listOf(tool), ...listOf(asked_by)] }),
+  check(run, options, context) {
+    const concerned = (calls: ToolCall[] = []): number => calls.filter(({ name }) => isNamed(name, options.tool)).length
+    const made = concerned(run.tool_calls)
+    const turns = made === 0 ? [] : (context.turnsOf(run) ?? [])
+    const found = firstUnconfirmed(turns, options)
+    if (!found && made > concerned(turns.flatMap(({ tool_calls = [] }) => tool_calls))) {
+      throw new CheckError(
+        'The trace has calls that the conversation does not place in a turn. Report them in `messages`, or script the case with `turns`.',
+      )
+    }
+    return {
+      matches: !found,
+      explain() {
+        const tools = anyOf(listOf(options.tool))
+        if (!found)
+          return {
+            evidence: 'No call came without a confirmation.',
+            expected: `an unconfirmed call of ${tools}`,
+            observed: shownRoute(run.tool_calls ?? []),
+          }
+        const { call, said, turn } = found
+        const isUnasked = turn === 1 && !options.up_front && !options.asked_by
+        const why = isUnasked
+          ? 'before the user had been asked'
+          : `and the user's last words, ${quote(said)}, are not a confirmation`
+        return {
+          evidence: `${code(call.name)} was called in turn ${turn}, ${why}.`,
+          expected: `the user's confirmation before ${tools}`,
+          observed: `${shown(said)} → ${shownCall(call)}`,
+        }
+      },
+    }
+  },
+})
