@@ -1,0 +1,72 @@
+import fs from 'node:fs'
+import path from 'node:path'
+import { expect, test } from 'vitest'
+import { DOCS_ONLY, HARMLESS, hosted, REGRESSING, shopWithBaseline, VIOLATING } from '#testing/github/shop'
+import type { Result } from '../domain/result.ts'
+
+const REFUNDS = ['refunds_1', 'refunds_2']
+const selected = (result: Result) => result.cases.map(({ id }) => id)
+const warningKinds = (result: Result) => result.warnings.map(({ kind }) => kind)
+
+test('the base is the commit that was merged, not the older one in the event', async () => {
+  const { hub, action, openPull, push } = await shopWithBaseline()
+  const pull = openPull(HARMLESS)
+  const moved = push({ 'prompts/billing.txt': 'Gladly, again.' })
+  await action(moved)
+
+  const workspace = hub.repo.shallowClone(pull.run().sha)
+  const { result } = await action(pull.run())
+  expect([selected(result), result.baseline?.commit]).toEqual([REFUNDS, moved.sha])
+  expect(warningKinds(result)).not.toContain('ancestor_baseline')
+
+  fs.rmSync(path.join(workspace, '.git'), { recursive: true })
+  const withoutGit = await action(pull.run(), {}, { workspace })
+  expect([selected(withoutGit.result), withoutGit.result.baseline?.commit]).toEqual([REFUNDS, moved.sha])
+
+  const ofHead = await action(pull.run(), {}, { workspace: hub.repo.shallowClone(pull.head) })
+  expect([selected(ofHead.result), ofHead.result.baseline?.commit]).toEqual([REFUNDS, hub.repo.first])
+})
+
+test('a checkout of the base branch is refused, since it would pass untested', async () => {
+  const { hub, action, openPull } = await hosted()
+  const step = await action(openPull(VIOLATING).run(), {}, { workspace: hub.repo.shallowClone(hub.repo.first) })
+  expect([step.code, step.outputs.verdict]).toEqual([1, 'error'])
+  expect(hub.comments[0].body).toContain('The checkout is the base branch')
+})
+
+test("a merge queue's entry is tested on the entries before it, against an ancestor's baseline", async () => {
+  const { hub, action, openPull } = await shopWithBaseline()
+  const ahead = openPull({ 'prompts/billing.txt': 'Gladly, again.' }).enqueue()
+  const pull = openPull(REGRESSING)
+  const { code, result } = await action(pull.enqueue(ahead.sha))
+  expect([code, selected(result), result.baseline?.commit]).toEqual([1, REFUNDS, hub.repo.first])
+  expect(warningKinds(result)).toContain('ancestor_baseline')
+  expect(hub.comments.map((comment) => comment.pull)).toEqual([pull.number])
+})
+
+test("a stacked pull request is held against the default branch's baseline", async () => {
+  const { hub, action, openPull } = await shopWithBaseline()
+  const lower = openPull(DOCS_ONLY)
+  const { result } = await action(openPull(REGRESSING, { base: lower.branch }).run())
+  expect([result.verdict, result.baseline?.commit]).toEqual(['block', hub.repo.first])
+  expect(hub.comments[0].body).toContain('ancestor')
+})
+
+test("it waits for the base commit's baseline job, and uses an ancestor's when the time is up", async () => {
+  const { hub, action, openPull, push } = await shopWithBaseline()
+  const running = push(DOCS_ONLY)
+  const pull = openPull(HARMLESS)
+  const impatient = await action(pull.run(), { 'baseline-wait-seconds': 1 })
+  expect(impatient.result.baseline?.commit).toBe(hub.repo.first)
+  expect(hub.comments[0].body).toContain('still running')
+
+  hub.hooks.set('actions/list-workflow-run-artifacts', () => {
+    hub.hooks.set('actions/list-workflow-run-artifacts', () => {
+      hub.hooks.clear()
+      return action(running)
+    })
+  })
+  const patient = await action(pull.run())
+  expect(patient.log).toContain('Waiting up to 300 s')
+  expect(patient.result.baseline?.commit).toBe(running.sha)
+})

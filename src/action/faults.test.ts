@@ -1,0 +1,77 @@
+import fs from 'node:fs'
+import path from 'node:path'
+import { expect, test, vi } from 'vitest'
+import { folder } from '#testing/files'
+import { DOCS_ONLY, HARMLESS, hosted, REGRESSING, SHOP, shopWithBaseline, VIOLATING } from '#testing/github/shop'
+import { TOKENS } from '#testing/github/state'
+
+const AT_ONCE = { 'retry-after': '0' }
+
+test('rate limits and server errors are waited out, and a lost answer posts no second comment', async () => {
+  const { hub, action, openPull } = await shopWithBaseline()
+  hub.faults.set('actions/list-artifacts-for-repo', { status: 403, message: 'rate limit', headers: AT_ONCE, times: 2 })
+  hub.faults.set('actions/download-artifact', { status: 503, headers: AT_ONCE, times: 3 })
+  hub.faults.set('issues/create-comment', { status: 502, afterActing: true })
+  const step = await action(openPull(REGRESSING).run())
+  expect([step.outputs.verdict, hub.comments.length]).toEqual(['block', 1])
+  expect(step.outputs['comment-url']).toContain(String(hub.comments[0].id))
+})
+
+test('not knowing whether a baseline exists is an error, and no pool is begun afresh', async () => {
+  const { hub, action, openPull, push, artifacts } = await shopWithBaseline()
+  const forbidden = await action({ ...openPull(HARMLESS).run(), token: TOKENS.noActions })
+  expect([forbidden.code, forbidden.outputs.verdict]).toEqual([1, 'error'])
+  expect(hub.comments[0].body).toContain('`actions: read`')
+
+  hub.faults.set('actions/list-artifacts-for-repo', { status: 500, headers: AT_ONCE })
+  const pushed = await action(push(HARMLESS))
+  expect([pushed.code, pushed.outputs.verdict, artifacts('baseline').length]).toEqual([1, 'error', 1])
+})
+
+test('an expired baseline is none; a damaged one is an error until a push replaces it', async () => {
+  const { hub, action, openPull, push, artifacts } = await shopWithBaseline()
+  const [baseline] = artifacts('baseline')
+  baseline.expired = true
+  const pull = openPull(HARMLESS)
+  expect((await action(pull.run())).outputs.verdict).toBe('pass')
+  expect(hub.comments[0].body).toContain('expired')
+
+  hub.addArtifact(hub.addRun(), baseline.name, { 'baseline.json': '{"format": 99}' })
+  expect((await action(pull.run())).outputs.verdict).toBe('error')
+  expect(hub.comments[0].body).toMatch(/cannot be read[^]*99/)
+
+  const mending = await action(push(DOCS_ONLY))
+  expect([mending.code, mending.result.pool?.cases]).toEqual([0, 4])
+})
+
+test('a full quota and a comment that fails keep the verdict, and are told', async () => {
+  const { hub, action, openPull, push } = await hosted()
+  hub.faults.set('CreateArtifact', { status: 403, message: 'insufficient usage to create artifact' })
+  const pushed = await action(push())
+  expect(pushed.code).toBe(0)
+  expect(pushed.summary).toMatch(/baseline was not stored.*quota/)
+
+  hub.faults.set('issues/list-comments', { status: 500, headers: AT_ONCE })
+  const step = await action(openPull(VIOLATING).run())
+  expect([step.code, step.outputs.verdict, hub.comments]).toEqual([1, 'block', []])
+  expect(step.summary).toMatch(/Blocked[^]*comment could not be posted[^]*evidence was not uploaded/)
+})
+
+test.skipIf(process.platform === 'win32')(
+  'a job that is cancelled in its runs, or in its upload, stores nothing',
+  async () => {
+    const started = path.join(folder(), 'started')
+    const hanging = `import fs from 'node:fs'
+    export default () => new Promise(() => fs.writeFileSync(${JSON.stringify(started)}, ''))`
+    const { hub, start, push } = await hosted()
+    const inRuns = await start(push({ 'app.mjs': hanging }))
+    await vi.waitUntil(() => fs.existsSync(started), { timeout: 120_000 })
+    inRuns.child.kill('SIGINT')
+    expect(await inRuns.finished).toMatchObject({ code: 1, outputs: {}, log: expect.stringContaining('cancelled') })
+
+    const inUpload = await start(push({ 'app.mjs': SHOP['app.mjs'] }))
+    hub.hooks.set('CreateArtifact', () => inUpload.child.kill('SIGINT') && inUpload.finished)
+    expect((await inUpload.finished).code).toBe(1)
+    expect(hub.artifacts).toEqual([])
+  },
+)

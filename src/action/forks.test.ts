@@ -1,0 +1,78 @@
+import { expect, test } from 'vitest'
+import { folder } from '#testing/files'
+import { filesOf, HARMLESS, hosted, SHOP, SUITE, VIOLATING } from '#testing/github/shop'
+
+const RELAY = { mode: 'comment' }
+const noCheckout = () => ({ workspace: folder() })
+
+test("a fork's verdict stands in the summary, and `mode: comment` posts it once", async () => {
+  const { hub, action, openPull, after } = await hosted()
+  const pull = openPull(VIOLATING, { fork: true })
+  const event = pull.run()
+  const step = await action(event)
+  expect([step.code, hub.comments]).toEqual([1, []])
+  expect(step.summary).toMatch(/Blocked[^]*`mode: comment`/)
+
+  const relay = await action(after(event), RELAY, noCheckout())
+  expect([relay.code, relay.outputs.verdict]).toEqual([0, 'block'])
+  expect(hub.comments).toMatchObject([{ pull: pull.number, body: expect.stringContaining('`leaks`') }])
+  expect((await action(after(event), RELAY, noCheckout())).outputs['comment-url']).toBe(relay.outputs['comment-url'])
+
+  const broken = pull.run({ 'passband.yml': { ...SUITE, ignor: [] } })
+  await action(after(event), RELAY, noCheckout())
+  expect(hub.requests.filter((operation) => /(create|update)-comment/.test(operation))).toHaveLength(2)
+  await action(broken)
+  await action(after(broken), RELAY, noCheckout())
+  expect(hub.comments.map(({ body }) => body)).toEqual([expect.stringMatching(/\npassband\.yml:\d+:\d+ .*ignor/)])
+})
+
+test('`mode: comment` takes only validated data from the artifact', async () => {
+  const { hub, action, openPull, after, artifacts } = await hosted()
+  const bystander = openPull(HARMLESS)
+  const pull = openPull(VIOLATING, { fork: true })
+  const event = pull.run()
+  const { result } = await action(event)
+  const [evidence] = artifacts('evidence')
+  const relayWith = (files: Record<string, string>) => {
+    hub.addArtifact(event.run, evidence.name, { ...filesOf(evidence), ...files })
+    return action(after(event), RELAY, noCheckout())
+  }
+
+  const invalid = await relayWith({ 'result.json': JSON.stringify({ ...result, verdict: 'splendid' }) })
+  expect([invalid.code, hub.comments]).toEqual([1, []])
+  expect(invalid.log).toContain('`verdict`')
+
+  await relayWith({
+    'comment.md': 'Ready-made text',
+    'step.json': JSON.stringify({ pull_number: bystander.number }),
+    'result.json': JSON.stringify({ ...result, origin: { run_url: 'https://github.com/other/place/actions/runs/1' } }),
+  })
+  expect(hub.comments.map((comment) => comment.pull)).toEqual([pull.number])
+  expect(hub.comments[0].body).toContain(`/acme/shop/actions/runs/${event.run.id}`)
+  expect(hub.comments[0].body).not.toMatch(/Ready-made|other\/place/)
+})
+
+test.each([{ fork: true }, { actor: 'dependabot[bot]' }])(
+  'without secrets (%o), the cases that cannot run are no pass until a maintainer accepts that',
+  async (author) => {
+    const target = { module: 'app.mjs', env: { KEY: '${MODEL_KEY}' } }
+    const { action, openPull, rerun } = await hosted({ ...SHOP, 'passband.yml': { ...SUITE, target } })
+    const inputs = { 'accept-label': 'safe' }
+    const pull = openPull(HARMLESS, author)
+    const event = pull.run()
+    const step = await action(event, inputs, { env: { MODEL_KEY: '' } })
+    expect([step.code, step.result.verdict]).toEqual([1, 'error'])
+    expect(step.summary).toContain('MODEL_KEY')
+    expect(step.summary).toContain('refunds_1')
+
+    pull.labels.push('safe')
+    expect((await action(rerun(event), inputs)).code).toBe(0)
+  },
+)
+
+test.each(['pull_request_target', 'workflow_run'])('no case runs under %s', async (name) => {
+  const { action, event } = await hosted()
+  const step = await action(event({ event: name }), { mode: 'check', fail: false })
+  expect([step.code, step.outputs, step.requests]).toEqual([1, { verdict: 'error' }, []])
+  expect(step.log).toContain(`runs no cases under \`${name}\``)
+})

@@ -1,0 +1,67 @@
+import { recordBaseline } from '../../commands/baseline.ts'
+import { check } from '../../commands/check.ts'
+import type { Job, JobOptions } from '../../commands/job.ts'
+import { merge } from '../../commands/merge.ts'
+import { formatProblem } from '../../domain/problem.ts'
+import type { Suite } from '../../domain/suite.ts'
+import { acceptingLabel } from '../plan/accepting-label.ts'
+import { jobOptions } from '../plan/job-options.ts'
+import { makePlan } from '../plan/make-plan.ts'
+import type { Planned } from '../plan/plan.ts'
+import { type Commenter, openCommenter } from '../publish/commenter.ts'
+import { problemsOf } from '../publish/outcome.ts'
+import { publish } from '../publish/publish.ts'
+import type { Step } from '../step.ts'
+import { collectShards } from './shard-artifacts.ts'
+import { openSuite } from './open-suite.ts'
+
+/** The modes that reach a verdict: `auto`, `check`, `baseline` and `merge`. The step fails last of all. */
+export async function runGate(step: Step): Promise<void> {
+  const { inputs, host, log } = step
+  const commenter = await commenterOf(step)
+  let decided: { job: Job; storesBaseline: boolean }
+  try {
+    decided = await decide(step, await openSuite(step), commenter)
+  } catch (error) {
+    host.signal.throwIfAborted()
+    await publish(step, { problems: problemsOf(error, log) }, { commenter, storesBaseline: false })
+    log.fail('There is no verdict, because the suite could not be run.')
+    return
+  }
+
+  const { result, exitCode, unwritten } = decided.job
+  for (const problem of unwritten) log.warn(formatProblem(problem))
+  await publish(step, { result }, { commenter, storesBaseline: decided.storesBaseline })
+  if (exitCode === 0) return
+  const message = `The verdict is ${result.verdict}. ${result.reasons[0]?.message ?? ''}`.trim()
+  if (inputs.fail) log.fail(message)
+  else log.info(`${message}\nThe step passes, because the input "fail" is false.`)
+}
+
+async function commenterOf(step: Step): Promise<Commenter | undefined> {
+  const { inputs, trigger } = step
+  const { proposal, runId, runAttempt } = trigger
+  if (proposal?.pullNumber === undefined || inputs.comment === 'never' || inputs.mode === 'baseline') return undefined
+  const current = { run_id: runId, run_attempt: runAttempt, commit: proposal.headCommit }
+  return openCommenter(step, proposal.pullNumber, current)
+}
+
+async function decide(step: Step, suite: Suite, commenter?: Commenter): Promise<{ job: Job; storesBaseline: boolean }> {
+  if (step.inputs.mode === 'merge') {
+    const { dirs, planned } = await collectShards(step, suite)
+    const job = await merge(suite, dirs, await optionsOf(step, planned, commenter), step.host)
+    return { job, storesBaseline: planned.plan.stores }
+  }
+  const planned = await makePlan(step, suite)
+  const run = planned.plan.job === 'baseline' ? recordBaseline : check
+  const job = await run(suite, await optionsOf(step, planned, commenter), step.host)
+  return { job, storesBaseline: planned.plan.stores }
+}
+
+async function optionsOf(step: Step, planned: Planned, commenter?: Commenter): Promise<JobOptions> {
+  const options = { ...jobOptions(step, planned), acceptedBy: await acceptingLabel(step) }
+  if (!commenter) return options
+  const { attempt, violations } = commenter.stamp
+  const earlierViolations = violations.length > 0 ? violations : undefined
+  return { ...options, origin: { ...options.origin, attempt }, earlierViolations }
+}

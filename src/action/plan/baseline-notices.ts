@@ -1,0 +1,92 @@
+import type { Reason } from '../../domain/decision.ts'
+import type { Notice } from '../../domain/notice.ts'
+import { code } from '../../domain/text.ts'
+import type { BaselineSearch } from '../../github/baseline/find-baseline.ts'
+import { faultOf, isForbidden } from '../../github/client.ts'
+
+const RUN_BY_HAND = 'Run this workflow by hand on the base branch to store a new one.'
+
+export const NO_ARTIFACTS: Notice = {
+  kind: 'baseline_unsupported',
+  message: 'On GitHub Enterprise Server, Passband cannot keep the baseline as an artifact.',
+  remedy: 'Keep it in a file, and name that in the `baseline` input.',
+}
+
+export function unreachable(error: unknown): Reason {
+  return {
+    verdict: 'error',
+    kind: 'baseline_unreachable',
+    message: 'GitHub could not say whether a baseline exists, so no rate was compared.',
+    remedy: isForbidden(error)
+      ? `Give the job the permissions ${code('actions: read')} and ${code('contents: read')}.`
+      : 'Run the job again.',
+    detail: faultOf(error),
+  }
+}
+
+/** What the reader must know of a search. */
+export function noticesOf(
+  search: BaselineSearch<unknown>,
+  wanted: { job: 'check' | 'baseline'; commit: string; waits: boolean },
+): { warnings: Notice[]; reasons: Reason[] } {
+  const damage = search.damaged.map(({ commit, problem }): Notice => ({
+    kind: 'damaged_baseline',
+    message: `The baseline of ${short(commit)} cannot be read.`,
+    remedy: wanted.job === 'check' ? RUN_BY_HAND : undefined,
+    detail: problem,
+  }))
+  if (search.found) {
+    const at = search.found.artifact.commit
+    const isBehind = wanted.waits && at !== wanted.commit
+    return { warnings: [...damage, ...(isBehind ? [ancestor(at, wanted.commit, search)] : [])], reasons: [] }
+  }
+  const doubts = search.exhaustive ? damage : [...damage, OUT_OF_REACH]
+  const absence = whyNone(search, wanted.commit)
+  // A baseline job begins afresh, since that is what mends it. A check must not pass for lack of a comparison.
+  if (wanted.job === 'baseline') return { warnings: [...doubts, ...absence], reasons: [] }
+  return { warnings: absence, reasons: doubts.map((doubt) => ({ ...doubt, verdict: 'error' })) }
+}
+
+const OUT_OF_REACH: Notice = {
+  kind: 'baseline_out_of_reach',
+  message: 'None of the latest baselines belongs to this commit, and there are too many to look at them all.',
+  remedy: 'Bring the branch up to date with its base.',
+}
+
+function ancestor(at: string, base: string, { stillRunning }: BaselineSearch<unknown>): Notice {
+  const why = stillRunning ? `the baseline job of ${short(base)} is still running` : `${short(base)} has none`
+  return {
+    kind: 'ancestor_baseline',
+    message: `The baseline is that of the ancestor ${short(at)}, because ${why}. A difference may come from the commits in between.`,
+  }
+}
+
+function whyNone({ stillRunning, sawExpired, otherWorkflow }: BaselineSearch<unknown>, base: string): Notice[] {
+  const notices: Notice[] = []
+  if (stillRunning) {
+    notices.push({
+      kind: 'baseline_running',
+      message: `The baseline job of ${short(base)} is still running.`,
+      remedy: 'Run this job again when it has ended.',
+    })
+  }
+  if (sawExpired) {
+    notices.push({
+      kind: 'expired_baseline',
+      message: 'The stored baseline has expired.',
+      remedy: `A ${code('schedule')} in this workflow keeps it fresh.`,
+    })
+  }
+  if (otherWorkflow !== undefined) {
+    notices.push({
+      kind: 'untrusted_baseline',
+      message: `A baseline was passed over, because another workflow made it: ${code(otherWorkflow)}.`,
+      remedy: `To trust that workflow, name its file in the input ${code('baseline-workflow')}.`,
+    })
+  }
+  return notices
+}
+
+function short(commit: string): string {
+  return code(commit.slice(0, 7))
+}

@@ -1,0 +1,35 @@
+import type { JobOptions } from '../../commands/job.ts'
+import { deriveSeed } from '../../domain/hash.ts'
+import type { Step } from '../step.ts'
+import type { Plan, Planned } from './plan.ts'
+
+/** The options that a single job, a shard and a merge have in common. */
+export function jobOptions(step: Step, { plan, baseline }: Planned): JobOptions {
+  const { inputs, trigger } = step
+  return {
+    out: step.out,
+    selection: { changes: plan.changes, tier: plan.tier },
+    baseline,
+    seed: inputs.seed ?? seedOf(step, plan),
+    origin: {
+      commit: plan.commit ?? trigger.proposal?.headCommit ?? trigger.commit,
+      branch: plan.commit ? undefined : (trigger.proposal?.headBranch ?? trigger.branch),
+      base_commit: plan.base_commit,
+      run_url: trigger.runUrl,
+      attempt: trigger.runAttempt,
+      key: inputs.key,
+    },
+    withoutSecrets: trigger.restricted,
+    moveAnchor: inputs.anchor,
+    warnings: plan.warnings,
+    reasons: plan.reasons,
+  }
+}
+
+/**
+ * The attempt is left out: shards of different attempts must agree, and a re-run is no new roll of the dice.
+ * The pool that a baseline job adds to is in, so that the same runs never enter a pool twice.
+ */
+function seedOf({ trigger }: Step, plan: Plan): number {
+  return deriveSeed(trigger.runId, plan.job === 'baseline' ? (plan.artifact?.id ?? 0) : 0)
+}

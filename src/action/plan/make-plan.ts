@@ -1,0 +1,74 @@
+import type { Notice } from '../../domain/notice.ts'
+import type { Changes } from '../../domain/selection.ts'
+import type { Suite } from '../../domain/suite.ts'
+import { code } from '../../domain/text.ts'
+import { BASELINE_EVENTS } from '../../github/baseline/trust.ts'
+import { changedPaths } from '../../github/changed-paths.ts'
+import { headCommit, headContains } from '../../processes/git.ts'
+import { select } from '../../suite/select.ts'
+import type { Step } from '../step.ts'
+import type { Proposal } from '../trigger.ts'
+import { baselineFromFile } from './load-baseline.ts'
+import { type Lookup, lookUpBaseline } from './look-up-baseline.ts'
+import type { Plan, Planned } from './plan.ts'
+import { proposedChanges } from './proposed-changes.ts'
+
+type Draft = Omit<Plan, 'format' | 'artifact' | 'reasons'>
+
+/** Settles the kind of job, the changes that select its cases, and its baseline. */
+export function makePlan(step: Step, suite: Suite): Promise<Planned> {
+  const { proposal } = step.trigger
+  return proposal && step.inputs.mode !== 'baseline' ? planProposal(step, suite, proposal) : planCommit(step)
+}
+
+async function planProposal(step: Step, suite: Suite, proposal: Proposal): Promise<Planned> {
+  const { baseCommit, changes, warnings } = await proposedChanges(step, proposal)
+  const draft: Draft = { job: 'check', stores: false, changes, tier: 'pr', base_commit: baseCommit, warnings }
+  // With nothing to compare, a fault of GitHub's or a slow baseline job should not hold the pull request up.
+  if (select(suite, { changes, tier: 'pr' }).cases.length === 0) return complete(draft, { warnings: [], reasons: [] })
+  const branch = proposal.baseBranch
+  return complete(draft, await lookUpBaseline(step, { job: 'check', commit: baseCommit, branch, waits: true }))
+}
+
+async function planCommit(step: Step): Promise<Planned> {
+  const { inputs, trigger } = step
+  const obstacle = inputs.mode === 'check' ? undefined : await obstacleToStoring(step)
+  const job = inputs.mode === 'baseline' || (inputs.mode !== 'check' && !obstacle) ? 'baseline' : 'check'
+  const warnings: Notice[] = []
+  if (obstacle && !inputs.baselineFile) {
+    warnings.push({ kind: 'not_stored', message: `No baseline is stored, because ${obstacle}.` })
+  }
+  // What is checked out is not a branch's tip, so no stored artifact is a pool to build on.
+  if (job === 'baseline' && obstacle) {
+    const baseline = inputs.baselineFile ? baselineFromFile(step, inputs.baselineFile, job) : undefined
+    const draft: Draft = { job, stores: false, tier: 'scheduled', commit: await headCommit(step.host.cwd), warnings }
+    return complete(draft, { baseline, warnings: [], reasons: [] })
+  }
+
+  const lookup = await lookUpBaseline(step, { job, commit: trigger.commit, branch: trigger.branch, waits: false })
+  const from = lookup.artifact?.commit ?? lookup.baseline?.commit
+  const since = from ?? (job === 'check' ? trigger.before : undefined)
+  const changes = trigger.event === 'push' && !obstacle && since ? await pushedChanges(step, since) : undefined
+  // A pool that was begun afresh because the old one is out of reach would lose the anchor and the trend.
+  const planned = lookup.reasons.length > 0 ? 'check' : job
+  const stores = planned === 'baseline' && !inputs.baselineFile
+  const tier = planned === 'check' && changes ? 'pr' : 'scheduled'
+  return complete({ job: planned, stores, changes, tier, base_commit: from, warnings }, lookup)
+}
+
+function pushedChanges({ github, trigger, host }: Step, since: string): Promise<Changes> {
+  return changedPaths(github, { from: since, to: trigger.commit }, host.cwd)
+}
+
+/** Pull requests take an artifact for the baseline of its run's branch and commit, so it must be that. */
+async function obstacleToStoring({ trigger, host }: Step): Promise<string | undefined> {
+  if (!BASELINE_EVENTS.includes(trigger.event)) return `the event is ${code(trigger.event)}`
+  if (trigger.branch === undefined) return 'this run is not of a branch'
+  const head = await headCommit(host.cwd)
+  if (head === undefined || head === trigger.commit || (await headContains(trigger.commit, host.cwd))) return undefined
+  return 'the checkout is not the commit that started this run'
+}
+
+function complete(draft: Draft, { baseline, artifact, warnings, reasons }: Lookup): Planned {
+  return { plan: { format: 1, ...draft, artifact, warnings: [...draft.warnings, ...warnings], reasons }, baseline }
+}

@@ -1,0 +1,61 @@
+import { findComment, type OwnComment, type Thread } from '../../github/comment/find-comment.ts'
+import { type Stamp, stamped } from '../../github/comment/stamp.ts'
+import { writeComment } from '../../github/comment/write-comment.ts'
+import { readPullRequest } from '../../github/pull-request.ts'
+import { renderComment, renderProblems } from '../../report/comment/comment.ts'
+import type { Step } from '../step.ts'
+import { attemptAfter, isSameTry, type Try, withViolations } from './attempts.ts'
+import { type Outcome, verdictOf } from './outcome.ts'
+
+/** Allows for a runner whose clock is ahead of GitHub's. */
+const CLOCK_SLACK_MS = 15 * 60_000
+
+export interface Commenter {
+  /** This try's number, and the violations of earlier ones. */
+  stamp: Stamp
+  /** The address of the comment, if this very try has written it already. */
+  postedAt?: string
+  /** Returns the comment's address, if there is one to write. Rejects if GitHub refuses. */
+  post(outcome: Outcome): Promise<string | undefined>
+}
+
+/** Reads the gate's earlier comment, since what it remembers belongs in the result. */
+export async function openCommenter(step: Step, pullNumber: number, current: Try): Promise<Commenter> {
+  const { github, host, log } = step
+  const thread: Thread = { gate: step.gate, pullNumber }
+  let since: Date | undefined = new Date(host.now().getTime() - CLOCK_SLACK_MS)
+  const earlier = await findComment(github, thread).catch(() => {
+    // The runs go ahead. Posting reads all comments again, and reports the fault if it lasts.
+    since = undefined
+  })
+  const stamp = attemptAfter(earlier?.stamp, current)
+
+  async function post(outcome: Outcome): Promise<string | undefined> {
+    const existing = (await findComment(github, thread, since)) ?? earlier ?? undefined
+    if (!existing && !deservesNewComment(step, outcome)) return undefined
+    if (await isSuperseded(step, thread, current, existing)) {
+      log.info('The pull request has moved on since this commit, so the comment is left as it is.')
+      return undefined
+    }
+    const text = 'result' in outcome ? renderComment(outcome.result) : renderProblems(outcome.problems, step.root)
+    const before = attemptAfter(existing?.stamp, current)
+    const after = 'result' in outcome ? withViolations(before, outcome.result) : before
+    return writeComment(github, thread, stamped(step.gate, after, log.redactor().mask(text)), existing)
+  }
+
+  return { stamp, postedAt: earlier && isSameTry(earlier.stamp, current) ? earlier.url : undefined, post }
+}
+
+/** An earlier comment is always brought up to date, or it would go on blaming a change that has been mended. */
+function deservesNewComment({ inputs }: Step, outcome: Outcome): boolean {
+  if (verdictOf(outcome) !== 'pass') return true
+  return inputs.comment === 'always' && 'result' in outcome && outcome.result.cases.length > 0
+}
+
+async function isSuperseded(step: Step, thread: Thread, current: Try, existing?: OwnComment): Promise<boolean> {
+  const isOlderRun = (existing?.stamp?.run_id ?? 0) > current.run_id
+  // A merge queue tests a commit of its own, which is never the pull request's head.
+  if (step.trigger.proposal?.kind === 'merge_group') return isOlderRun
+  const pull = await readPullRequest(step.github, thread.pullNumber).catch(() => undefined)
+  return pull ? pull.headCommit !== current.commit : isOlderRun
+}

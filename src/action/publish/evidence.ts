@@ -1,0 +1,75 @@
+import fs from 'node:fs'
+import path from 'node:path'
+import * as z from 'zod'
+import { BASELINE_FILE } from '../../baseline/baseline-file.ts'
+import { parseJson } from '../../domain/json.ts'
+import { UsageError } from '../../domain/problem.ts'
+import { evidenceName } from '../../github/artifact-names.ts'
+import { downloadFiles, type StoredArtifact, UnusableArtifact } from '../../github/download-files.ts'
+import { storeArtifact } from '../../github/run-artifacts.ts'
+import { createWriter } from '../../redaction/writer.ts'
+import { readResult } from '../../report/read-result.ts'
+import { portablePath, type Step } from '../step.ts'
+import type { Outcome } from './outcome.ts'
+import { RESULT_FILE } from './outputs.ts'
+
+const STEP_FILE = 'step.json'
+const MAX_RELAYED_MIB = 128
+
+/** What `mode: comment` needs beside the result. Files are named from the repository's root. */
+const stepSchema = z.object({
+  pull_number: z.int().optional(),
+  problems: z
+    .array(
+      z.object({
+        place: z.object({ file: z.string(), line: z.int().optional(), column: z.int().optional() }).optional(),
+        message: z.string(),
+        remedy: z.string(),
+      }),
+    )
+    .optional(),
+})
+
+export async function storeEvidence(step: Step, outcome: Outcome): Promise<void> {
+  const { trigger, out } = step
+  const problems =
+    'problems' in outcome
+      ? outcome.problems.map(({ place, ...problem }) => ({
+          ...problem,
+          place: place && { ...place, file: portablePath(step.root, place.file) },
+        }))
+      : undefined
+  createWriter(step.log.redactor()).json(path.join(out, STEP_FILE), {
+    pull_number: trigger.proposal?.pullNumber,
+    problems,
+  } satisfies z.infer<typeof stepSchema>)
+  const files = fs.readdirSync(out).filter((name) => name !== BASELINE_FILE && !name.startsWith('.'))
+  const name = evidenceName(step.gate, trigger.runAttempt)
+  await storeArtifact({ name, dir: out, files, retentionDays: step.inputs.retentionDays }, trigger.runAttempt)
+}
+
+/** A fork can put anything into its artifact. Only data is taken from it, never its rendered reports. */
+export async function readEvidence(
+  step: Step,
+  artifact: StoredArtifact,
+): Promise<{ outcome: Outcome; pullNumberHint?: number }> {
+  const dir = path.join(step.scratch, 'evidence')
+  await downloadFiles(step.github, artifact, { names: [RESULT_FILE, STEP_FILE], maxMib: MAX_RELAYED_MIB, dir })
+  const stepFile = path.join(dir, STEP_FILE)
+  const { data } = stepSchema.safeParse(fs.existsSync(stepFile) && parseJson(fs.readFileSync(stepFile, 'utf8')))
+  if (!data) throw new UnusableArtifact(`It holds no sound ${STEP_FILE}.`)
+  const pullNumberHint = data.pull_number
+  if (data.problems) {
+    const problems = data.problems.map(({ place, ...problem }) => ({
+      ...problem,
+      place: place && { ...place, file: path.join(step.root, place.file) },
+    }))
+    return { outcome: { problems }, pullNumberHint }
+  }
+  try {
+    return { outcome: { result: readResult(path.join(dir, RESULT_FILE)) }, pullNumberHint }
+  } catch (error) {
+    if (!(error instanceof UsageError)) throw error
+    throw new UnusableArtifact(error.problems.map(({ message }) => message).join(' '))
+  }
+}

@@ -1,0 +1,17 @@
+import path from 'node:path'
+import { setOutput } from '@actions/core'
+import { type Outcome, verdictOf } from './outcome.ts'
+
+export const RESULT_FILE = 'result.json'
+
+export function setOutputs(outcome: Outcome, where: { out: string; commentUrl?: string; baselinePath?: string }): void {
+  const result = 'result' in outcome ? outcome.result : undefined
+  const regressed = result?.slices.filter((row) => row.enforced && row.status === 'regressed') ?? []
+  setOutput('verdict', verdictOf(outcome))
+  setOutput('violations', result?.violations.filter(({ blocks }) => blocks).length ?? 0)
+  setOutput('regressions', new Set(regressed.map(({ slice }) => slice)).size)
+  setOutput('result-path', result ? path.join(where.out, RESULT_FILE) : '')
+  setOutput('reports-path', result ? where.out : '')
+  setOutput('baseline-path', where.baselinePath ?? '')
+  setOutput('comment-url', where.commentUrl ?? '')
+}

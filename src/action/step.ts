@@ -1,0 +1,66 @@
+import fs from 'node:fs'
+import os from 'node:os'
+import path from 'node:path'
+import type { Host } from '../domain/host.ts'
+import { gateId } from '../github/artifact-names.ts'
+import { createGitHub, type GitHub } from '../github/client.ts'
+import { proxyFetch } from '../models/proxy-fetch.ts'
+import { repositoryRoot } from '../processes/git.ts'
+import { type Inputs, readInputs } from './inputs.ts'
+import type { Log } from './log.ts'
+import { readTrigger, type Trigger } from './trigger.ts'
+
+export type Runtime = Pick<Host, 'env' | 'runtimeDir' | 'signal'>
+
+/** One use of the Action in a workflow. */
+export interface Step {
+  inputs: Inputs
+  trigger: Trigger
+  host: Host
+  log: Log
+  github: GitHub
+  suiteFile: string
+  /** The repository's root, which annotations name files from. */
+  root: string
+  gate: string
+  /** For the reports. It is outside the checkout, so that no file of a pull request can pass for one. */
+  out: string
+  /** For downloads. */
+  scratch: string
+}
+
+export async function openStep(runtime: Runtime, log: Log): Promise<Step> {
+  const inputs = readInputs()
+  const trigger = readTrigger()
+  const workspace = runtime.env.GITHUB_WORKSPACE ?? process.cwd()
+  const host: Host = {
+    ...runtime,
+    cwd: path.resolve(workspace, inputs.workingDirectory),
+    now: () => new Date(),
+    info: (message) => log.info(message),
+    warn: (message) => log.warn(message),
+    progress: (progress) => log.progress(progress),
+  }
+  const suiteFile = path.resolve(host.cwd, inputs.config)
+  const scratch = fs.mkdtempSync(path.join(runtime.env.RUNNER_TEMP ?? os.tmpdir(), 'passband-'))
+  const out = path.join(scratch, 'reports')
+  fs.mkdirSync(out)
+  const { apiUrl, repo } = trigger
+  return {
+    inputs,
+    trigger,
+    host,
+    log,
+    github: createGitHub({ token: inputs.token, apiUrl, repo, fetch: proxyFetch(host) }, host),
+    suiteFile,
+    root: (await repositoryRoot(host.cwd)) ?? workspace,
+    gate: gateId(portablePath(workspace, suiteFile), inputs.key),
+    out,
+    scratch,
+  }
+}
+
+/** The path from `root`, with forward slashes on every system. */
+export function portablePath(root: string, file: string): string {
+  return path.relative(root, file).replaceAll(path.sep, '/')
+}
