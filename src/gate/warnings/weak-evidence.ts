@@ -28,16 +28,17 @@ function unfilledPool(): Notice {
   }
 }
 
+/** A budget that ends during the first runs is an error of the job, and is reported as that. */
 function budgetEnded({ tallies, family }: Standing): Notice[] {
-  const short = tallies.filter((tally) => tally.runs.length < firstRuns(tally)).length
+  if (tallies.some((tally) => tally.runs.length < firstRuns(tally))) return []
   const open = family.enforced.filter((test) => isOpen(test) && read(test).made < read(test).planned).length
-  if (short + open === 0) return []
-  const message =
-    short > 0
-      ? `The budget ended before ${plural(short, 'case')} had ${short === 1 ? 'its' : 'their'} first runs.`
-      : `The budget ended with ${plural(open, 'test')} still open, so a regression there is not ruled out.`
+  if (open === 0) return []
   return [
-    { kind: 'budget_ended', message, remedy: 'Raise `budget`. `passband run --dry-run` shows the runs and the cost.' },
+    {
+      kind: 'budget_ended',
+      message: `The budget ended with ${plural(open, 'test')} still open, so a regression there is not ruled out.`,
+      remedy: 'Raise `budget`. `passband run --dry-run` shows the runs and the cost.',
+    },
   ]
 }
 

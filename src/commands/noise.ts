@@ -1,0 +1,137 @@
+import path from 'node:path'
+import { ALL } from '../domain/case.ts'
+import type { Host } from '../domain/host.ts'
+import type { Notice } from '../domain/notice.ts'
+import type { SelectionRequest } from '../domain/selection.ts'
+import type { Suite } from '../domain/suite.ts'
+import { formatCount, plural } from '../domain/text.ts'
+import { createGate } from '../gate/gate.ts'
+import { isRecorded } from '../gate/planned-runs.ts'
+import { type SliceNoise, sliceNoise } from '../gate/slice-noise.ts'
+import { createMeter } from '../sampling/budget.ts'
+import type { OnChecked } from '../sampling/check-queue.ts'
+import { createLedger, type Ledger } from '../sampling/ledger.ts'
+import { evenly, runsIn } from '../sampling/plan.ts'
+import { costFrom, project } from '../sampling/projection.ts'
+import { openSampler } from '../sampling/sampler.ts'
+import { budgetReasons } from './job/budget-notices.ts'
+import { prepare, type Prepared } from './job/prepare.ts'
+import { unwritable } from './job/run-log.ts'
+import { watchForCopies } from './noise/watch-for-copies.ts'
+
+export const NOISE_FILE = 'noise.json'
+
+export interface NoiseOptions {
+  out: string
+  selection: SelectionRequest
+  /** Of each case. */
+  runs: number
+  /** The drop in a slice's rate, as a share, to size the runs for. */
+  drop: number
+  seed?: number
+}
+
+export interface PricedNoise extends SliceNoise {
+  /** With `needs`: the runs of the slice in a job that tops it up fully, and those that fill its pool. */
+  cost: { job: Price; pool: Price } | null
+}
+
+type Price = ReturnType<typeof project>
+
+/** `noise.json`. */
+export interface Noise {
+  format: 1
+  seed: number
+  runs: number
+  cost_usd: number | null
+  drop: number
+  slices: PricedNoise[]
+  /** What keeps the figures from being trusted. */
+  errors: Notice[]
+  warnings: Notice[]
+}
+
+/** Runs the unchanged system repeatedly, and works out what the gate can and cannot show of it. */
+export async function measureNoise(suite: Suite, options: NoiseOptions, host: Host): Promise<Noise> {
+  const job = await prepare(
+    'baseline',
+    suite,
+    { out: options.out, selection: options.selection, seed: options.seed },
+    host,
+  )
+  const { ledger, errors, warnings, budgetEnded } = await repeatRuns(job, options.runs)
+  const { tallies } = ledger
+  const decision = createGate({ suite, tallies, job: 'baseline', now: job.startedAt }).decide({ budgetEnded })
+  const saidAlready = new Set(['budget_ended', ...warnings.map(({ kind }) => kind)])
+
+  const costOf = costFrom(new Map(tallies.map((tally) => [tally.case.id, tally])))
+  const priced = (row: SliceNoise): PricedNoise => {
+    const cases = job.selection.cases.filter(({ slices }) => row.slice === ALL || slices.includes(row.slice))
+    const price = (runs: number): Price => project(cases, () => runs, costOf)
+    return { ...row, cost: row.needs && { job: price(row.needs.max_runs), pool: price(row.needs.baseline_runs) } }
+  }
+  const noise: Noise = {
+    format: 1,
+    seed: job.seed,
+    runs: decision.runs,
+    cost_usd: ledger.spent().cost_usd,
+    drop: options.drop,
+    slices: sliceNoise(suite, tallies, options.drop).map(priced),
+    errors: [...errors, ...decision.reasons.filter(({ verdict }) => verdict === 'error')],
+    warnings: [...warnings, ...decision.warnings.filter(({ kind }) => !saidAlready.has(kind))],
+  }
+
+  const file = path.join(options.out, NOISE_FILE)
+  try {
+    job.writer.json(file, noise)
+  } catch (error) {
+    const { message, remedy } = unwritable(file, error)
+    noise.errors.push({ kind: 'unwritten', message, remedy })
+  }
+  return noise
+}
+
+interface Repeated {
+  ledger: Ledger
+  budgetEnded: boolean
+  errors: Notice[]
+  warnings: Notice[]
+}
+
+async function repeatRuns({ suite, selection, host, redactor, seed }: Prepared, runs: number): Promise<Repeated> {
+  const { cases } = selection
+  const ledger = createLedger(cases, redactor)
+  const orders = ledger.tallies.filter((tally) => !isRecorded(tally.case)).map((tally) => ({ tally, upTo: runs }))
+  const planned = runsIn(orders)
+  const meter = createMeter(suite.budget, { nowMs: () => host.now().getTime(), expectedUsd: () => undefined })
+  const copies = watchForCopies()
+  let done = 0
+  const onChecked: OnChecked = (testCase, run) => {
+    ledger.add(testCase, run)
+    meter.settle(testCase, run)
+    copies.see(testCase, run)
+    host.progress({ stage: 'repeats', done: ++done, planned: Math.max(done, planned) })
+  }
+
+  const sampler = await openSampler(suite, cases, host, { redactor })
+  try {
+    const recorded = cases.filter(isRecorded)
+    if (recorded.length > 0) await sampler.streamRecorded(recorded, onChecked, meter.admit)
+    await sampler.stream(evenly(orders, seed), onChecked, meter.admit)
+    ledger.checkCases(sampler)
+  } finally {
+    await sampler.close()
+  }
+
+  const ended = meter.ended()
+  const warnings = [...sampler.warnings(), ...copies.warnings(), ...(ended ? [cutShort(done, planned)] : [])]
+  return { ledger, budgetEnded: ended !== undefined, errors: budgetReasons(ended, suite.budget, true), warnings }
+}
+
+function cutShort(done: number, planned: number): Notice {
+  return {
+    kind: 'budget_ended',
+    message: `The budget ended after ${formatCount(done)} of ${plural(planned, 'run')}, so the figures are rougher.`,
+    remedy: 'Raise `budget`, or measure one slice at a time with `--slice`.',
+  }
+}
