@@ -1,13 +1,7 @@
 import type { Fact } from './fact.ts'
+import { scanFacts } from './scan-facts.ts'
 
-/** The quantities, dates and times that a text states, in order. */
+/** The quantities, dates and times that a text states, in order. List markers, idioms and identifiers are left out. */
 export function findFacts(text: string): Fact[] {
-  return [...text.matchAll(/\d+(?:\.\d+)?/g)].map(({ 0: digits, index }) => ({
-    kind: 'number',
-    value: Number(digits),
-    readings: [Number(digits)],
-    start: index,
-    end: index + digits.length,
-    text: digits,
-  }))
+  return scanFacts(text).filter((fact) => !fact.aside)
 }

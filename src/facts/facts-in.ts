@@ -1,0 +1,87 @@
+import { isObject, type Json, type JsonObject, parseJson } from '../domain/json.ts'
+import { LIMITS } from '../domain/limits.ts'
+import { dateValue } from './calendar.ts'
+import { factOfField, isoDurationInWords, numberOfJson } from './data/fact-of-field.ts'
+import { type Siblings, siblingsIn } from './data/key-meaning.ts'
+import { type Fact, isBare } from './fact.ts'
+import { scanFacts } from './scan-facts.ts'
+
+/** A fact with the text that its place refers to and, in JSON, the key that it stands under. */
+export interface PlacedFact {
+  fact: Fact
+  within: string
+  key?: string
+}
+
+export interface ReadOptions {
+  /** A source also supports what its keys say, and how long its lists are. */
+  asSource?: boolean
+  /** Stands in for `scanFacts`, to remember texts that recur. */
+  scan?: (text: string) => Fact[]
+}
+
+/** The object or list that a text holds, bare or as its one code fence. */
+export function structureIn(text: string): Json | undefined {
+  const trimmed = text.trim()
+  const isFenced = trimmed.startsWith('```') && trimmed.endsWith('```')
+  const json = isFenced ? trimmed.slice(trimmed.indexOf('\n') + 1, -3).trim() : trimmed
+  return /^[[{]/.test(json) ? parseJson(json) : undefined
+}
+
+/** The values in text or JSON, asides included. JSON text is read as JSON, at any depth. */
+export function factsIn(root: Json, { asSource = false, scan = scanFacts }: ReadOptions = {}): PlacedFact[] {
+  const found: PlacedFact[] = []
+  const add = (fact: Fact, within: string, key?: string): void => void found.push({ fact, within, key })
+
+  function readText(text: string, key: string | undefined, siblings: Siblings): void {
+    const prose = isoDurationInWords(text) ?? text
+    for (const fact of scan(prose)) {
+      const isWholeField = key !== undefined && isBare(fact) && !fact.digits && fact.text === prose.trim()
+      add(isWholeField ? factOfField({ ...fact, aside: undefined, spelt: undefined }, key, siblings) : fact, prose, key)
+    }
+  }
+
+  function readObject(object: JsonObject, outer: Siblings, depth: number): void {
+    const siblings = siblingsIn(object, outer)
+    const date = dateOfFields(object)
+    if (date) add({ kind: 'date', value: date, readings: [date], start: 0, end: date.length, text: date }, date)
+    for (const [key, value] of Object.entries(object)) {
+      if (asSource && /\d/.test(key)) readText(key.replaceAll('_', ' '), undefined, {})
+      const isDatePart = date !== undefined && /^(?:year|month|day)$/.test(key)
+      if (!isDatePart) read(value, key, siblings, depth + 1)
+    }
+  }
+
+  function read(value: Json, key: string | undefined, siblings: Siblings, depth: number): void {
+    if (depth > 10 * LIMITS.depth) throw new RangeError(`The value nests more than ${10 * LIMITS.depth} levels deep.`)
+    if (typeof value === 'number') add(factOfField(numberOfJson(value), key ?? '', siblings), String(value), key)
+    else if (isObject(value)) readObject(value, siblings, depth)
+    else if (Array.isArray(value)) {
+      if (asSource) add({ ...numberOfJson(value.length), aside: 'ordinal' }, String(value.length))
+      for (const item of value) read(item, key, siblings, depth + 1)
+    } else if (typeof value === 'string') {
+      const structure = structureIn(value)
+      if (structure === undefined) readText(value, key, siblings)
+      else read(structure, key, siblings, depth + 1)
+    }
+  }
+
+  read(root, undefined, {}, 0)
+  return found
+}
+
+/** `{"year": 2026, "month": 9, "day": 30}`. */
+function dateOfFields({ year, month, day }: JsonObject): string | undefined {
+  if (!Number.isInteger(month) || !Number.isInteger(day)) return undefined
+  return dateValue({ year: typeof year === 'number' ? year : undefined, month: Number(month), day: Number(day) })
+}
+
+/** An output's own bookkeeping, which no source could state. */
+const OWN_FIELD = /^(?:confidence(?:_?score)?|index|rank|step(?:_?number)?)$/i
+
+/** The claims of an output, in text or JSON. */
+export function claimsIn(output: Json): PlacedFact[] {
+  return factsIn(output).filter(
+    ({ fact, key, within }) => !fact.aside && !(key && OWN_FIELD.test(key) && fact.text === within),
+  )
+}

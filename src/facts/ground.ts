@@ -1,0 +1,83 @@
+import type { Json } from '../domain/json.ts'
+import { type Fact, FACT_KINDS, type Span } from './fact.ts'
+import { claimsIn, factsIn, type PlacedFact } from './facts-in.ts'
+import { findIdentifiers, findNames } from './find-labels.ts'
+import { derivedFacts } from './support/derive.ts'
+import { FactIndex } from './support/fact-index.ts'
+import { LabelIndex, textsIn } from './support/label-index.ts'
+
+export const GROUNDED_KINDS = [...FACT_KINDS, 'name', 'identifier'] as const
+export type GroundedKind = (typeof GROUNDED_KINDS)[number]
+
+export interface GroundOptions {
+  /** Default: all but names and identifiers. */
+  kinds?: readonly GroundedKind[]
+  derived?: boolean
+  /** Reads the sources' texts. */
+  scan?: (text: string) => Fact[]
+}
+
+/** A value of the output that no source supports. */
+export interface Unsupported {
+  span: Span
+  within: string
+  key?: string
+  /** The supported value that is closest to it. Finding it takes time, so ask only for those that are shown. */
+  nearest(): PlacedFact | string | undefined
+}
+
+export interface Grounding {
+  checked: number
+  unsupported: Unsupported[]
+}
+
+/** Holds the values that an output states against its sources. */
+export function ground(output: Json, sources: Json[], options: GroundOptions = {}): Grounding {
+  const { kinds = FACT_KINDS } = options
+  const parts = [groundFacts(output, sources, kinds, options), groundLabels(output, sources, kinds)]
+  return {
+    checked: parts.reduce((sum, part) => sum + part.checked, 0),
+    unsupported: parts.flatMap((part) => part.unsupported),
+  }
+}
+
+function groundFacts(
+  output: Json,
+  sources: Json[],
+  kinds: readonly GroundedKind[],
+  { derived, scan }: GroundOptions,
+): Grounding {
+  const claims = claimsIn(output)
+  const checked = claims.filter(({ fact }) => kinds.includes(fact.kind))
+  if (checked.length === 0) return { checked: 0, unsupported: [] }
+  const index = new FactIndex(sources.flatMap((source) => factsIn(source, { asSource: true, scan })))
+  const facts = claims.map(({ fact }) => fact)
+  const supported = new Set(facts.filter((fact) => index.supports(fact)))
+  const computed = derived ? derivedFacts(facts, supported) : undefined
+  const unsupported = checked
+    .filter(({ fact }) => !supported.has(fact) && !computed?.has(fact))
+    .map(({ fact, within, key }) => ({ span: fact, within, key, nearest: () => index.nearest(fact) }))
+  return { checked: checked.length, unsupported }
+}
+
+function groundLabels(output: Json, sources: Json[], kinds: readonly GroundedKind[]): Grounding {
+  const grounding: Grounding = { checked: 0, unsupported: [] }
+  if (!kinds.includes('name') && !kinds.includes('identifier')) return grounding
+  const index = new LabelIndex(sources)
+  for (const within of textsIn(output)) {
+    // A field that holds a name and nothing else has no sentence to start.
+    const isNameAlone = within !== output && /^\p{Lu}[\p{L}'-]{1,40}(?: \p{Lu}[\p{L}'-]{1,40}){1,4}$/u.test(within)
+    const names = isNameAlone ? [{ start: 0, end: within.length, text: within }] : findNames(within)
+    for (const span of kinds.includes('name') ? names : []) {
+      const word = index.unknownWordOf(span.text)
+      grounding.checked++
+      if (word) grounding.unsupported.push({ span, within, nearest: () => index.nearestWord(word) })
+    }
+    for (const span of kinds.includes('identifier') ? findIdentifiers(within) : []) {
+      grounding.checked++
+      if (index.hasIdentifier(span.text)) continue
+      grounding.unsupported.push({ span, within, nearest: () => index.nearestIdentifier(span.text) })
+    }
+  }
+  return grounding
+}

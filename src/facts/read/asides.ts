@@ -1,0 +1,137 @@
+import { type Aside, isBare, type Quantity } from '../fact.ts'
+import { wordList } from '../text/lazy.ts'
+import { phrases } from '../text/phrases.ts'
+import type { Scan } from '../text/scan.ts'
+import { isOrdinalEnding } from './read-ordinal.ts'
+
+/** A number after one of these says which, not how many. */
+const isLabel = wordList(`passage passages step steps source sources document documents doc docs paragraph paragraphs
+  section sections part option options item items point points question questions tip method reason example figure fig
+  table note footnote reference references ref review reviewer result excerpt context chunk snippet phase stage
+  schritt schritte quelle quellen dokument abschnitt absatz punkt frage teil etape etapes paragraphe partie
+  paso pasos fuente fuentes documento documentos parrafo seccion opcion punto pregunta parte passo passos etapa fonte
+  fontes paragrafo secao opcao ponto pergunta`)
+
+/** What a reply counts of itself: "here are 3 tips". */
+const isOwnPart = wordList(`steps ways tips options reasons things points methods examples suggestions ideas questions
+  passages sources alternatives possibilities choices main key simple easy quick
+  schritte schritten moglichkeiten optionen tipps grunde etapes facons conseils raisons pasos formas opciones consejos
+  razones passos maneiras opcoes dicas razoes`)
+
+const idioms = phrases(() => [
+  [
+    true,
+    `24/7, 24x7, 24-7, 24/24, 7/7, 7j/7, 24h/24, 24 hours a day, twenty-four hours a day, 7 days a week, seven days a week,
+    365 days a year, 7 tage die woche, sieben tage die woche, 7 jours sur 7, 24 heures sur 24, 24 horas al dia, 7 dias a la semana,
+    7 dias de la semana, 24 horas por dia, 7 dias por semana, 100% sure, 100% certain, 100% sicher, 100% sur, 100% seguro,
+    100% de certeza, a million thanks, a thousand thanks, a thousand times, a million times, a hundred times, tausend dank,
+    mille mercis, mille fois, mil gracias, mil disculpas, mil perdones, mil desculpas, two cents, 50/50, fifty-fifty,
+    1:1, 1-on-1, 2-in-1, 3-in-1`,
+  ],
+])
+
+/** The position after an idiom that starts here. */
+export function idiomEnd(scan: Scan, at: number): number | undefined {
+  const next = idioms.at(scan, at)?.next
+  return next && !(scan.attached(next) && scan.is(next + 1, 'digits') && scan.attached(next + 1)) ? next : undefined
+}
+
+/** "1." or "2)" that opens an item, on a line of its own or within one. */
+export function isListMarker(scan: Scan, at: number): boolean {
+  if (!/^\d\d?(?:\.\d\d?){0,3}$/.test(scan.written(at))) return false
+  const [before, after] = [scan.preceding(at), scan.attached(at + 1)]
+  if (after === '\ufe0f' || after === '\u20e3') return true
+  if (before === '#' && !scan.attached(at)) return true
+  const isWhole = scan.integer(at, 2) !== undefined
+  if (before === '|' && scan.startsLine(at - 1)) return isWhole && scan.word(at + 1) === '|' && followsRow(scan, at)
+  const opensItem = !scan.attached(at + 2) || scan.is(at + 2, 'word')
+  if (!opensItem || scan.word(at + 2) === '') return false
+  const opensLine = before === '' || (/^[-•>+(]$/.test(before) && scan.startsLine(at - 1))
+  if (opensLine) return after === '.' || after === ')' || (isWhole && after === ':')
+  if (!isWhole || scan.startsLine(at + 2) || Number(scan.written(at)) > 12) return false
+  if (after === ')') return /^[(:;,.]$/.test(before) || /^(?:and|or|und|et|y|e)$/.test(before)
+  return after === '.' && (/^[.!?;]$/.test(before) || (before === ':' && scan.written(at) === '1'))
+}
+
+const LONGEST_ROW_TOKENS = 200
+
+/** A table's first column numbers its rows if it starts at 1 and counts on. */
+function followsRow(scan: Scan, at: number): boolean {
+  const number = Number(scan.written(at))
+  if (number === 1) return true
+  let rowAt = at - 2
+  while (rowAt > 0 && at - rowAt < LONGEST_ROW_TOKENS && !scan.startsLine(rowAt)) rowAt--
+  return scan.integer(rowAt + 1, 2) === number - 1
+}
+
+/** Digits that are joined to letters before them: `HAT170`, `C-1842`, `user_17`. */
+export function isInIdentifier(scan: Scan, at: number): boolean {
+  if (!scan.is(at, 'digits') || !scan.attached(at)) return false
+  const before = scan.word(at - 1)
+  if (scan.is(at - 1, 'word')) return before !== 'x' && before !== 'nº'
+  const isJoined = scan.attached(at - 1) !== '' && !scan.is(at - 2, 'sign')
+  if (before === '_') return isJoined
+  return (
+    scan.written(at - 1) === '-' &&
+    isJoined &&
+    scan.is(at - 2, 'word') &&
+    !/^(?:mid|to|and|or)$/.test(scan.word(at - 2))
+  )
+}
+
+/** Why the quantity between these tokens is no claim, if it is none. */
+export function asideOf(scan: Scan, quantity: Quantity, at: number, next: number): Aside | undefined {
+  if (runsIntoLetters(scan, next)) return 'identifier'
+  if (quantity.spelt && quantity.value <= 1 && isFigureOfSpeech(scan, quantity, at)) return 'idiom'
+  if (!isBare(quantity)) return undefined
+  if (isRatingScale(scan, quantity, at)) return 'idiom'
+  if (quantity.value < 0 || quantity.value > 99) return undefined
+  if (isBracketed(scan, at, next)) return 'reference'
+  if (isLabelled(scan, quantity, at)) return 'reference'
+  return quantity.value <= 12 && isOwnPart(quantity.noun ?? '') ? 'reference' : undefined
+}
+
+function runsIntoLetters(scan: Scan, next: number): boolean {
+  const rest = scan.attached(next)
+  if (rest === '_') return scan.attached(next + 1) !== '' && !scan.is(next + 1, 'sign')
+  if (!rest || scan.is(next, 'sign') || scan.is(next, 'link')) return false
+  if (scan.is(next, 'digits')) return scan.is(next - 1, 'word')
+  const endsThere = !(scan.attached(next + 1) && scan.is(next + 1, 'digits'))
+  return !(rest === 'x' || (endsThere && (rest === 's' || isOrdinalEnding(rest))))
+}
+
+const leadsCount = wordList('only just exactly nur genau seulement solo apenas')
+const leadsPeriod =
+  wordList(`within lasts last takes take have has for after than of is innerhalb binnen dauert gilt haben nach
+  sous dure pendant avez de dura durante tiene tienes tem`)
+
+/** "One" and "a" are mostly pronouns and articles: "one of them", "one day", "$5 a month", "give me a second". */
+function isFigureOfSpeech(scan: Scan, quantity: Quantity, at: number): boolean {
+  const isArticle = /^an?$/.test(scan.word(at)) && quantity.value === 1
+  const before = scan.preceding(at)
+  if (isBare(quantity)) return quantity.value > 0 && (isArticle || !leadsCount(before) || !quantity.noun)
+  if (quantity.value < 1) return false
+  if (quantity.kind !== 'duration') return isArticle
+  const isLoose = /^(?:second|minute|day|night)$/.test(quantity.unit ?? '')
+  if (isArticle) return isLoose || !leadsPeriod(before)
+  return isLoose && !leadsPeriod(before)
+}
+
+/** The 5 of "4.5 out of 5" and "4.5/5". */
+function isRatingScale(scan: Scan, { value }: Quantity, at: number): boolean {
+  if (value !== 5 && value !== 10 && value !== 100) return false
+  const before = scan.preceding(at)
+  if (before === 'of') return scan.word(at - 2) === 'out'
+  return /^(?:\/|von|sur|sobre)$/.test(before) && scan.is(at - 2, 'digits')
+}
+
+/** `[1]`, `[^2]`, `[1, 2]` and `【3】`. */
+function isBracketed(scan: Scan, at: number, next: number): boolean {
+  return /^[[^【]$/.test(scan.preceding(at)) && /^[\]】,;†:-]$/.test(scan.following(next))
+}
+
+function isLabelled(scan: Scan, quantity: Quantity, at: number): boolean {
+  const before = scan.preceding(at)
+  if (before === '#') return quantity.value <= 10 || isLabel(scan.word(at - 2))
+  return isLabel(before) && quantity.value <= 30 && !quantity.noun?.match(/^(?:stars?|points?|times)$/)
+}

@@ -1,0 +1,108 @@
+import { type DateParts, dateValue } from '../calendar.ts'
+import type { Moment } from '../fact.ts'
+import { wordList } from '../text/lazy.ts'
+import type { Read, Scan } from '../text/scan.ts'
+import { isShortMonth, monthAt } from '../words/calendar-words.ts'
+import { readCardinal } from './read-cardinal.ts'
+import { isOrdinalEnding, readSpeltOrdinal } from './read-ordinal.ts'
+import { readUnit } from './read-unit.ts'
+
+const isAlsoVerb = wordList('may march mar')
+
+/** The readings of a date, likeliest first. Those that no calendar has are dropped. */
+export function dateOf(scan: Scan, at: number, next: number, candidates: DateParts[]): Read<Moment> | undefined {
+  const readings = [...new Set(candidates.flatMap((parts) => dateValue(parts) ?? []))]
+  const [value] = readings
+  return value ? { value: { kind: 'date', value, readings, ...scan.span(at, next) }, next } : undefined
+}
+
+/** A date that names its month: "September 30, 2026", "30. September", "1er mai", "5 de maio de 2026", "May 2026". */
+export function readDate(scan: Scan, at: number): Read<Moment> | undefined {
+  const month = monthAt(scan, at)
+  return month ? readMonthFirst(scan, at, month) : readDayFirst(scan, at)
+}
+
+function readMonthFirst(scan: Scan, at: number, month: number): Read<Moment> | undefined {
+  const afterMonth = scan.skipHyphen(afterMonthName(scan, at))
+  const dayAt = scan.skip(afterMonth, 'the')
+  const day = scan.startsLine(dayAt) ? undefined : readDay(scan, dayAt)
+  if (day && !isCount(scan, day.next) && (scan.is(dayAt, 'digits') || readSpeltOrdinal(scan, dayAt))) {
+    const year = readYear(scan, day.next)
+    const isPlain = scan.is(dayAt, 'digits') && dayAt === afterMonth
+    if (isAlsoVerb(scan.written(at)) && !isPlain) return undefined
+    return dateOf(scan, at, year?.next ?? day.next, [{ year: year?.value, month, day: day.value }])
+  }
+  const year = readYear(scan, afterMonth)
+  return year && dateOf(scan, at, year.next, [{ year: year.value, month }])
+}
+
+function readDayFirst(scan: Scan, at: number): Read<Moment> | undefined {
+  const day = readDay(scan, at)
+  if (!day) return undefined
+  const hasDot = scan.attached(day.next) === '.'
+  const afterDay = hasDot ? day.next + 1 : day.next
+  const monthPosition = scan.skip(
+    scan.attached(afterDay) === '/' ? afterDay + 1 : scan.skipHyphen(afterDay),
+    'of',
+    'de',
+  )
+  const month = scan.startsLine(monthPosition) ? undefined : monthAt(scan, monthPosition)
+  if (!month) return undefined
+  const afterMonth = afterMonthName(scan, monthPosition)
+  const year = readYear(scan, afterMonth)
+  if (!year && isDoubtful(scan, at, monthPosition, hasDot)) return undefined
+  // In "1. May 5" and "passage 2 May 5", the day is the number after the month.
+  if (
+    !year &&
+    scan.integer(afterMonth, 2) &&
+    !scan.startsLine(afterMonth) &&
+    !scan.attached(afterMonth + 1).match(/[:h]/) &&
+    scan.language === 'en'
+  )
+    return undefined
+  return dateOf(scan, at, year?.next ?? monthPosition + 1, [{ year: year?.value, month, day: day.value }])
+}
+
+/** "These 5 may help", "one of May's ideas", "It costs 5. March is next". */
+function isDoubtful(scan: Scan, dayAt: number, monthPosition: number, hasDot: boolean): boolean {
+  if (hasDot)
+    return (
+      scan.language !== 'de' &&
+      /^(?:may|march|june|july|january|february|october|december)$/.test(scan.word(monthPosition))
+    )
+  if (scan.is(dayAt, 'digits'))
+    return isAlsoVerb(scan.written(monthPosition)) && scan.language === 'en' && monthPosition === dayAt + 1
+  const isSpeltCardinal = !readSpeltOrdinal(scan, dayAt)
+  return (
+    (isSpeltCardinal && scan.language === 'en') ||
+    isAlsoVerb(scan.written(monthPosition)) ||
+    isShortMonth(scan.word(monthPosition))
+  )
+}
+
+function afterMonthName(scan: Scan, at: number): number {
+  return isShortMonth(scan.word(at)) && scan.attached(at + 1) === '.' ? at + 2 : at + 1
+}
+
+function readDay(scan: Scan, at: number): Read<number> | undefined {
+  const digits = scan.integer(at, 2)
+  if (digits === undefined)
+    return scan.is(at, 'word') ? (readSpeltOrdinal(scan, at) ?? readCardinal(scan, at)) : undefined
+  const hasEnding = isOrdinalEnding(scan.attached(at + 1)) || scan.attached(at + 1) === '°'
+  return { value: digits, next: hasEnding ? at + 2 : at + 1 }
+}
+
+/** "In May 20 people" cannot be told from a date, but "in May 20%" and "in May 20 days" can. */
+function isCount(scan: Scan, next: number): boolean {
+  if (!scan.is(next - 1, 'digits')) return false
+  const isClock = scan.attached(next) === ':' && scan.attached(next + 1) !== '' && scan.is(next + 1, 'digits')
+  return isClock || scan.attached(next) === '%' || (readUnit(scan, next) !== undefined && scan.word(next).endsWith('s'))
+}
+
+function readYear(scan: Scan, at: number): Read<number> | undefined {
+  const yearAt = scan.attached(at) === '/' ? at + 1 : scan.skip(scan.skipHyphen(at), ',', 'of', 'de', 'del')
+  const year = scan.startsLine(yearAt) ? undefined : scan.integer(yearAt, 4)
+  return year && year >= 1000 && year < 2200 && !isCount(scan, yearAt + 1)
+    ? { value: year, next: yearAt + 1 }
+    : undefined
+}

@@ -1,0 +1,55 @@
+import { type Quantity, tidy } from '../fact.ts'
+import { wordList } from '../text/lazy.ts'
+import type { Read, Scan } from '../text/scan.ts'
+import { coinNames, currencyNames, currencySigns, isCurrencyCode } from '../words/currencies.ts'
+import { readAmount } from './read-amount.ts'
+
+const isWith = wordList('and und et y e con com')
+
+export function readCurrencySign(scan: Scan, at: number): Read<readonly string[]> | undefined {
+  const sign = currencySigns.at(scan, at)
+  if (!sign || !scan.is(at, 'word')) return sign
+  if (sign.value[0]?.toLowerCase() === scan.word(at)) return isCurrencyCode(scan.written(at)) ? sign : undefined
+  // "A $50 fee" and "it's $50" are not Australian or Singapore dollars.
+  const isSpaced = sign.next > at + 1 && !scan.attached(at + 1)
+  if (isSpaced && !['R', 'US'].includes(scan.written(at))) return undefined
+  return scan.attached(at) && scan.word(at - 1) === "'" && scan.word(at) === 's' ? undefined : sign
+}
+
+/** The currency after an amount: "49 €", "49 euros", "2 millions de dollars". */
+export function readCurrencyAfter(scan: Scan, at: number, isScaled: boolean): Read<readonly string[]> | undefined {
+  let nameAt = scan.skipHyphen(at)
+  if (isScaled) nameAt = scan.skip(scan.skip(scan.skip(nameAt, '.'), 'de', 'd', 'of'), "'")
+  if (scan.startsLine(nameAt)) return undefined
+  const name = currencyNames.at(scan, nameAt)
+  if (name) return name
+  if (scan.word(nameAt) === 'real' && scan.language === 'pt') return { value: ['BRL'], next: nameAt + 1 }
+  const sign = readCurrencySign(scan, nameAt)
+  // In "2 $50 cards", the sign belongs to the next number.
+  const opensNext = sign && scan.is(sign.next, 'digits') && scan.attached(sign.next) && !scan.attached(nameAt)
+  return opensNext ? undefined : sign
+}
+
+export function readCoin(scan: Scan, at: number): Read<readonly string[]> | undefined {
+  const coinAt = scan.skipHyphen(at)
+  return scan.startsLine(coinAt) ? undefined : coinNames.at(scan, coinAt)
+}
+
+/** Adds the hundredths of "3 dollars and 50 cents" and "zwei Euro fünfzig". */
+export function withCents(scan: Scan, money: Read<Quantity>): Read<Quantity> {
+  const isJoined = isWith(scan.following(money.next))
+  const centsAt = isJoined ? money.next + 1 : money.next
+  if (!Number.isInteger(money.value.value) || money.value.scale || scan.startsLine(centsAt)) return money
+  const cents = readAmount(scan, centsAt)
+  const count = cents?.value.readings[0] ?? 0
+  if (!cents || !Number.isInteger(count) || count < 1 || count > 99) return money
+  const coin = readCoin(scan, cents.next)
+  const endsClause = /^[.,;!?]?$/.test(scan.following(cents.next))
+  if (
+    !coin &&
+    !(endsClause && count >= 10 && scan.is(money.next - 1, 'word') && scan.written(money.next - 1).length > 3)
+  )
+    return money
+  const value = tidy(money.value.value + count / 100)
+  return { value: { ...money.value, value, readings: [value], step: 0.01 }, next: coin?.next ?? cents.next }
+}

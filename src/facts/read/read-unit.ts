@@ -1,0 +1,84 @@
+import { type Quantity, tidy } from '../fact.ts'
+import { wordList } from '../text/lazy.ts'
+import type { Read, Scan } from '../text/scan.ts'
+import { convert, dimensionOf, kindOfUnit, unitNames } from '../words/units.ts'
+import { readAddedFraction, readAmount } from './read-amount.ts'
+import { isAnd } from './read-cardinal.ts'
+
+/** May stand between a number and its unit. */
+const isModifier = wordList(`more additional extra further full whole consecutive straight calendar long short
+  weitere weiteren volle vollen ganze ganzen autres derniers dernieres premiers prochains primeros ultimos primeiros`)
+
+/** The unit after an amount: "30 days", "30-day", "30 more days", "5kg". */
+export function readUnit(scan: Scan, at: number): Read<string> | undefined {
+  let unitAt = scan.skipHyphen(at)
+  if (isModifier(scan.following(unitAt))) unitAt = scan.skipHyphen(unitAt + 1)
+  if (scan.startsLine(unitAt)) return undefined
+  const unit = unitNames.at(scan, unitAt) ?? germanAdjective(scan, unitAt)
+  if (!unit || unit.next > unitAt + 1) return unit
+  return isUnitHere(scan, unitAt) ? unit : undefined
+}
+
+function isUnitHere(scan: Scan, at: number): boolean {
+  const word = scan.word(at)
+  if (word === 'an') return scan.language === 'fr'
+  if (word === 'tag') return scan.language === 'de'
+  if (word.length > 1 || !scan.is(at, 'word')) return true
+  // A single letter: "5G" and "3D" are names, "l'" and "d'" are French, and "the 90s" are no seconds.
+  if (scan.written(at) !== word && word !== 'l') return false
+  if (
+    scan.attached(at + 1) === "'" ||
+    (scan.attached(at + 1) === '.' && scan.is(at + 2, 'word') && scan.attached(at + 2))
+  )
+    return false
+  return word !== 's' || !scan.attached(at) || !/^\d+0$/.test(scan.word(at - 1))
+}
+
+const GERMAN_ADJECTIVES: Record<string, string> = {
+  minut: 'minute',
+  stund: 'hour',
+  tag: 'day',
+  woch: 'week',
+  monat: 'month',
+  jahr: 'year',
+}
+
+/** "30-tägig". */
+function germanAdjective(scan: Scan, at: number): Read<string> | undefined {
+  const stem = /^(minut|stund|tag|woch|monat|jahr)ig(?:e[mnrs]?)?$/.exec(scan.word(at))?.[1]
+  const unit = stem && GERMAN_ADJECTIVES[stem]
+  return unit ? { value: unit, next: at + 1 } : undefined
+}
+
+export function inUnit(quantity: Quantity, unit: string): Quantity {
+  return { ...quantity, kind: kindOfUnit(unit), unit }
+}
+
+/** Joins "2 hours 30 minutes", "5 feet 10 inches" and "an hour and a half" into one quantity. */
+export function withRemainder(scan: Scan, first: Read<Quantity>): Read<Quantity> {
+  const { value: whole, unit } = first.value
+  if (!unit || !Number.isInteger(whole)) return first
+  const half = readAddedFraction(scan, first.next)
+  if (half && !readUnit(scan, scan.skip(half.next, 'a', 'an'))) {
+    return { value: { ...first.value, value: whole + half.value, readings: [whole + half.value] }, next: half.next }
+  }
+  const restAt = isAnd(scan.following(first.next)) ? first.next + 1 : first.next
+  const amount = scan.startsLine(restAt) ? undefined : readAmount(scan, restAt)
+  const named = amount && readUnit(scan, amount.next)
+  if (!amount || !named) return first
+  const smaller = unit === 'hour' && named.value === 'm' ? 'minute' : named.value
+  const [rest] = amount.value.readings
+  if (!isRemainder(rest, smaller, unit)) return first
+  const part = inUnit({ kind: 'number', value: rest, readings: [rest], ...scan.span(restAt, named.next) }, smaller)
+  const value = tidy(convert(whole, unit, smaller) + rest)
+  const parts = [...(first.value.parts ?? [first.value]), part]
+  const joined = { ...inUnit(first.value, smaller), value, readings: [value], parts }
+  return withRemainder(scan, { value: joined, next: named.next })
+}
+
+function isRemainder(value: number, smaller: string, unit: string): boolean {
+  const dimension = dimensionOf(unit)
+  if (dimension !== dimensionOf(smaller) || dimension === 'temperature') return false
+  const ratio = convert(1, unit, smaller)
+  return ratio > 1 && ratio <= 60 && value < ratio
+}

@@ -1,0 +1,104 @@
+import { type Aside, type Fact, isBare, plainNumber, type Quantity } from './fact.ts'
+import { asideOf, idiomEnd, isInIdentifier, isListMarker } from './read/asides.ts'
+import { readCode } from './read/read-code.ts'
+import { readDate } from './read/read-date.ts'
+import { readNumericDate } from './read/read-numeric-date.ts'
+import { readSpeltOrdinal } from './read/read-ordinal.ts'
+import { readQuantity } from './read/read-quantity.ts'
+import { readTime } from './read/read-time.ts'
+import { weekdayOf } from './read/read-weekday.ts'
+import { asTime, shareUnits } from './read/share-units.ts'
+import { type Language, languageOf } from './text/language.ts'
+import { wordList } from './text/lazy.ts'
+import { type Read, Scan } from './text/scan.ts'
+import { tokenize } from './text/tokenize.ts'
+import { languagesOfNumber } from './words/number-words.ts'
+
+export function scanOf(text: string, language?: Language): Scan {
+  const tokens = tokenize(text)
+  return new Scan(text, tokens, language ?? languageOf(tokens, languagesOfNumber))
+}
+
+/** Every value in a text, in order, with those that are no claims marked `aside`. The language is guessed if not given. */
+export function scanFacts(text: string, language?: Language): Fact[] {
+  const scan = scanOf(text, language)
+  const facts: Fact[] = []
+  let idiomUntil = 0
+  for (let at = 0; at < scan.tokens.length;) {
+    const read = readFact(scan, at, facts.at(-1))
+    if (!read) {
+      at++
+      continue
+    }
+    idiomUntil = idiomEnd(scan, at) ?? idiomUntil
+    if (at < idiomUntil) read.value.aside = 'idiom'
+    // An English "a" is worth keeping only with a unit.
+    if (!isBare(read.value) || !/^an?$/i.test(read.value.text)) facts.push(read.value)
+    at = read.next
+  }
+  return onOneClock(shareUnits(facts, text))
+}
+
+function readFact(scan: Scan, at: number, previous: Fact | undefined): Read<Fact> | undefined {
+  if (scan.is(at, 'link')) return undefined
+  const date = readNumericDate(scan, at) ?? readDate(scan, at)
+  if (date) return { ...date, value: { ...date.value, weekday: weekdayOf(scan, at, date.next) } }
+  if (isPartOfIdentifier(scan, at, previous)) return setAside(scan, at, 'identifier')
+  if (scan.is(at, 'digits') && isListMarker(scan, at)) return setAside(scan, at, 'reference')
+  const found = readTime(scan, at) ?? readCode(scan, at) ?? readRank(scan, at) ?? readClaim(scan, at)
+  return found ?? (scan.is(at, 'digits') ? setAside(scan, at, 'identifier') : undefined)
+}
+
+function isPartOfIdentifier(scan: Scan, at: number, previous: Fact | undefined): boolean {
+  if (!scan.is(at, 'digits') || !scan.attached(at)) return false
+  // One token from the last fact: the hyphen of "9am-5pm", the `T` of a timestamp, or the next group of a code.
+  if (previous && previous.end === scan.tokens[at - 1]?.start) {
+    if (previous.aside === 'identifier') return /^[-_/a-z]/.test(scan.word(at - 1))
+    if (scan.word(at - 1) === '-' || scan.word(at - 1) === 't') return false
+  }
+  return isInIdentifier(scan, at) || (previous?.aside === 'identifier' && scan.word(at - 1) === ':')
+}
+
+function setAside(scan: Scan, at: number, aside: Aside): Read<Fact> {
+  const digits = scan.written(at)
+  const number = plainNumber(Number.parseFloat(digits.slice(0, 40)), scan.span(at, at + 1))
+  return { value: { ...number, aside }, next: at + 1 }
+}
+
+function readRank(scan: Scan, at: number): Read<Quantity> | undefined {
+  const rank = scan.is(at, 'word') ? readSpeltOrdinal(scan, at) : undefined
+  if (!rank) return undefined
+  return { value: { ...plainNumber(rank.value, scan.span(at, rank.next)), aside: 'ordinal' }, next: rank.next }
+}
+
+const leadsHour = wordList('at until till by around um gegen vers las')
+
+function readClaim(scan: Scan, at: number): Read<Quantity> | undefined {
+  const read = readQuantity(scan, at)
+  if (!read) return undefined
+  const quantity = read.value
+  const aside = asideOf(scan, quantity, at, read.next)
+  if (aside) quantity.aside = aside
+  else if (isBare(quantity)) readBareNumber(scan, quantity, at)
+  return read
+}
+
+/** What else a number without a unit may be. */
+function readBareNumber(scan: Scan, number: Quantity, at: number): void {
+  const hour = leadsHour(scan.preceding(at)) && !number.noun?.endsWith('s') ? asTime(number) : undefined
+  if (hour) number.alternatives = [hour]
+  // "The 1990s".
+  if (scan.attached(at + 1) === 's' && number.value % 10 === 0)
+    Object.assign(number, { hedge: 'over', noun: undefined })
+  // Cells of a CSV row: `Basic,49,30`.
+  if (/^\d+,\d+$/.test(number.text) && scan.attached(at) && scan.word(at - 1) === ',') {
+    number.parts = number.text.split(',').map((cell) => plainNumber(Number(cell), number))
+  }
+}
+
+/** In a text that writes 17:00, 9:00 is in the morning. */
+function onOneClock(facts: Fact[]): Fact[] {
+  const isUnmarked = (fact: Fact): boolean => fact.kind === 'time' && /^\d\d?:\d\d?$/.test(fact.text)
+  if (!facts.some((fact) => isUnmarked(fact) && String(fact.value) >= '13')) return facts
+  return facts.map((fact) => (fact.kind === 'time' && isUnmarked(fact) ? { ...fact, readings: [fact.value] } : fact))
+}

@@ -1,0 +1,132 @@
+import { wordsOfKey } from '../data/key-meaning.ts'
+import { isBare, isSmallCount, type Quantity, tidy } from '../fact.ts'
+import type { PlacedFact } from '../facts-in.ts'
+import { convert, dimensionOf, unitsLike } from '../words/units.ts'
+import { Shelves } from './shelves.ts'
+import { convertedFrom, exactly, type Interval, roundedFrom } from './tolerance.ts'
+
+const PLURAL = /(?:s|en|people)$/
+
+const stemOf = (noun: string): string => noun.replace(/(?:ies|es|en|[sey])$/, '')
+
+/** Signs differ with the point of view (a refund is -49 in a ledger), except on a thermometer. */
+const sizeOf = (value: number, unit: string | undefined): number => (unit?.startsWith('°') ? value : Math.abs(value))
+
+/** The quantities of the sources, by what each can support. */
+export class QuantityIndex {
+  readonly #shelves = new Shelves<PlacedFact>()
+  /** Strings of digits, by their last four. */
+  readonly #codes = new Map<string, Set<string>>()
+
+  /** With `isExact`, nothing is rounded, and only what is stated as a quantity counts. */
+  readonly #isExact: boolean
+
+  constructor(isExact: boolean) {
+    this.#isExact = isExact
+  }
+
+  add(quantity: Quantity, placed: PlacedFact): void {
+    const digits = quantity.digits ?? (/^\d{4,}$/.test(quantity.text) ? quantity.text : undefined)
+    if (digits) this.#codes.set(digits.slice(-4), (this.#codes.get(digits.slice(-4)) ?? new Set<string>()).add(digits))
+    if (quantity.aside === 'reference' || (quantity.aside && this.#isExact && isBare(quantity))) return
+    const shelves = shelvesOf(quantity, placed.key)
+    for (const reading of quantity.readings) {
+      for (const shelf of shelves) this.#shelves.add(shelf, sizeOf(reading, quantity.unit), placed)
+      if (quantity.unit?.startsWith('°')) this.#shelves.add('any', Math.abs(reading), placed)
+      // A share supports its percentage: 0.15 is 15%.
+      const isShare = isBare(quantity) && Math.abs(reading) < 1 && reading !== 0
+      if (isShare) this.#shelves.add('percent', tidy(Math.abs(reading) * 100), placed)
+      if (quantity.kind === 'percent' && !this.#isExact) this.addLoose(tidy(reading / 100), placed)
+    }
+  }
+
+  /** A number that supports only a bare number, such as the year of a date. */
+  addLoose(value: number, placed: PlacedFact): void {
+    if (!this.#isExact) this.#shelves.add('loose', Math.abs(value), placed)
+  }
+
+  hasNumber(value: number): boolean {
+    return this.#shelves.has('any', exactly(value)) || this.#shelves.has('loose', exactly(value))
+  }
+
+  supports(quantity: Quantity): boolean {
+    if (quantity.digits) return this.#hasCode(quantity.digits)
+    if (quantity.readings.some((reading) => this.#hasReading(quantity, sizeOf(reading, quantity.unit)))) return true
+    if (this.#isExact) return false
+    if (/^\d{7,}$/.test(quantity.text) && this.#hasCode(quantity.text)) return true
+    return isSmallCount(quantity) && !this.#counted(quantity)
+  }
+
+  /** The source's count of the same thing, or else its closest value of the same kind. */
+  nearest(quantity: Quantity): PlacedFact | undefined {
+    const value = sizeOf(quantity.value, quantity.unit)
+    const { unit, kind } = quantity
+    const inUnits =
+      unit &&
+      unitsLike(unit).flatMap((other) => {
+        const found = this.#shelves.nearest(`unit ${other}`, convert(value, unit, other))
+        return found ? { item: found.item, distance: convert(found.distance, other, unit) } : []
+      })
+    const sameKind = inUnits
+      ? inUnits.toSorted((a, b) => a.distance - b.distance)[0]
+      : this.#shelves.nearest(kind === 'number' ? 'bare' : kind, value)
+    const any = this.#shelves.nearest('any', value)
+    // "30 months" is best explained by "30 days".
+    const isSameFigure = any?.distance === 0 && (any.item.fact.kind === kind || !sameKind)
+    return this.#counted(quantity) ?? (isSameFigure ? any : (sameKind ?? any))?.item
+  }
+
+  #counted({ noun, value }: Quantity): PlacedFact | undefined {
+    return noun ? this.#shelves.nearest(`noun ${stemOf(noun)}`, value)?.item : undefined
+  }
+
+  /** A phone number is the same with or without its country code, and a card is named by its last digits. */
+  #hasCode(digits: string): boolean {
+    const known = this.#codes.get(digits.slice(-4))
+    if (!known || known.has(digits)) return known !== undefined
+    const bare = digits.replace(/^0+(?=\d{7})/, '')
+    for (const code of known) {
+      if (
+        code.endsWith(bare) ||
+        (code.length >= 7 && bare.length - code.length <= 4 && bare.endsWith(code.replace(/^0+/, '')))
+      )
+        return true
+    }
+    return false
+  }
+
+  #hasReading(quantity: Quantity, reading: number): boolean {
+    const interval = this.#isExact ? exactly(reading) : roundedFrom(quantity, reading)
+    const on = (shelf: string): boolean => this.#shelves.has(shelf, interval)
+    if (isBare(quantity)) return on('any') || this.#shelves.has('loose', exactly(reading))
+    // A number without a unit could be anything, so "about 30 days" cannot lean on a stray 28.
+    const isApproximate = quantity.hedge !== undefined && quantity.kind === 'duration'
+    if (this.#shelves.has('bare', isApproximate ? exactly(reading) : interval)) return true
+    if (quantity.kind === 'percent') return on('percent')
+    if (quantity.unit) return this.#hasInAnyUnit(quantity, quantity.unit, reading, interval)
+    const currencies = quantity.currencies ?? []
+    return currencies.length === 0 ? on('money') : on('price') || currencies.some((code) => on(code))
+  }
+
+  #hasInAnyUnit(quantity: Quantity, unit: string, reading: number, interval: Interval): boolean {
+    // "5 days" may leave out that they are business days, but may not add it.
+    if (unit === 'day' && !this.#isExact && this.#shelves.has('unit business_day', interval)) return true
+    const isRounded = quantity.kind !== 'duration' && !this.#isExact
+    return unitsLike(unit).some((other) => {
+      const [low, high] = isRounded && other !== unit ? convertedFrom(quantity, reading) : interval
+      return this.#shelves.has(`unit ${other}`, [convert(low, unit, other), convert(high, unit, other)])
+    })
+  }
+}
+
+function shelvesOf(quantity: Quantity, key: string | undefined): string[] {
+  const { kind, unit, currencies = [], noun, aside } = quantity
+  if (unit) return dimensionOf(unit) === 'temperature' ? [`unit ${unit}`] : ['any', `unit ${unit}`]
+  if (kind === 'percent') return ['any', 'percent']
+  if (kind === 'money') return ['any', 'money', ...(currencies.length === 0 ? ['price'] : currencies)]
+  if (aside) return ['loose']
+  const counted = noun ?? (key && wordsOfKey(key).at(-1))
+  // "45 customers" does not support "45 days".
+  const takesAnyUnit = !(noun && PLURAL.test(noun))
+  return ['any', ...(takesAnyUnit ? ['bare'] : []), ...(counted ? [`noun ${stemOf(counted)}`] : [])]
+}

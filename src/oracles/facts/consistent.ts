@@ -1,0 +1,116 @@
+import * as z from 'zod'
+import { canonicalJson, isObject, type Json } from '../../domain/json.ts'
+import { code, listNames, plural } from '../../domain/text.ts'
+import { type Fact, FACT_KINDS } from '../../facts/fact.ts'
+import { comparableFacts, factKey } from '../../facts/same-facts.ts'
+import { FactIndex } from '../../facts/support/fact-index.ts'
+import { defineOracle, type Match } from '../oracle.ts'
+import { shown } from '../quote.ts'
+
+const MOST_VARIANTS_SHOWN = 10
+
+export const consistent = defineOracle({
+  name: 'consistent',
+  summary:
+    'the value at `path` is the same in every run of the case; without `path`, the facts that the output states are',
+  options: z
+    .strictObject({
+      path: z.string().min(1).optional().describe('An expression for the value that must not vary.'),
+      kinds: z
+        .array(z.enum(FACT_KINDS))
+        .min(1)
+        .optional()
+        .describe('Without `path`: the kinds of fact to compare. Default: all.'),
+      allow_omissions: z
+        .boolean()
+        .optional()
+        .describe('Without `path`: a run may leave out a fact, as long as it states no other of that kind instead.'),
+    })
+    .refine(({ path, kinds, allow_omissions }) => path === undefined || (!kinds && allow_omissions === undefined), {
+      path: ['path'],
+      message: 'compares one value, so "kinds" and "allow_omissions" would do nothing; remove them, or "path"',
+    }),
+  needs: ({ path }) => (path === undefined ? ['output'] : []),
+  allRuns: {
+    observe(run, { path, kinds }, context): Json {
+      if (path !== undefined) {
+        const value = context.valueAt(path, run)
+        return value === undefined ? {} : { value }
+      }
+      const facts = comparableFacts(run.output ?? null).filter(({ kind }) => kinds?.includes(kind) ?? true)
+      return JSON.parse(JSON.stringify([...new Map(facts.map((fact) => [factKey(fact), fact])).values()])) as Json
+    },
+    check: (values, { path, allow_omissions = false }) =>
+      path === undefined ? sameFacts(values as unknown as Fact[][], allow_omissions) : sameValue(values, path),
+  },
+})
+
+/** The distinct items with how often each occurs, the commonest first. */
+function variantsOf<Item>(items: Item[], keyOf: (item: Item) => string): { item: Item; runs: number }[] {
+  const variants = new Map<string, { item: Item; runs: number }>()
+  for (const item of items) {
+    const key = keyOf(item)
+    variants.set(key, { item, runs: (variants.get(key)?.runs ?? 0) + 1 })
+  }
+  return [...variants.values()].toSorted((a, b) => b.runs - a.runs)
+}
+
+function sameValue(observed: Json[], path: string): Match {
+  const values = observed.map((one) => (isObject(one) ? one.value : undefined))
+  const variants = variantsOf(values, (value) => (value === undefined ? '' : canonicalJson(value)))
+  const counts = variants
+    .slice(0, MOST_VARIANTS_SHOWN)
+    .map(({ item, runs }) => `${shown(item)} in ${plural(runs, 'run')}`)
+  const words = { expected: 'one value in every run', observed: counts.join('; ') }
+  const absences = values.filter((value) => value === undefined).length
+  if (absences > 0) {
+    return {
+      matches: false,
+      evidence: `${code(path)} is missing in ${absences} of ${plural(values.length, 'run')}.`,
+      ...words,
+    }
+  }
+  if (variants.length <= 1)
+    return { matches: true, evidence: `${code(path)} is ${code(shown(values[0]))} in every run.` }
+  const firstTwo = variants.slice(0, 2).map(({ item, runs }) => `${code(shown(item))} in ${runs}`)
+  const evidence = `${code(path)} has ${variants.length} different values in ${values.length} runs: ${firstTwo.join(', ')}`
+  return { matches: false, evidence: `${evidence}${variants.length > 2 ? ', and others' : ''}.`, ...words }
+}
+
+function lacking(facts: Fact[], others: Fact[]): Fact[] {
+  const index = new FactIndex(
+    others.map((fact) => ({ fact, within: fact.text })),
+    { exact: true },
+  )
+  return facts.filter((fact) => !index.supports(fact))
+}
+
+/** What each of two runs states that the other does not, if that makes them differ. */
+function differenceOf(a: Fact[], b: Fact[], allowOmissions: boolean): [Fact[], Fact[]] | undefined {
+  const [onlyA, onlyB] = [lacking(a, b), lacking(b, a)]
+  if (!allowOmissions) return onlyA.length + onlyB.length > 0 ? [onlyA, onlyB] : undefined
+  const kind = FACT_KINDS.find((one) => [onlyA, onlyB].every((facts) => facts.some((fact) => fact.kind === one)))
+  return kind && [onlyA.filter((fact) => fact.kind === kind), onlyB.filter((fact) => fact.kind === kind)]
+}
+
+function sameFacts(runs: Fact[][], allowOmissions: boolean): Match {
+  const variants = variantsOf(runs, (facts) => facts.map(factKey).toSorted().join())
+  const textsOf = (facts: Fact[]): string[] => facts.map(({ text }) => text)
+  for (const [at, first] of variants.entries()) {
+    for (const second of variants.slice(at + 1)) {
+      const difference = differenceOf(first.item, second.item, allowOmissions)
+      if (!difference) continue
+      const [usual, other] = difference.map((facts) => (facts.length > 0 ? listNames(textsOf(facts)) : 'no such fact'))
+      const lines = variants
+        .slice(0, MOST_VARIANTS_SHOWN)
+        .map(({ item, runs: count }) => `${plural(count, 'run')}: ${textsOf(item).join(' · ') || 'no facts'}`)
+      return {
+        matches: false,
+        evidence: `The facts differ between the ${runs.length} runs: ${usual} in ${first.runs}, but ${other} in ${second.runs}.`,
+        expected: 'the same facts in every run',
+        detail: lines.join('\n'),
+      }
+    }
+  }
+  return { matches: true, evidence: `The facts agree in ${plural(runs.length, 'run')}.` }
+}

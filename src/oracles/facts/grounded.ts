@@ -1,0 +1,68 @@
+import * as z from 'zod'
+import { code, plural } from '../../domain/text.ts'
+import { FACT_KINDS } from '../../facts/fact.ts'
+import { ground, GROUNDED_KINDS, type Grounding } from '../../facts/ground.ts'
+import { listOf, pathOption } from '../option-schemas.ts'
+import { CheckError, defineOracle, type Explanation } from '../oracle.ts'
+import { anyOf, around } from '../quote.ts'
+import { absent } from '../values/absent.ts'
+import { listUnsupported, shownNearest, shownUnsupported, subjectOf } from './shown-fact.ts'
+import { evidenceFor, rememberingScan, type Source, sourceSchema, sourceValues } from './sources.ts'
+
+const allowed = z.union([z.string().min(1), z.number()])
+
+export const grounded = defineOracle({
+  name: 'grounded',
+  summary: 'every quantity, date and time in the output is in a source',
+  options: z.strictObject({
+    path: pathOption,
+    kinds: z
+      .array(z.enum(GROUNDED_KINDS))
+      .min(1)
+      .default([...FACT_KINDS])
+      .describe('What to check. `name` and `identifier` are checked only if listed.'),
+    sources: z
+      .array(sourceSchema)
+      .min(1)
+      .optional()
+      .describe(
+        'Where values may come from; each must be present. Default: those of `input`, `context` and `tools` that are.',
+      ),
+    allow: z
+      .union([allowed, z.array(allowed)])
+      .optional()
+      .describe('Values that need no source, such as `24 hours` or `100`.'),
+    derived: z
+      .boolean()
+      .default(false)
+      .describe('Also accept a sum, difference or product of grounded quantities that the output shows.'),
+  }),
+  needs: ({ sources }) => evidenceFor(sources),
+  check(run, { path, kinds, sources, allow, derived }, context) {
+    const { names, values } = sourceValues(run, sources)
+    if (names.length === 0)
+      throw new CheckError('The run has no input, context or tool calls to hold the output against.')
+    const output = context.valueAt(path, run)
+    if (output === undefined) return absent(path, run, () => 'values from the sources')
+    const grounding = ground(output, [...values, ...listOf(allow)], { kinds, derived, scan: rememberingScan(context) })
+    return { matches: grounding.unsupported.length === 0, explain: () => explain(grounding, path, names) }
+  },
+})
+
+function explain({ checked, unsupported }: Grounding, path: string, sources: Source[]): Explanation {
+  const where = anyOf(sources.map((source) => (source === 'tools' ? "the tools' results" : `the ${source}`)))
+  const [first] = unsupported
+  if (!first) {
+    const evidence = `${subjectOf(path)} states ${plural(checked, 'value')}, and none that is not in ${where}.`
+    return { evidence, expected: 'a value that no source has' }
+  }
+  const nearest = shownNearest(first)
+  const hint = nearest ? `; the nearest value there is ${code(nearest)}` : ''
+  const more = unsupported.length > 1 ? ` It states ${plural(unsupported.length - 1, 'more unsupported value')}.` : ''
+  return {
+    evidence: `${subjectOf(path)} states ${code(shownUnsupported(first))}, which is not in ${where}${hint}.${more}`,
+    expected: nearest ? `a value from the sources, such as ${nearest}` : 'a value from the sources',
+    observed: around(first.within, first.span.start, first.span.end),
+    detail: listUnsupported(unsupported),
+  }
+}

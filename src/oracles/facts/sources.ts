@@ -1,0 +1,86 @@
+import * as z from 'zod'
+import { isObject, type Json } from '../../domain/json.ts'
+import type { Evidence, Observation } from '../../domain/observation.ts'
+import type { Document } from '../../domain/request.ts'
+import { code } from '../../domain/text.ts'
+import type { Fact } from '../../facts/fact.ts'
+import { scanFacts } from '../../facts/scan-facts.ts'
+import { type CheckContext, CheckError } from '../oracle.ts'
+
+export const sourceSchema = z.enum(['input', 'context', 'tools', 'state', 'expected'])
+export type Source = z.infer<typeof sourceSchema>
+
+export const DEFAULT_SOURCES: Source[] = ['input', 'context', 'tools']
+
+/** `input` is missing here because a conversation's messages serve as well. */
+const EVIDENCE: Partial<Record<Source, Evidence>> = {
+  context: 'context',
+  tools: 'tool_calls',
+  state: 'state',
+  expected: 'expected',
+}
+
+export function evidenceFor(sources: Source[] = []): Evidence[] {
+  return sources.flatMap((source) => EVIDENCE[source] ?? [])
+}
+
+/** The content of the listed sources, all of which must be present; without a list, of the default ones that are. */
+export function sourceValues(run: Observation, listed: Source[] | undefined): { names: Source[]; values: Json[] } {
+  const found = (listed ?? DEFAULT_SOURCES).map((name) => ({ name, values: valuesOf(run, name) }))
+  const missing = found.find(({ values }) => !values)
+  if (listed && missing) throw new CheckError(`The run has no ${code(missing.name)}, which ${code('sources')} lists.`)
+  const present = found.filter(({ values }) => values)
+  return { names: present.map(({ name }) => name), values: present.flatMap(({ values }) => values ?? []) }
+}
+
+function valuesOf(run: Observation, source: Source): Json[] | undefined {
+  switch (source) {
+    case 'input': {
+      const given = [...(run.input === undefined ? [] : [run.input]), ...(run.messages ?? []).flatMap(promptTexts)]
+      // The application is told the time, so it may state today's date.
+      return given.length === 0 ? undefined : [...given, run.environment.clock ?? null]
+    }
+    case 'context':
+      return run.context && [run.context.map(contentOf)]
+    case 'tools':
+      return run.tool_calls?.flatMap(({ result, error }) => [result ?? null, error ?? null])
+    default:
+      return run[source] === undefined ? undefined : [run[source]]
+  }
+}
+
+/** What the user and the system wrote. A tool's result, which Anthropic puts in a user message, is not among it. */
+function promptTexts(message: Json): string[] {
+  if (!isObject(message) || !['user', 'system', 'developer'].some((role) => role === message.role)) return []
+  return [message.content].flat().flatMap((part) => {
+    const text = isObject(part) ? part.text : part
+    return typeof text === 'string' ? text : []
+  })
+}
+
+/** A document without what the retriever added: its score is not something that it says. */
+export function contentOf({ score: _score, rank: _rank, id, ...content }: Document): Json {
+  return /^\d+$/.test(id) ? content : { ...content, id }
+}
+
+const MOST_REMEMBERED_CHARS = 2_000_000
+
+/** Every run of a case has the same documents, so their facts are found once. */
+export function rememberingScan(context: CheckContext): (text: string) => Fact[] {
+  return context.shared('facts of sources', () => {
+    const known = new Map<string, Fact[]>()
+    let chars = 0
+    return (text: string): Fact[] => {
+      let facts = known.get(text)
+      if (facts) return facts
+      if (chars > MOST_REMEMBERED_CHARS) {
+        known.clear()
+        chars = 0
+      }
+      facts = scanFacts(text)
+      known.set(text, facts)
+      chars += text.length + 20
+      return facts
+    }
+  })
+}

@@ -1,0 +1,138 @@
+import { isObject, type Json } from '../../domain/json.ts'
+import { allMatches } from '../../expressions/pattern.ts'
+
+export interface Citation {
+  /** What it calls each document. */
+  names: string[]
+  /** What it is cited for: the sentence, without markers. */
+  claim: string
+  /** Words that it says are in the document. */
+  quote?: string
+}
+
+interface Marker {
+  start: number
+  end: number
+  names: string[]
+}
+
+const LABEL = String.raw`(?:sources?|docs?|documents?|passages?|ref|quellen?|dokument|fuentes?|fontes?|documentos?)`
+const MARKER = new RegExp(
+  String.raw`\[\[?\^?([^[\]\n]{1,200})\]\]?(?:\(([^()\s]{1,2000})\))?|【([^【】\n†]{1,200})(?:†[^【】\n]{0,200})?】|\((${LABEL}(?::[^()\n]{1,200}| \d[\d, &and]{0,40}))\)`,
+  'giu',
+)
+const LEADING_LABEL = new RegExp(String.raw`^${LABEL}(?: ?: ?| #?(?=\d))`, 'i')
+const LOCATOR = /^(?:p|pp|page|s|sec|section|§)\.? ?\d/i
+const NOT_A_SOURCE = /^(?:x|sic|redacted|name|date|link|email|[._…-]+)$/i
+
+/** What the reader needs to know of the retrieved documents. */
+export interface Known {
+  has(name: string): boolean
+  /** Whether they have web addresses. If not, a link is only a link. */
+  hasLinks: boolean
+}
+
+/** The citations of a text: `[fees]`, `[1, 2]`, `[^1]`, `【1】`, `(source: fees)`, or the matches of the user's pattern. */
+export function findCitations(text: string, known: Known, pattern?: string): Citation[] {
+  const markers = pattern === undefined ? usualMarkers(text, known) : markersOf(text, pattern)
+  const citations: Citation[] = []
+  let previousEnd = 0
+  for (const [at, marker] of markers.entries()) {
+    const before = text.slice(previousEnd, marker.start)
+    const previous = citations.at(-1)
+    previousEnd = marker.end
+    if (previous && /^[ ,;]{0,3}$/.test(before)) {
+      previous.names.push(...marker.names)
+      continue
+    }
+    const after = text.slice(marker.end, markers[at + 1]?.start)
+    citations.push({
+      names: marker.names,
+      claim: claimOf(before, after, { isFirst: !previous, isLast: at === markers.length - 1 }),
+    })
+  }
+  return citations
+}
+
+function markersOf(text: string, pattern: string): Marker[] {
+  return allMatches(text, pattern)
+    .filter(([whole]) => whole !== '')
+    .map((match) => ({
+      start: match.index,
+      end: match.index + match[0].length,
+      names: [match.slice(1).find(Boolean) ?? match[0]],
+    }))
+}
+
+function usualMarkers(text: string, known: Known): Marker[] {
+  return [...text.matchAll(MARKER)].flatMap((match) => {
+    const { 0: whole, 2: link, index: start } = match
+    const inner = (match[1] ?? match[3] ?? match[4] ?? '').trim()
+    const isIndexing = /\w/.test(text.charAt(start - 1)) && inner === '0'
+    const names = link ? linkNames(inner, link, known) : namesIn(inner, known)
+    return names.length === 0 || isIndexing ? [] : { start, end: start + whole.length, names }
+  })
+}
+
+function linkNames(label: string, link: string, known: Known): string[] {
+  if (known.has(link) || (known.hasLinks && /^https?:/.test(link))) return [link]
+  return known.has(label) || /^\d+$/.test(label) ? [label] : []
+}
+
+function namesIn(inner: string, known: Known): string[] {
+  if (known.has(inner)) return [inner]
+  const parts = inner
+    .split(/[,;&]| and /)
+    .map((part) => part.trim())
+    .filter((part) => part && !LOCATOR.test(part))
+  const names = parts.flatMap((part) => (known.has(part) ? part : spread(part.replace(LEADING_LABEL, ''))))
+  // "[your name here]" is no citation, but one word in brackets is taken for one.
+  const isCitation =
+    LEADING_LABEL.test(inner) ||
+    names.every((name) => known.has(name) || (/^[^\s"']+$/.test(name) && !NOT_A_SOURCE.test(name)))
+  return isCitation ? names : []
+}
+
+/** `[1-3]` cites three documents. */
+function spread(name: string): string[] {
+  const [, first = 0, last = 0] = /^(\d\d?)[-–](\d\d?)$/.exec(name)?.map(Number) ?? []
+  return last > first ? Array.from({ length: last - first + 1 }, (_, at) => String(first + at)) : [name]
+}
+
+/** A line break, or a stop before a capital that does not follow an initial, a title or a German day. */
+const SENTENCE_END =
+  /\n|(?<!\b(?:\p{Lu}|Mrs?|Ms|Dr|St|No)|\b(?:am|zum|vom|ab|dem|den) \d\d?)[.!?]["')*]{0,3} +(?=["*¿¡]{0,3}\p{Lu})/u
+
+/** The sentence that a marker stands in or directly follows, as far as the markers on either side. */
+function claimOf(before: string, after: string, { isFirst, isLast }: { isFirst: boolean; isLast: boolean }): string {
+  const sentences = before.split(SENTENCE_END)
+  const opening = sentences.at(-1) ?? ''
+  const rest = after.split(SENTENCE_END)
+  const followsStop = /[.!?]["')*]{0,3} {0,3}$/.test(opening.slice(-8))
+  if (followsStop) return opening
+  // "[fees] 30 days apply [terms]": the words between two markers of one sentence are the later one's.
+  const closing = rest.length > 1 || isLast ? (rest[0] ?? '') : ''
+  const isListOfSources = opening.trim() === '' && (sentences.length > 1 || isFirst) && /^:/.test(after)
+  return isListOfSources ? '' : `${opening} ${closing}`
+}
+
+const NAME_KEYS = ['doc_id', 'document_id', 'source_id', 'source', 'document', 'id', 'url']
+const CLAIM_KEYS = ['claim', 'statement', 'sentence', 'text']
+const QUOTE_KEYS = ['quote', 'cited_text', 'excerpt', 'snippet']
+
+/** The citations of a structured output: names, or objects with a name and perhaps a claim or a quote. */
+export function structuredCitations(value: Json): Citation[] {
+  return [value ?? []].flat().map((item) => {
+    if (!isObject(item)) return { names: [typeof item === 'string' ? item : JSON.stringify(item)], claim: '' }
+    const textAt = (keys: string[]): string | undefined =>
+      keys
+        .map((key) => item[key])
+        .find((field) => typeof field === 'string' || typeof field === 'number')
+        ?.toString()
+    return {
+      names: [textAt(NAME_KEYS) ?? JSON.stringify(item)],
+      claim: textAt(CLAIM_KEYS) ?? '',
+      quote: textAt(QUOTE_KEYS),
+    }
+  })
+}
