@@ -24,7 +24,7 @@ const MESSAGE_CHARS = 2000
 
 export function annotationsOf(result: Result): Annotation[] {
   const digest = digestOf(result)
-  const all = [...inTurns(violationLists(digest)), ...rateAnnotations(digest), ...suiteAnnotations(digest)]
+  const all = inTurns([...violationLists(digest), rateAnnotations(digest), suiteAnnotations(digest)])
   return (['error', 'warning'] as const)
     .flatMap((level) => all.filter((annotation) => annotation.level === level).slice(0, MOST_OF_A_LEVEL))
     .map((annotation) => ({

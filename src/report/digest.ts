@@ -24,7 +24,7 @@ export interface Digest {
   base: string
   cases: Map<string, CaseRow>
   groups: ViolationGroup[]
-  /** The slices' rows that moved, worst first, without those that repeat their slice's `*`. */
+  /** The slices' rows that moved, worst first, without those that only repeat another. */
   moved: SliceRow[]
   /** The rows `*` that did not move, or were not compared. */
   still: SliceRow[]
@@ -92,16 +92,26 @@ function movedRows(rows: readonly SliceRow[], stars: readonly SliceRow[]): Slice
   const repeatsStar = (row: SliceRow): boolean => {
     const star = starOf.get(row.slice)
     if (!star || star === row || !row.enforced || star.status !== row.status) return false
-    return star.mostly === row.property || (star.passed === row.passed && star.runs === row.runs)
+    return star.mostly === row.property || isSameRate(star, row)
   }
-  return rows
-    .filter((row) => MOVES.includes(row.status) && !repeatsStar(row))
+  const moved = rows.filter((row) => MOVES.includes(row.status) && !repeatsStar(row))
+  const repeatsSlice = (row: SliceRow): boolean =>
+    row.slice === ALL && moved.some((other) => other.slice !== ALL && isSameRate(row, other))
+  return moved
+    .filter((row) => !repeatsSlice(row))
     .toSorted(
       (a, b) =>
         Number(b.blocks) - Number(a.blocks) ||
         MOVES.indexOf(a.status) - MOVES.indexOf(b.status) ||
+        Number(a.slice === ALL) - Number(b.slice === ALL) ||
         (a.difference?.value ?? 0) - (b.difference?.value ?? 0),
     )
+}
+
+function isSameRate(a: SliceRow, b: SliceRow): boolean {
+  return (
+    a.passed === b.passed && a.runs === b.runs && a.cases === b.cases && a.status === b.status && a.blocks === b.blocks
+  )
 }
 
 function movedCases(result: Result): Pick<Digest, 'regressedCases' | 'newlyFailing' | 'improvedCases'> {

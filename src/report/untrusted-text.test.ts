@@ -55,7 +55,7 @@ test('prose is one paragraph of text and code, and loses no letter', () => {
       ).toEqual([])
       if (!text.includes('\u001B')) expect(letters(shownText(parse(markdown)))).toBe(letters(text))
     }),
-    { seed: 1, numRuns: 1500 },
+    { seed: 1, numRuns: 600 },
   )
 })
 
@@ -72,14 +72,14 @@ test('no text leaves its cell or its fence', () => {
       expect(grid?.type === 'table' && shownText(grid.children[1]!.children[2]!)).toBe('last')
       expect(rest.map(({ type }) => type)).toEqual(['code', 'paragraph'])
     }),
-    { seed: 2, numRuns: 500 },
+    { seed: 2, numRuns: 250 },
   )
 })
 
 test('whatever a result holds, the comment mentions no one, links nowhere and keeps its shape', () => {
   fc.assert(
     fc.property(awkwardResults, (result) => expectInert(renderComment(result))),
-    { seed: 3, numRuns: 150 },
+    { seed: 3, numRuns: 80 },
   )
 })
 

@@ -2,10 +2,10 @@ import type { BeforeAfter } from '../../domain/decision.ts'
 import type { Sample } from '../../domain/excerpt.ts'
 import { plural } from '../../domain/text.ts'
 import { type Check, checkOf, type Digest } from '../digest.ts'
+import { variationHint } from '../words/caveats.ts'
 import { fraction, name } from '../words/figures.ts'
 import { caseIds } from '../words/headline.ts'
 import { checkCounts } from '../words/rates.ts'
-import { variationHint } from '../words/shifts.ts'
 import { evidenceOf } from '../words/violations.ts'
 import { type Detail, someRows } from './detail.ts'
 import { evidence, outcomeMarks } from './evidence.ts'
@@ -56,7 +56,7 @@ export function beforeAfterFold({ result, base }: Digest, detail: Detail): strin
     sampleCell(pair.after, detail),
   ]
   return fold('Before and after: sample replies', [
-    prose(variationHint(pairs)),
+    prose(variationHint(result)),
     someRows(pairs, detail.examples + 1, ['case', prose(base), 'this change'], cells),
   ])
 }

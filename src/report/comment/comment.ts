@@ -3,9 +3,11 @@ import { formatProblem, type Problem } from '../../domain/problem.ts'
 import type { Result } from '../../domain/result.ts'
 import { clip, plural } from '../../domain/text.ts'
 import { type Digest, digestOf } from '../digest.ts'
+import { otherWarnings } from '../words/caveats.ts'
+import { caseIds } from '../words/headline.ts'
 import { beforeAfterFold, casesSection, floorExamples, improvedFold, newlyFailingFold } from './cases.ts'
 import { type Detail, DETAIL_STEPS, SUMMARY_DETAIL } from './detail.ts'
-import { errorsSection, reasonsSection, warningsFold } from './errors.ts'
+import { errorsSection, warningsFold } from './errors.ts'
 import { fence, fold, paragraphs } from './markdown.ts'
 import { opening } from './opening.ts'
 import { floorsFold, floorsSection, slicesSection, stillFold } from './slices.ts'
@@ -31,7 +33,6 @@ const PROBLEM_CHARS = 600
 type Part = (digest: Digest, detail: Detail) => string
 
 const FINDINGS: Part[] = [slicesSection, casesSection, floorsSection, floorExamples]
-const TROUBLE: Part[] = [reasonsSection, errorsSection]
 const CHANGES: Part[] = [weakeningSection, poolSection, shiftsSection]
 const FOLDS: Part[] = [
   newlyFailingFold,
@@ -80,22 +81,23 @@ function fit(digest: Digest, steps: readonly Detail[], maxChars: number): string
 
 function body(digest: Digest, detail: Detail): string {
   const render = (parts: Part[]): string[] => parts.map((part) => part(digest, detail)).filter(Boolean)
-  const middle = digest.result.verdict === 'error' ? [...TROUBLE, ...FINDINGS] : [...FINDINGS, ...TROUBLE]
+  const middle = digest.result.verdict === 'error' ? [errorsSection, ...FINDINGS] : [...FINDINGS, errorsSection]
   const open = render([violationsSection, attemptsSection, ...middle, ...CHANGES])
   const folds = render([warningsFold, ...FOLDS])
   if (open.length > 0) return paragraphs([...open, '---', ...folds])
-  return folds.length > 1 ? fold(detailsTitle(digest, detail), folds) : paragraphs(folds)
+  return folds.length > 1 ? fold(detailsTitle(digest), folds) : paragraphs(folds)
 }
 
 /** The one fold of a clean comment names what a reader might otherwise never open it for. */
-function detailsTitle(digest: Digest, detail: Detail): string {
+function detailsTitle(digest: Digest): string {
+  const warnings = otherWarnings(digest.result).length
   const inside = [
-    warningsFold(digest, detail) && 'warnings',
-    digest.newlyFailing.length > 0 && 'cases that newly fail',
-    digest.improvedCases.length > 0 && 'cases that improved',
+    warnings > 0 && `⚠️ ${plural(warnings, 'warning')}`,
+    digest.newlyFailing.length > 0 && `${plural(caseIds(digest.newlyFailing).length, 'case')} newly failing`,
+    digest.improvedCases.length > 0 && `${plural(caseIds(digest.improvedCases).length, 'case')} improved`,
     digest.result.environment_changes.length > 0 && 'changes in the environment',
   ].filter(Boolean)
-  return inside.length > 0 ? `Details, with ${inside.join(', ')}` : 'Details'
+  return inside.length > 0 ? `Details: ${inside.join(', ')}` : 'Details'
 }
 
 function shortened(dropped: string | undefined): string {

@@ -17,21 +17,24 @@ interface FaultGroup {
   cases: string[]
 }
 
-/** The causes of the verdict that no row shows: above all, why there is too little evidence. */
-export function reasonsSection({ result }: Digest, detail: Detail): string {
-  const title = result.verdict === 'error' ? 'Why there is no verdict' : 'Also in the way'
-  return section(title, [notices(otherReasons(result), detail)])
-}
-
+/** The causes of the verdict that no row shows, and the runs and checks that ended in error. */
 export function errorsSection(digest: Digest, detail: Detail): string {
   const { result } = digest
+  const reasons = otherReasons(result)
   const faults = faultGroups(result.cases)
+  const shown = faults.slice(0, detail.examples)
+  const named = new Set(reasons.map((reason) => reason.property))
+  const unchecked = uncheckedProperties(result.cases).filter(({ property }) => !named.has(property))
   const share = `${formatCount(result.errors)} of ${plural(result.runs, 'run')} ended in error.`
-  return section('Errors', [
-    result.errors > 0 ? share : '',
-    ...faults.slice(0, detail.examples).map((group) => faultBlock(digest, group, detail)),
-    leftOut(faults.length - detail.examples),
-    someBullets(uncheckedProperties(result.cases), detail.rows, ({ row, property, counts: { finding } }) =>
+  return section(result.verdict === 'error' ? 'What went wrong' : 'Errors', [
+    notices(
+      reasons.map((reason) => withoutShownFault(reason, shown)),
+      detail,
+    ),
+    result.errors > 0 && result.verdict !== 'error' ? share : '',
+    ...shown.map((group) => faultBlock(digest, group, detail)),
+    leftOut(faults.length - shown.length),
+    someBullets(unchecked, detail.rows, ({ row, property, counts: { finding } }) =>
       prose(`${name(property)} could not be checked in ${name(row.id)}: ${finding ? evidenceOf(finding) : ''}`),
     ),
   ])
@@ -52,6 +55,11 @@ function notices(list: readonly Notice[], detail: Detail): string {
   return paragraphs([...blocks, leftOut(list.length - detail.rows)])
 }
 
+function withoutShownFault(notice: Notice, shown: readonly FaultGroup[]): Notice {
+  const repeated = shown.some(({ fault }) => fault.error && notice.detail?.startsWith(fault.error.message))
+  return repeated ? { ...notice, detail: undefined } : notice
+}
+
 function faultGroups(rows: readonly CaseRow[]): FaultGroup[] {
   const groups = new Map<string, FaultGroup>()
   for (const row of rows) {
@@ -68,7 +76,7 @@ function faultBlock({ result }: Digest, { first, fault, cases }: FaultGroup, det
     prose(`In ${names(cases)}:`),
     quotation(fault.error?.message ?? '', Math.min(detail.chars, 500)),
     runFold({ excerpt: fault }, detail),
-    fence(reproduceCommand(result, first.id, fault.run), 'sh'),
+    fault.error?.kind === 'unavailable' ? '' : fence(reproduceCommand(result, first.id, fault.run), 'sh'),
   ])
 }
 

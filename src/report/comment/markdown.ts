@@ -52,7 +52,7 @@ export function quotation(text: string, maxChars: number): string {
 /** The cells are Markdown from `prose` or `span`. A header that ends in a colon marks a column of figures. */
 export function table(header: readonly string[], rows: readonly (readonly string[])[]): string {
   const line = (cells: readonly string[]): string => `| ${cells.map(cell).join(' | ')} |`
-  const rule = `|${header.map((title) => (title.endsWith(':') ? '--:' : '---')).join('|')}|`
+  const rule = `|${header.map((title) => (title.endsWith(':') ? '--:' : ':--')).join('|')}|`
   return [line(header.map((title) => title.replace(/:$/, ''))), rule, ...rows.map(line)].join('\n')
 }
 

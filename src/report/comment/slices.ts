@@ -1,3 +1,4 @@
+import { ALL } from '../../domain/case.ts'
 import type { SliceRow } from '../../domain/decision.ts'
 import { plural } from '../../domain/text.ts'
 import { type Digest, exampleOf } from '../digest.ts'
@@ -54,19 +55,25 @@ export function stillFold(digest: Digest, detail: Detail): string {
     'difference (95% interval):',
     'smallest detectable drop:',
   ]
-  return fold(`${plural(steady, 'slice')} with no regression detected, and the smallest drop that each could show`, [
-    someRows(rows, detail.rows * 2, header, (row) => [...comparison(row), detectableDrop(row)]),
-    prose(passK(digest.result)),
-  ])
+  return fold(
+    `${plural(steady, 'slice')} with no regression detected, and the smallest drop that ${steady === 1 ? 'it' : 'each'} could show`,
+    [
+      someRows(rows, detail.rows * 2, header, (row) => [...comparison(row), detectableDrop(row)]),
+      prose(passK(digest.result)),
+    ],
+  )
 }
 
 export function floorsFold({ result }: Digest, detail: Detail): string {
   const met = result.floors.filter((floor) => !floor.missed).toSorted((a, b) => (b.chance ?? 0) - (a.chance ?? 0))
-  return fold(`${plural(met.length, 'floor')} met, and how often chance alone would miss each`, [
-    someRows(met, detail.rows, ['', 'floor:', 'measured:', 'missed by chance:'], (floor) =>
-      floorCells(floor).map((text) => prose(text)),
-    ),
-  ])
+  return fold(
+    `${plural(met.length, 'floor')} met, and how often chance alone would miss ${met.length === 1 ? 'it' : 'each'}`,
+    [
+      someRows(met, detail.rows, ['', 'floor:', 'measured:', 'missed by chance:'], (floor) =>
+        floorCells(floor).map((text) => prose(text)),
+      ),
+    ],
+  )
 }
 
 function comparison(row: SliceRow): string[] {
@@ -95,7 +102,7 @@ function examples(digest: Digest, detail: Detail): string[] {
     const others = worst.filter((id) => id !== check.row.id)
     const what = prose(`${name(check.property)} in ${name(check.row.id)} ${checkCounts(digest, check)}`)
     const block = paragraphs([
-      `**Why ${prose(sliceName(row))} fell:** ${what} ${outcomeMarks(check.counts.outcomes)}`,
+      `**Why ${row.slice === ALL ? 'the rate' : prose(name(row.slice))} fell:** ${what} ${outcomeMarks(check.counts.outcomes)}`,
       evidence(digest, check, detail, [others.length > 0 ? `**Also fell:** ${prose(names(others, 4))}` : '']),
     ])
     blocks.push(block)

@@ -53,7 +53,7 @@ function groupBlock(digest: Digest, group: ViolationGroup, detail: Detail): stri
     others.length === 0 ? `**${prose(name(group.property))}** in ` : `${groupLine(digest, group)}<br>For example `
   return paragraphs([
     lead + violationBlock(digest, first, detail),
-    fold(plural(others.length, 'more case'), [
+    fold(`The same violation in ${plural(others.length, 'more case')}`, [
       ...shown.map((violation) => violationBlock(digest, violation, detail)),
       violationRows(digest, others.slice(shown.length), detail),
     ]),

@@ -26,7 +26,7 @@ const BASICS = `
 * { box-sizing: border-box }
 html { scroll-padding-top: 64px }
 body { margin: 0; background: var(--page); color: var(--text); overflow-wrap: break-word;
-  font: 15px/1.5 system-ui, -apple-system, 'Segoe UI', 'Liberation Sans', sans-serif }
+  font: 15px/1.5 -apple-system, BlinkMacSystemFont, 'Segoe UI', Roboto, Helvetica, Arial, sans-serif }
 main { max-width: 1120px; margin: 0 auto; padding: 24px 24px 64px }
 main > section { margin-top: 36px }
 h1, h2, h3, h4, p, figure, dl, dd { margin: 0 }
@@ -165,7 +165,12 @@ const NARROW = `
   .tiles { grid-template-columns: 1fr 1fr }
   .side-by-side { grid-template-columns: 1fr }
   .wide-only, .plot thead th:not(.axis) { display: none }
-  #filters select { flex: 1 1 100px }
+  #filters select { flex: 1 1 150px }
+  .grid-of-cases thead { display: none }
+  #case-rows tr, .checks tr { display: flex; flex-wrap: wrap; justify-content: space-between; gap: 4px 12px; padding: 8px 12px }
+  #case-rows th, #case-rows td, .checks th, .checks td { padding: 0 }
+  #case-rows th, .checks th { width: 100% }
+  .checks tr { padding: 6px 0 }
   .plot, .plot thead, .plot tbody { display: block }
   .plot tr { display: flex; flex-wrap: wrap; gap: 2px 14px; padding: 8px 12px }
   .plot th, .plot td { padding: 0 }

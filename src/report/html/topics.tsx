@@ -2,12 +2,11 @@ import type { VNode } from 'preact'
 import type { Notice } from '../../domain/notice.ts'
 import { formatCount } from '../../domain/text.ts'
 import type { Digest } from '../digest.ts'
-import { otherReasons, otherWarnings, sentenceOf } from '../words/caveats.ts'
+import { otherReasons, otherWarnings, sentenceOf, variationHint } from '../words/caveats.ts'
 import { day, name, percent } from '../words/figures.ts'
 import { poolSentences } from '../words/pool.ts'
 import { floorCells, passK, recheckSentence } from '../words/rates.ts'
 import { selectionCells } from '../words/selection.ts'
-import { variationHint } from '../words/shifts.ts'
 import { environmentChange, failedRuns } from '../words/violations.ts'
 import { CaseGrid, SamplePairs } from './cases.tsx'
 import { LeftOut, Marked, Sentences, Table } from './elements.tsx'
@@ -83,7 +82,7 @@ function movements({ result }: Digest): Topic[] {
       id: 'samples',
       title: 'Before and after',
       short: 'Samples',
-      note: variationHint(pairs),
+      note: variationHint(result),
       content: pairs.length > 0 && <SamplePairs pairs={pairs} />,
     },
     {

@@ -28,7 +28,7 @@ export function TrendCharts({ trend }: { trend: readonly TrendPoint[] }): VNode 
         {lines.map(({ slice, values }) => (
           <figure class="card trend">
             <figcaption>
-              {slice === ALL ? 'whole suite' : slice} <b>{percent(values.at(-1)?.share ?? 0)}</b>
+              {slice === ALL ? 'all cases' : slice} <b>{percent(values.at(-1)?.share ?? 0)}</b>
             </figcaption>
             <svg height={HEIGHT + 18} role="img" aria-label={values.map(({ share }) => percent(share)).join(', ')}>
               <line class="grid" x1="0" x2="100%" y1="0" y2="0" />

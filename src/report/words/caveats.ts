@@ -1,34 +1,52 @@
-import { ALL } from '../../domain/case.ts'
 import type { Reason } from '../../domain/decision.ts'
 import type { Notice } from '../../domain/notice.ts'
 import type { Result } from '../../domain/result.ts'
 import { plural } from '../../domain/text.ts'
 import type { Digest } from '../digest.ts'
-import { dollars, name, names, points } from './figures.ts'
+import { dollars, name } from './figures.ts'
 
 const ABOUT_BASELINE = /baseline|fingerprint/
+/** Other warnings after which the verdict says less than it seems to. */
+const CAVEAT_KINDS = new Set([
+  'underpowered',
+  'budget_ended',
+  'cached_runs',
+  'unrun_excused',
+  'nothing_enforced',
+  'endpoint_not_started',
+  'other_checkout',
+  'not_stored',
+  'relayed',
+])
+const HINT_KINDS = new Set(['failures_in_wording', 'failures_in_substance'])
+const MOST_CAVEATS = 4
 /** The reports word these from the rows, with more detail than the notice has. */
-const TOLD_BY_ROWS = new Set(['no_baseline', 'underpowered', 'inconclusive'])
 const BLOCKS_TOLD_BY_ROWS = new Set(['violation', 'regression', 'case_regression', 'floor'])
-const MOST_BASELINE_NOTICES = 3
 
 /** What limits the trust that the verdict deserves. It stands directly under the headline. */
 export function caveatsOf(digest: Digest): string[] {
   const { result } = digest
   return [
     missingBaseline(digest),
-    ...baselineNotices(result).map(sentenceOf),
-    result.job === 'check' ? thinEvidence(digest) : '',
+    ...caveatNotices(result).map(sentenceOf),
     result.accepted_by === undefined
       ? ''
       : `Accepted by the label ${name(result.accepted_by)}, which lets regressed rates through, and never an invariant.`,
   ].filter(Boolean)
 }
 
-/** The warnings that no other part of a report tells. */
+/** The warnings that the caveats do not tell in full. */
 export function otherWarnings(result: Result): Notice[] {
-  const told = new Set(baselineNotices(result))
-  return result.warnings.filter((notice) => !TOLD_BY_ROWS.has(notice.kind) && !told.has(notice))
+  const told = new Set(caveatNotices(result))
+  return result.warnings.filter(
+    (notice) => !HINT_KINDS.has(notice.kind) && (!told.has(notice) || notice.detail !== undefined),
+  )
+}
+
+/** Whether the failures lie in the wording or in the substance, if the gate could tell. */
+export function variationHint({ warnings }: Result): string {
+  const hint = warnings.find(({ kind }) => HINT_KINDS.has(kind))
+  return hint ? sentenceOf(hint) : ''
 }
 
 /** The causes of the verdict that no row shows. */
@@ -40,10 +58,11 @@ export function sentenceOf({ message, remedy }: Pick<Notice, 'message' | 'remedy
   return remedy ? `${message} ${remedy}` : message
 }
 
-function baselineNotices({ warnings }: Result): Notice[] {
-  return warnings
-    .filter(({ kind }) => ABOUT_BASELINE.test(kind) && !TOLD_BY_ROWS.has(kind))
-    .slice(0, MOST_BASELINE_NOTICES)
+function caveatNotices({ warnings, verdict }: Result): Notice[] {
+  // That a drop could go unseen casts doubt on a pass alone.
+  const relevant = warnings.filter(({ kind }) => kind !== 'underpowered' || verdict === 'pass')
+  const aboutBaseline = relevant.filter(({ kind }) => ABOUT_BASELINE.test(kind))
+  return [...aboutBaseline, ...relevant.filter(({ kind }) => CAVEAT_KINDS.has(kind))].slice(0, MOST_CAVEATS)
 }
 
 function missingBaseline({ result, compared }: Digest): string {
@@ -59,17 +78,4 @@ function missingBaseline({ result, compared }: Digest): string {
   const price = typeof estimate?.cost_usd === 'number' ? `about ${dollars(estimate.cost_usd)}` : 'cost unknown'
   const effort = estimate ? ` (${plural(estimate.runs, 'run')}, ${price})` : ''
   return `No baseline, so no rate was compared; invariants still block. ${how} to make one${effort}.`
-}
-
-function thinEvidence({ still }: Digest): string {
-  const weak = still.filter((row) => row.underpowered && row.status === 'steady')
-  const remedy = 'More cases, or a higher `max_runs`, would sharpen the test.'
-  const whole = weak.find((row) => row.slice === ALL)
-  if (whole) {
-    const limit = whole.detectable_drop === null ? 'no drop' : `no drop under ${points(whole.detectable_drop)} points`
-    return `Thin evidence: this suite is underpowered, and could show ${limit}. ${remedy}`
-  }
-  if (weak.length === 0) return ''
-  const slices = names(weak.map((row) => row.slice))
-  return `Thin evidence: ${slices} ${weak.length === 1 ? 'is' : 'are'} underpowered, so a large drop there could go unseen. ${remedy}`
 }

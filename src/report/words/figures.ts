@@ -31,7 +31,7 @@ export function percent(share: number): string {
   const value = share * 100
   if (value > 99.9 && value < 100) return '99.9%'
   if (value > 0 && value < 0.01) return 'under 0.01%'
-  if (value > 0 && value < 1) return `${Number(value.toPrecision(value < 0.1 ? 1 : 2))}%`
+  if (value > 0 && value < 10) return `${Number(value.toPrecision(value < 0.1 ? 1 : 2))}%`
   return `${value > 99 && value < 100 ? value.toFixed(1) : Math.round(value)}%`
 }
 
@@ -79,7 +79,7 @@ export function duration(ms: number): string {
 }
 
 export function pValue(p: number): string {
-  return p < 0.0001 ? 'p < 0.0001' : `p = ${Number(p.toPrecision(2))}`
+  return p < 0.0001 ? 'p\u00A0<\u00A00.0001' : `p\u00A0=\u00A0${Number(p.toPrecision(2))}`
 }
 
 export function day(timestamp: string): string {

@@ -20,7 +20,7 @@ export function headlineOf(digest: Digest): Headline {
   return { ...headline, verdict }
 }
 
-/** The slices that regressed. The whole suite is left out when a part of it explains the fall. */
+/** The slices that regressed. `all` is left out when a part of it explains the fall. */
 export function regressedSlices(rows: readonly SliceRow[], blocks: boolean): string[] {
   const regressed = rows.filter((row) => row.status === 'regressed' && row.enforced && row.blocks === blocks)
   const slices = [...new Set(regressed.map((row) => row.slice))]
@@ -54,7 +54,7 @@ function findings(digest: Digest, blocks: boolean): string[] {
     ...(blocks
       ? counted(groups.length, 'invariant', violators > 1 ? `violated in ${plural(violators, 'case')}` : 'violated')
       : counted(violations.length, 'known violation', 'excused')),
-    ...(slices[0] === ALL ? ['the whole suite regressed'] : counted(slices.length, 'slice', 'regressed')),
+    ...(slices[0] === ALL ? ['the overall rate regressed'] : counted(slices.length, 'slice', 'regressed')),
     ...counted(cases.length, 'case', 'regressed'),
   ]
 }

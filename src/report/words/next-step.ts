@@ -12,14 +12,14 @@ export function nextStep(digest: Digest): string {
   const floors = [...new Set(digest.missedFloors.map((floor) => floor.slice ?? floor.case_id ?? floor.property))]
   const steps = [
     invariantStep(digest),
-    slices.length > 0 ? `restore the pass rate of ${slices[0] === ALL ? 'the whole suite' : names(slices)}` : '',
+    slices.length > 0 ? `restore the ${slices[0] === ALL ? 'overall pass rate' : `pass rate of ${names(slices)}`}` : '',
     cases.length > 0 ? `fix ${names(cases)}` : '',
     floors.length > 0 ? `bring ${names(floors)} up to the floor` : '',
   ].filter(Boolean)
   if (steps.length === 0) return ''
   const last = steps.length > 1 ? `, and ${steps.pop()}` : ''
   const canAccept = slices.length > 0 && digest.result.job === 'check' && digest.result.origin.run_url !== undefined
-  const accept = canAccept ? ' If the drop is intended, add the label that `accept-label` names and re-run.' : ''
+  const accept = canAccept ? ' If the drop is intended, a maintainer can add the `accept-label` and re-run.' : ''
   return `${capitalised(steps.join(', '))}${last}.${accept}`
 }
 
@@ -34,5 +34,5 @@ function invariantStep({ groups }: Digest): string {
     blocking.length === 1
       ? `${name(first.property)} hold in ${where}`
       : `${names(blocking.map((group) => group.property))} hold`
-  return `make ${what}${known ? ' (or paste the waiver below: the baseline has this fault too)' : ''}`
+  return `make ${what}${known ? ' (the baseline has this fault too, so a waiver may be in order)' : ''}`
 }

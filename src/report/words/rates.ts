@@ -14,7 +14,7 @@ export const STATUS_WORDS: Record<RowStatus, string> = {
 }
 
 export function sliceName({ slice, property }: Pick<SliceRow, 'slice' | 'property'>): string {
-  const label = slice === ALL ? 'whole suite' : name(slice)
+  const label = slice === ALL ? 'all cases' : name(slice)
   return property === '*' ? label : `${label} · ${name(property)}`
 }
 
@@ -30,7 +30,7 @@ export function detectableDrop(row: SliceRow): string {
   return row.underpowered ? `${drop} (underpowered)` : drop
 }
 
-/** The whole suite's rate in one sentence. Empty if the suite has no rate. */
+/** The overall rate in one sentence. Empty if the suite has no rate. */
 export function overallRate({ whole, base }: Digest): string {
   if (!whole || whole.runs === 0) return ''
   if (!whole.baseline) return `Pass rate ${rate(whole)}.`

@@ -1,6 +1,5 @@
 import { ALL } from '../../domain/case.ts'
-import type { BeforeAfter, Shift } from '../../domain/decision.ts'
-import { formatCount, plural } from '../../domain/text.ts'
+import type { Shift } from '../../domain/decision.ts'
 import { amount, capitalised, dollars, duration, name, percent } from './figures.ts'
 
 interface Metric {
@@ -33,26 +32,13 @@ export function metricValue(metric: string, value: number): string {
   return metricOf(metric).show(value)
 }
 
-/** Whether the failures lie in the wording or in the substance. Empty if no sample went from passing to failing. */
-export function variationHint(pairs: readonly BeforeAfter[]): string {
-  const broken = pairs.filter(({ before, after }) => before.passed && !after.passed)
-  if (broken.length === 0) return ''
-  const of = (count: number): string => `${formatCount(count)} of ${plural(broken.length, 'failing sample')}`
-  const wording = broken.filter((pair) => pair.differs_in === 'wording')
-  if (wording.length * 2 <= broken.length) {
-    return `In ${of(broken.length - wording.length)} the facts or the tools changed, so the behaviour differs, and not just its wording.`
-  }
-  const allowed = wording.every((pair) => pair.allowed) ? ', which `allowed_variation` permits' : ''
-  return `In ${of(wording.length)} the facts and the tools are the same and only the wording changed${allowed}. Check whether the property is too strict.`
-}
-
 function metricOf(metric: string): Metric {
   return METRICS.get(metric) ?? { noun: name(metric), level: [`${name(metric)} is`, 'higher', 'lower'], show: amount }
 }
 
 function numeric({ metric: id, kind, baseline, current }: Shift): string {
   const metric = metricOf(id)
-  const values = `${metric.show(baseline)} → ${metric.show(current)}`
+  const values = `${metric.show(baseline).replace(' characters', '')} → ${metric.show(current)}`
   const rose = current > baseline
   if (kind === 'tail') return `the 95th percentile of ${metric.noun} ${rose ? 'rose' : 'fell'}: ${values}`
   if (kind === 'spread') return `${metric.noun} varies ${rose ? 'more' : 'less'} between runs: a spread of ${values}`
@@ -68,7 +54,8 @@ function categorical({ metric, kind, category = '', baseline, current }: Shift):
 }
 
 function categoryClause(metric: string, category: string): string {
-  if (metric === 'route') return category === '' ? 'no tool is called' : `the route ${name(category)} is taken`
+  if (category === '(none)' && (metric === 'route' || metric === 'first_tool')) return 'no tool is called'
+  if (metric === 'route') return `the route ${name(category)} is taken`
   if (metric === 'first_tool') return `${name(category)} is called first`
   if (metric === 'tool') return `${name(category)} is called`
   return `${name(metric)} is ${name(category)}`

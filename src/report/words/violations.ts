@@ -28,7 +28,9 @@ export function groupTotals({ result }: Digest, { violations }: ViolationGroup):
   const runs = violations.reduce((sum, row) => sum + row.runs, 0)
   const statuses = (['new', 'existing', 'waived'] as const).flatMap((status) => {
     const count = violations.filter((row) => row.status === status).length
-    return count > 0 && (result.baseline || status === 'waived') ? [`${formatCount(count)} ${status}`] : []
+    return count > 0 && (result.baseline || status === 'waived')
+      ? [`${count === violations.length && count > 1 ? 'all' : formatCount(count)} ${status}`]
+      : []
   })
   const split = statuses.length > 0 ? ` (${statuses.join(', ')})` : ''
   return `in ${plural(violations.length, 'case')}: ${failedRuns({ failed, runs })}${split}`
@@ -40,7 +42,7 @@ export function evidenceOf({ evidence, turn }: Finding): string {
 
 export function environmentChange({ name: setting, baseline, current }: EnvironmentChange): string {
   const shown = (value: string | null): string => (value === null ? 'unset' : name(value))
-  return `${name(setting)} ${shown(baseline)} → ${shown(current)}`
+  return `${name(setting)}: ${shown(baseline)} → ${shown(current)}`
 }
 
 /** "0 violations in 96 runs" says little without the rate that so many runs rule out. */
