@@ -6,8 +6,8 @@ const LONGEST = 34
 const START = /(?<!\d|(?<!\\)[a-z])[a-z]{2}\d{2}(?=(?:[ \u00a0\u202f-]?[a-z\d]){11})/gi
 const GROUP = /[ \u00a0\u202f-]?([a-z\d]{1,34})/iy
 
-// The package is CommonJS: its function is the default export for Node, and that export's `default` for the types.
-const isIban = isIbanModule.default
+// The package is CommonJS, and loaders differ in whether they unwrap its `default`.
+const isIban = (typeof isIbanModule === 'function' ? isIbanModule : isIbanModule.default) as (text: string) => boolean
 
 export function findIbans(text: string): Span[] {
   const ibans: Span[] = []
