@@ -6,6 +6,8 @@ interface More {
   kind?: FaultKind
   detail?: string | undefined
   retryAfterMs?: number | undefined
+  /** The HTTP status behind it. */
+  status?: number | undefined
   thrown?: Thrown
 }
 
@@ -13,12 +15,14 @@ interface More {
 export class FaultError extends Error {
   readonly fault: Fault
   readonly retryAfterMs: number | undefined
+  readonly status: number | undefined
   readonly thrown: Thrown | undefined
 
-  constructor(message: string, { kind = 'crash', detail, retryAfterMs, thrown }: More = {}) {
+  constructor(message: string, { kind = 'crash', detail, retryAfterMs, status, thrown }: More = {}) {
     super(message)
     this.fault = detail ? { kind, message, detail } : { kind, message }
     this.retryAfterMs = retryAfterMs
+    this.status = status
     this.thrown = thrown
   }
 }

@@ -19,6 +19,15 @@ export function descendantsOf(pid: number): number[] {
   return childrenOf(pid).flatMap((child) => [child, ...descendantsOf(child)])
 }
 
+/** On Linux: whether it is more than a zombie, which a container may never reap. */
+export function isRunning(pid: number): boolean {
+  try {
+    return !/\) [ZX] /.test(fs.readFileSync(`/proc/${pid}/stat`, 'utf8'))
+  } catch {
+    return false
+  }
+}
+
 /** Whether there was a process to take the signal. A negative id names a group. */
 export function signalProcess(id: number, signal: NodeJS.Signals): boolean {
   try {

@@ -1,6 +1,7 @@
 import { spawn, type ChildProcess, type StdioOptions } from 'node:child_process'
+import { setTimeout as sleep } from 'node:timers/promises'
 import { code } from '../domain/text.ts'
-import { descendantsOf, killTree, signalProcess } from './process-tree.ts'
+import { descendantsOf, isRunning, killTree, signalProcess } from './process-tree.ts'
 import { watchGroup } from './watchdog.ts'
 
 /** A line for the shell, or a program with its arguments. */
@@ -28,6 +29,7 @@ export interface StartedProcess {
   stop(graceMs: number, ask?: () => void): Promise<void>
 }
 
+const POLL_MS = 20
 const WINDOWS = process.platform === 'win32'
 const killersBySignal = new WeakMap<AbortSignal, Set<() => void>>()
 
@@ -90,6 +92,8 @@ export function startProcess(command: Command, stdio: StdioOptions, options: Pro
       if (ask) ask()
       else signalProcess(-pid, 'SIGTERM')
       await exited
+      // A shell ends at once, while the server that it started is still shutting down.
+      while (!ask && killers.has(kill) && descendants.some(isRunning)) await sleep(POLL_MS)
       clearTimeout(timer)
       for (const descendant of descendants) signalProcess(descendant, 'SIGKILL')
     }

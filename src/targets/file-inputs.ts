@@ -43,15 +43,13 @@ const MEDIA_TYPES = new Map(
 )
 const TEXTUAL = /^(text|message)\/|[/+](json|xml|yaml)$/
 
-const isFileInput = (value: unknown): value is JsonObject => isObject(value) && Object.hasOwn(value, '$file')
-
 export function fileInputsIn(
   value: Json | undefined,
   at: Issue['path'] = [],
 ): { value: JsonObject; path: Issue['path'] }[] {
   if (typeof value !== 'object' || value === null) return []
-  if (isFileInput(value)) return [{ value, path: at }]
-  const entries = Array.isArray(value) ? [...value.entries()] : Object.entries(value)
+  if (!Array.isArray(value) && Object.hasOwn(value, '$file')) return [{ value, path: at }]
+  const entries: [string | number, Json][] = Array.isArray(value) ? [...value.entries()] : Object.entries(value)
   return entries.flatMap(([key, item]) => (typeof item === 'object' ? fileInputsIn(item, [...at, key]) : []))
 }
 

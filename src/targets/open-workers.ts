@@ -23,7 +23,7 @@ function rethrowClassified(error: unknown): never {
   const transient = (status ?? 0) >= 400 ? transientOf({ status, headers }) : connection ? {} : undefined
   if (!transient) throw error
   const cause = connection && !message.includes(connection) ? ` (${connection})` : ''
-  throw new FaultError(message + cause, { kind: 'transient', detail: error.fault.detail, ...transient })
+  throw new FaultError(message + cause, { kind: 'transient', detail: error.fault.detail, status, ...transient })
 }
 
 export function leftRunning(target: string, what: string): Notice {

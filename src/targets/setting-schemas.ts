@@ -63,6 +63,8 @@ export const commandSchema = z.union([z.string().min(1), argvSchema])
 export function onlyKey(value: object, names: string[], what: string, context: z.RefinementCtx): string {
   const present = names.filter((name) => (value as Record<string, unknown>)[name] !== undefined)
   if (present.length === 1) return present[0]!
+  // A misspelt key has been reported already.
+  if (present.length === 0 && context.issues.length > 0) return z.NEVER
   const message =
     present.length === 0
       ? `${what} names nothing to run.`

@@ -51,14 +51,21 @@ function userFrames(link: Link): string[] {
     .filter((line) => /^\s+at .*:\d+:\d+\)?$/.test(line) && !/[( ]node:/.test(line))
     .filter((line) => !ours.some((file) => line.includes(file)))
   const own = frames.filter((line) => !line.includes('node_modules'))
-  return (own.length > 0 ? own : frames.slice(0, 3)).map((line) =>
-    line.replace(/file:\/\/[^\s)]+/, (url) => fileURLToPath(url)).replace(process.cwd() + path.sep, ''),
-  )
+  return own.length > 0 ? own : frames.slice(0, 3)
+}
+
+/** The stack of a syntax error starts with its file, its line and a caret. */
+function placeOf({ stack }: Link): string[] {
+  const place = typeof stack === 'string' ? /^\S.*:\d+\n.*\n[ \t^]*(?=\n+SyntaxError)/.exec(stack)?.[0] : undefined
+  return place ? [place.trimEnd()] : []
 }
 
 function traceOf(chain: Link[]): string {
-  const parts = chain.map((link) => [headline(link), ...userFrames(link)].join('\n'))
-  return parts.join('\nCaused by ')
+  return chain
+    .map((link) => [headline(link), ...placeOf(link), ...userFrames(link)].join('\n'))
+    .join('\nCaused by ')
+    .replaceAll(/file:\/\/\/[^\s)]+/g, (url) => fileURLToPath(url))
+    .replaceAll(process.cwd() + path.sep, '')
 }
 
 function describe(error: unknown): Thrown {

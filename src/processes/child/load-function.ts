@@ -1,4 +1,5 @@
 import { pathToFileURL } from 'node:url'
+import { definedOracle } from './defined-oracle.ts'
 
 export type UserFunction = (...args: unknown[]) => unknown
 type Exports = Record<string, unknown>
@@ -19,11 +20,21 @@ async function importTypeScript(file: string): Promise<unknown> {
   return (await loader).import(file)
 }
 
+/** Node tells where a module fails to parse or link only when that ends the process. Such a module runs no code. */
+async function addPlace(error: SyntaxError, file: string): Promise<void> {
+  const { stack = '' } = error
+  if (!stack.startsWith('SyntaxError') || /^\s+at (?!.*node:)/m.test(stack.split('\n', 3).join('\n'))) return
+  const { spawnSync } = await import('node:child_process')
+  const { stderr } = spawnSync(process.execPath, ['--no-warnings', file], { encoding: 'utf8', timeout: 10_000 })
+  if (stderr?.includes(error.message)) error.stack = stderr
+}
+
 async function importFile(file: string): Promise<unknown> {
   if (/\.([cm]?ts|[jt]sx)$/.test(file)) return importTypeScript(file)
   try {
     return await import(pathToFileURL(file).href)
   } catch (error) {
+    if (error instanceof SyntaxError && !('code' in error)) await addPlace(error, file)
     if (!NEEDS_A_LOADER.has((error as NodeJS.ErrnoException | undefined)?.code ?? '')) throw error
     return importTypeScript(file)
   }
@@ -37,6 +48,8 @@ export async function loadFunction(file: string, name = 'default'): Promise<User
   for (const holder of holders) {
     const found = holder[name]
     if (typeof found === 'function' && !(name in Object.prototype)) return found.bind(holder) as UserFunction
+    const oracle = definedOracle(found)
+    if (oracle) return oracle
   }
   const names = holders.flatMap((holder) => Object.keys(holder).filter((key) => typeof holder[key] === 'function'))
   return [...new Set(names)].filter((key) => key !== 'module.exports')

@@ -84,7 +84,9 @@ def _trace(error: BaseException) -> str:
     part: traceback.TracebackException | None = whole
     while part is not None:
         frames = [frame for frame in part.stack if not OURS.search(frame.filename)]
-        own = [frame for frame in frames if not LIBRARY.search(frame.filename) and not frame.filename.startswith(standard)]
+        own = [
+            frame for frame in frames if not LIBRARY.search(frame.filename) and not frame.filename.startswith(standard)
+        ]
         part.stack[:] = own or frames[-1:]
         part = part.__cause__ or part.__context__
     return "".join(whole.format()).replace(f'File "{os.getcwd()}{os.sep}', 'File "').rstrip()

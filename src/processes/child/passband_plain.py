@@ -74,7 +74,9 @@ def _unwrap(value: Any) -> object:
     for method in ("_asdict", "to_dict", "dict"):
         if _has(value, method):
             return getattr(value, method)()
-    return None if inspect.isroutine(value) or inspect.isclass(value) or inspect.ismodule(value) else _public_fields(value)
+    return (
+        None if inspect.isroutine(value) or inspect.isclass(value) or inspect.ismodule(value) else _public_fields(value)
+    )
 
 
 class _Walk:

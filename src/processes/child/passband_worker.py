@@ -119,6 +119,21 @@ def arguments_taken(function: Callable[..., object]) -> int | None:
     return sum(kind <= inspect.Parameter.POSITIONAL_OR_KEYWORD for kind in kinds)
 
 
+def defined_oracle(definition: object) -> Callable[..., object] | None:
+    """A user's oracle may be an object with a `check`, and the evidence that this `needs`."""
+    check = getattr(definition, "check", None)
+    if not callable(check):
+        return None
+
+    def checked(run: Message, options: object) -> object:
+        for name in getattr(definition, "needs", ()):
+            if name not in run:
+                raise LookupError(f"The run has no {name} to check.")
+        return check(run, options)
+
+    return checked
+
+
 def joined(pieces: list[object]) -> object:
     texts = [piece for piece in pieces if isinstance(piece, str)]
     return "".join(texts) if len(texts) == len(pieces) else pieces
@@ -140,7 +155,13 @@ class Worker:
         for part in message.get("name", "").split("."):
             function = getattr(function, part, None)
         if not callable(function):
-            own = [name for name, value in vars(module).items() if inspect.isfunction(value) and value.__module__ == module.__name__]
+            function = defined_oracle(function)
+        if not callable(function):
+            own = [
+                name
+                for name, value in vars(module).items()
+                if inspect.isfunction(value) and value.__module__ == module.__name__
+            ]
             return {"type": "missing", "names": own}
         self._functions[message["key"]] = (function, arguments_taken(function))
         return {"type": "loaded"}

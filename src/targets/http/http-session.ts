@@ -103,6 +103,7 @@ export class HttpSession implements Session {
     const moved = headers.location ? `, a redirect to ${code(headers.location)}. Use that as \`url\`` : ''
     throw new FaultError(`${code(addressOf(request.url))} answered ${status}${moved}.`, {
       kind: TRANSIENT_STATUSES.has(status) ? 'transient' : 'crash',
+      status,
       retryAfterMs: retryAfterMsOf(headers),
       detail: [text, serviceLog()].filter(Boolean).join('\n\n'),
     })

@@ -21,7 +21,8 @@ interface Loop {
 
 function modelFault(error: unknown): never {
   const transient = transientOf(error)
-  throw new FaultError(messageOf(error), transient && { kind: 'transient', ...transient })
+  const status = (error as { cause?: { statusCode?: number } }).cause?.statusCode
+  throw new FaultError(messageOf(error), transient && { kind: 'transient', status, ...transient })
 }
 
 function assistantMessage({ text, toolCalls }: ChatAnswer): Json {

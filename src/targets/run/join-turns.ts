@@ -32,7 +32,7 @@ function all<Item>(turns: Turn[], pick: (turn: Turn) => Item[] | undefined): Ite
 /** A conversation as one reply: the last output and state, and all the calls, documents and events. */
 export function joinTurns(turns: Turn[]): Reply & { turns: Turn[]; latency_ms: number } {
   const documents = all(turns, (turn) => turn.context)
-  const fingerprints = turns.flatMap(({ fingerprint }) => fingerprint ?? [])
+  const fingerprints = turns.flatMap(({ fingerprint }) => Object.entries(fingerprint ?? {}))
   const parts = {
     output: turns.at(-1)?.output,
     messages: textsOf(turns).map((message) => ({ ...message })),
@@ -45,7 +45,7 @@ export function joinTurns(turns: Turn[]): Reply & { turns: Turn[]; latency_ms: n
     http_status: turns.at(-1)?.http_status,
     finish_reasons: all(turns, (turn) => turn.finish_reasons),
     usage: turns.map((turn) => turn.usage).reduce(addUsage, undefined),
-    fingerprint: fingerprints.length > 0 ? Object.fromEntries(fingerprints.flatMap(Object.entries)) : undefined,
+    fingerprint: fingerprints.length > 0 ? Object.fromEntries(fingerprints) : undefined,
   } satisfies Reply
   const present: Reply = Object.fromEntries(Object.entries(parts).filter(([, value]) => value !== undefined))
   return { ...present, turns, latency_ms: roundMs(turns.reduce((sum, turn) => sum + (turn.latency_ms ?? 0), 0)) }

@@ -38,10 +38,7 @@ export class Lane {
   run(planned: Attempt): Promise<Run> {
     return this.#slots.use(async () => {
       const hopeless = this.#outage.hopeless()
-      if (hopeless) return failedRun(planned, hopeless)
-      const run = await this.#withRetries(planned)
-      this.#outage.record(run.error)
-      return run
+      return hopeless ? failedRun(planned, hopeless) : this.#withRetries(planned)
     })
   }
 
@@ -85,6 +82,7 @@ export class Lane {
       const run: Run = { case_id: planned.case.id, run: planned.run, seed: planned.seed, ...reply }
       if (retries.length > 0) run.retries = retries
       if (fault) run.error = fault
+      this.#outage.record(fault, failure?.status)
       world.end(run)
       return run
     }

@@ -3,6 +3,8 @@ import type { Fault } from '../../domain/run.ts'
 import { formatDuration } from '../../processes/fault-error.ts'
 
 const MIN_FAILED_RUNS = 8
+/** A server that answers 429 is alive, and most likely worth a wait. */
+const THROTTLED_MS = 20_000
 /** A limit that is counted by the minute has lifted after this. */
 const PATIENCE_MS = 65_000
 
@@ -39,14 +41,16 @@ export class Outage {
   }
 
   /** Takes the end of a run. */
-  record(fault: Fault | undefined): void {
+  record(fault: Fault | undefined, status?: number): void {
     if (fault?.kind !== 'transient') {
       this.#failures = 0
       this.#down = undefined
       return
     }
     if (this.#failures++ === 0) this.#firstFailureAt = this.#now()
-    if (this.#failures < this.#failuresAllowed && this.#now() - this.#firstFailureAt < PATIENCE_MS) return
+    const failingMs = this.#now() - this.#firstFailureAt
+    const isLongEnough = status !== 429 || failingMs >= THROTTLED_MS
+    if (!(this.#failures >= this.#failuresAllowed && isLongEnough) && failingMs < PATIENCE_MS) return
     this.#down ??= { since: this.#now(), fault }
     this.notice ??= {
       kind: 'target_down',
