@@ -26,7 +26,7 @@ export function valueAt(root: unknown, path: readonly PropertyKey[]): Json | und
 }
 
 /** The items of a list, nothing for an empty document, and any other value by itself. */
-export function itemsOf(entry: Entry): Entry[] {
+export function itemsOf(entry: Entry, most = Infinity): Entry[] {
   if (entry.value === null) return []
-  return Array.isArray(entry.value) ? entry.value.map((_, index) => entryAt(entry, index)) : [entry]
+  return Array.isArray(entry.value) ? entry.value.slice(0, most).map((_, index) => entryAt(entry, index)) : [entry]
 }

@@ -1,5 +1,6 @@
 import { LIMITS } from '../domain/limits.ts'
 import type { Place, Problem } from '../domain/problem.ts'
+import { formatCount } from '../domain/text.ts'
 
 export function tooDeep(place: Place): Problem {
   return {
@@ -14,5 +15,13 @@ export function tooLarge(place: Place, what: 'file' | 'line'): Problem {
     place,
     message: `The ${what} is larger than the limit of ${LIMITS.fileBytes / 2 ** 20} MiB.`,
     remedy: what === 'file' ? 'Split it into several files.' : 'Write one JSON object on each line.',
+  }
+}
+
+export function tooManyCases(place: Place): Problem {
+  return {
+    place,
+    message: `The suite has more than the limit of ${formatCount(LIMITS.cases)} cases.`,
+    remedy: 'Split it into several suites.',
   }
 }

@@ -3,10 +3,10 @@ import type { Entry } from './entry.ts'
 import { formatOf } from './format.ts'
 import { parseJsonValues } from './json/parse-json-values.ts'
 
-/** The documents of a YAML, JSON or JSON Lines file, without the empty ones. */
-export async function parseDocuments(file: string, text: string): Promise<Entry[]> {
+/** The documents of a YAML, JSON or JSON Lines file, without the empty ones. Reading may stop after `most`. */
+export async function parseDocuments(file: string, text: string, most = Infinity): Promise<Entry[]> {
   const format = formatOf(file)
-  if (format === 'json' || format === 'json_lines') return parseJsonValues(file, text)
+  if (format === 'json' || format === 'json_lines') return parseJsonValues(file, text, { most })
   const documents = tryJson(file, text) ?? (await import('./yaml/parse-yaml.ts')).parseYaml(file, text)
   return documents.filter(({ value }) => value !== null)
 }

@@ -45,7 +45,7 @@ export async function* readRecords(file: string, options: EntryOptions): AsyncGe
         yield { value, place: { file, line, column: 1 } }
       } else if (text.trim() !== '') {
         // The slower parser names the mistake, or reads a line that is only unusual.
-        for (const entry of parseJsonValues(file, text, line).flatMap(itemsOf)) {
+        for (const entry of parseJsonValues(file, text, { firstLine: line }).flatMap((one) => itemsOf(one))) {
           yield recordOf(entry.value, entry.placeOf([]))
         }
       }

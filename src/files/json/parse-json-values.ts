@@ -6,7 +6,7 @@ import { skipSpace } from './json-tokens.ts'
 import { scanJson } from './scan-json.ts'
 
 /** The JSON values of a text, one after another. That covers a JSON file and JSON Lines, whatever the file's name. */
-export function parseJsonValues(file: string, text: string, firstLine = 1): Entry[] {
+export function parseJsonValues(file: string, text: string, { firstLine = 1, most = Infinity } = {}): Entry[] {
   const placeAt = lineIndex(file, text, firstLine)
   const offsetOf = outline((node) => {
     const branches: Branches = new Map()
@@ -15,7 +15,7 @@ export function parseJsonValues(file: string, text: string, firstLine = 1): Entr
   })
 
   const entries: Entry[] = []
-  for (let at = nextValue(text, 0); at < text.length;) {
+  for (let at = nextValue(text, 0); at < text.length && entries.length < most;) {
     const root = { offset: at, node: at }
     const end = scanJson(text, at, placeAt)
     const value = JSON.parse(text.slice(at, end)) as Json

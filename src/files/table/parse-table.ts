@@ -4,15 +4,15 @@ import { type Problem, UsageError } from '../../domain/problem.ts'
 import { clip, code } from '../../domain/text.ts'
 import type { Entry, KeyPath } from '../entry.ts'
 import { tooDeep } from '../limit-problems.ts'
-import { columnKey, columnPath } from './column-path.ts'
+import { columnPath } from './column-path.ts'
 import { findHeader } from './find-header.ts'
-import { type Row, splitRows } from './split-rows.ts'
+import { isBlank, type Row, splitRows } from './split-rows.ts'
 
 /** The keys that each column fills, or nothing for a column with no header. */
 type Columns = (string[] | undefined)[]
 
 /** The rows of a CSV or TSV text as objects. Cells are text, and a blank one is absent. */
-export function parseTable(file: string, text: string, keyColumn: string): Entry<JsonObject>[] {
+export function parseTable(file: string, text: string, keyColumn: string, most = Infinity): Entry<JsonObject>[] {
   const header = findHeader(text, keyColumn)
   if (!header) {
     throw new UsageError({
@@ -21,28 +21,22 @@ export function parseTable(file: string, text: string, keyColumn: string): Entry
       remedy: `Name the columns in the first row, one of them ${code(keyColumn)}, with commas, semicolons or tabs between.`,
     })
   }
-  const [head, ...rows] = splitRows(file, text, header) as [Row, ...Row[]]
+  const [head, ...rows] = splitRows(file, text, header, most) as [Row, ...Row[]]
   const columns = head.cells.map((cell) => (isBlank(cell) ? undefined : columnPath(cell)))
   const problems = headerProblems(head, columns)
   if (problems.length > 0) throw new UsageError(problems)
 
   const key = columns.findIndex((path) => path?.join('.') === keyColumn)
-  const entries = rows
-    .filter((row) => holdsData(row, head))
-    .map((row): Entry<JsonObject> => {
-      if (row.cells[key]) row.cells[key] = row.cells[key].trim()
-      return {
-        value: objectOf(row, columns, problems),
-        placeOf: (path) => row.placeOf(columnAt(columns, path)),
-        columnPlace: (name) => head.placeOf(columnAt(columns, [name])),
-      }
-    })
+  const entries = rows.map((row): Entry<JsonObject> => {
+    if (row.cells[key]) row.cells[key] = row.cells[key].trim()
+    return {
+      value: objectOf(row, columns, problems),
+      placeOf: (path) => row.placeOf(columnAt(columns, path)),
+      columnPlace: (name) => head.placeOf(columnAt(columns, [name])),
+    }
+  })
   if (problems.length > 0) throw new UsageError(problems.slice(0, 50))
   return entries
-}
-
-function isBlank(cell: string): boolean {
-  return cell.trim() === ''
 }
 
 function headerProblems(head: Row, columns: Columns): Problem[] {
@@ -59,16 +53,6 @@ function headerProblems(head: Row, columns: Columns): Problem[] {
     if (seen.has(name)) return refuse('is given twice', 'Rename or remove one of the columns.')
     seen.add(name)
     return []
-  })
-}
-
-/** Not a blank row, a comment, or the header again where two exports were joined. */
-function holdsData({ cells }: Row, head: Row): boolean {
-  if (cells.every(isBlank)) return false
-  if (/^#(?:\s|$)/.test(cells[0]!) && (cells.length < head.cells.length || cells.slice(1).every(isBlank))) return false
-  return !head.cells.every((name, column) => {
-    const cell = cells[column] ?? ''
-    return cell.trim().length === name.trim().length && columnKey(cell) === columnKey(name)
   })
 }
 

@@ -1,6 +1,7 @@
 import { CsvError, parse } from 'csv-parse/sync'
 import { type Place, UsageError } from '../../domain/problem.ts'
 import { lineIndex } from '../text/line-index.ts'
+import { columnKey } from './column-path.ts'
 import type { Header } from './find-header.ts'
 
 export interface Row {
@@ -8,8 +9,11 @@ export interface Row {
   placeOf(column: number): Place
 }
 
-/** The rows from the header on. A line break in a cell is `\n`, whichever system saved the file. */
-export function splitRows(file: string, whole: string, header: Header): Row[] {
+/** Stops the parser, whose own count of rows includes the blank ones. */
+class Enough extends Error {}
+
+/** The header, and up to `most` rows of data. A line break in a cell is `\n`, whichever system saved the file. */
+export function splitRows(file: string, whole: string, header: Header, most: number): Row[] {
   const firstLine = lineIndex(file, whole)(header.offset).line
   const text = whole.slice(header.offset).replaceAll(/\r\n?/g, '\n')
   const placeAt = lineIndex(file, text, firstLine)
@@ -24,28 +28,42 @@ export function splitRows(file: string, whole: string, header: Header): Row[] {
 
   const rows: Row[] = []
   let start = 0
-  function addRows(records: string[][]): void {
-    for (const cells of records) {
-      const rowStart = start
-      rows.push({ cells, placeOf: (column) => placeAt(cellOffset(text, rowStart, cells, column, header.separator)) })
-      start = afterRow(text, start, cells)
-    }
+  function addRow(cells: string[]): null {
+    const rowStart = start
+    start = afterRow(text, start, cells)
+    if (rows[0] && !holdsData(cells, rows[0])) return null
+    rows.push({ cells, placeOf: (column) => placeAt(cellOffset(text, rowStart, cells, column, header.separator)) })
+    if (rows.length > most) throw new Enough()
+    return null
   }
 
   try {
-    addRows(parse(text, options))
+    parse(text, { ...options, on_record: addRow })
     return rows
   } catch (error) {
+    if (error instanceof Enough) return rows
     if (!(error instanceof CsvError)) throw error
     // The parser names the line at which it gave up. The mistake is in the first row that it did not finish.
-    const finished = Number(error.records)
-    if (finished > 0) addRows(parse(text, { ...options, to: finished }))
     throw new UsageError({
       place: placeAt(start),
       message: 'A quoted cell in this row is not closed properly.',
       remedy: 'End the cell with a quote, and write a quote inside it twice.',
     })
   }
+}
+
+export function isBlank(cell: string): boolean {
+  return cell.trim() === ''
+}
+
+/** Not a blank row, a comment, or the header again where two exports were joined. */
+function holdsData(cells: string[], head: Row): boolean {
+  if (cells.every(isBlank)) return false
+  if (/^#(?:\s|$)/.test(cells[0]!) && (cells.length < head.cells.length || cells.slice(1).every(isBlank))) return false
+  return !head.cells.every((name, column) => {
+    const cell = cells[column] ?? ''
+    return cell.trim().length === name.trim().length && columnKey(cell) === columnKey(name)
+  })
 }
 
 function afterRow(text: string, start: number, cells: string[]): number {

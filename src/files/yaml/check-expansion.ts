@@ -4,6 +4,7 @@ import { UsageError } from '../../domain/problem.ts'
 import { code, formatCount } from '../../domain/text.ts'
 import { tooDeep } from '../limit-problems.ts'
 import type { PlaceAt } from '../text/line-index.ts'
+import { bracketAsKey } from './yaml-problem.ts'
 
 /** What a node comes to once its aliases are written out. */
 interface Extent {
@@ -11,9 +12,11 @@ interface Extent {
   chars: number
   levels: number
   finished: boolean
+  /** Only in a mapping. */
+  awaitsKey?: boolean
 }
 
-/** Refuses YAML whose aliases would make it endless, too large or too deep, before any value is built. */
+/** Refuses YAML whose aliases would make it endless, too large or too deep, or that has a collection for a key, before any value is built. */
 export function checkExpansion(text: string, events: Event[], placeAt: PlaceAt): void {
   const anchors = new Map<string, Extent>()
   const open: Extent[] = []
@@ -22,6 +25,7 @@ export function checkExpansion(text: string, events: Event[], placeAt: PlaceAt):
   function addToParent({ nodes, chars, levels }: Extent): void {
     const parent = open.at(-1)
     if (!parent) return
+    if (parent.awaitsKey !== undefined) parent.awaitsKey = !parent.awaitsKey
     parent.nodes += nodes
     parent.chars += chars
     parent.levels = Math.max(parent.levels, levels + 1)
@@ -58,9 +62,11 @@ export function checkExpansion(text: string, events: Event[], placeAt: PlaceAt):
     } else {
       const isScalar = event.type === EVENT_ID.SCALAR
       const chars = isScalar ? event.valueEnd - event.valueStart : 0
-      const extent = { nodes: 1, chars, levels: isScalar ? 0 : 1, finished: isScalar }
+      const awaitsKey = event.type === EVENT_ID.MAPPING || undefined
+      const extent = { nodes: 1, chars, levels: isScalar ? 0 : 1, finished: isScalar, awaitsKey }
       if (event.anchorStart >= 0) anchors.set(text.slice(event.anchorStart, event.anchorEnd), extent)
       if (isScalar) addToParent(extent)
+      else if (open.at(-1)?.awaitsKey) throw new UsageError(bracketAsKey(placeAt(event.start)))
       else if (open.push(extent) > LIMITS.depth) throw new UsageError(tooDeep(placeAt(event.start)))
     }
   }

@@ -1,5 +1,5 @@
 import type { YAMLException } from 'js-yaml'
-import type { Problem } from '../../domain/problem.ts'
+import type { Place, Problem } from '../../domain/problem.ts'
 import { clip, code } from '../../domain/text.ts'
 import { tooDeep } from '../limit-problems.ts'
 import type { PlaceAt } from '../text/line-index.ts'
@@ -14,7 +14,6 @@ const BY_REASON: [RegExp, string][] = [
   [/unidentified alias/, 'Define the anchor earlier in the same document. Put a value that starts with `*` in quotes.'],
   [/\btag\b/, 'Put a value that starts with `!` in quotes.'],
   [/non-printable|null byte/, 'Remove the control character, or write it as an escape inside double quotes.'],
-  [/complex keys/, TEMPLATE_REMEDY],
   [/cannot merge/, '`<<` takes an alias of a mapping, or a list of them.'],
 ]
 
@@ -24,6 +23,14 @@ const BY_LINE: [RegExp, string][] = [
   [/: +\{\{|[[{].*\$\{/, TEMPLATE_REMEDY],
   [/: +[^'"[{\s].*: |: +[@`%]/, 'Put the value in quotes: it holds a colon, or starts with a sign that YAML reserves.'],
 ]
+
+export function bracketAsKey(place: Place): Problem {
+  return {
+    place,
+    message: 'YAML reads this bracket as the start of a key, and a key must be text.',
+    remedy: TEMPLATE_REMEDY,
+  }
+}
 
 /** The parser's complaint, with the remedy for its usual cause. */
 export function yamlProblem(error: YAMLException, text: string, placeAt: PlaceAt): Problem {

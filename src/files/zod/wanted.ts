@@ -38,7 +38,10 @@ export function wanted(issue: ZodIssue): string {
     case 'not_multiple_of':
       return `a multiple of ${issue.divisor}`
     case 'invalid_union':
-      return either(issue.errors.flatMap(([first]) => (first ? [wanted(first)] : []))) || 'one of the known kinds'
+      return (
+        either(issue.errors.flatMap(([first]) => (first ? wanted(first).split(/(?<=`)(?:,| or) /) : []))) ||
+        'one of the known kinds'
+      )
     default:
       return 'in another form'
   }

@@ -1,5 +1,5 @@
 import type { SuiteChange } from '../../domain/result.ts'
-import { code } from '../../domain/text.ts'
+import { code, plural } from '../../domain/text.ts'
 import { RECHECK_RUNS } from '../schema/suite-schema.ts'
 import type { Snapshot } from './snapshot-schema.ts'
 
@@ -44,7 +44,7 @@ function compare(name: string, old: Setting, now: Setting, looseness: (value: Se
 function recheckChanges({ gate: old }: Snapshot, { gate: now }: Snapshot): SuiteChange[] {
   if (old.recheck_runs === now.recheck_runs) return []
   const weakens = (now.recheck_runs ?? Infinity) < (old.recheck_runs ?? RECHECK_RUNS)
-  const show = (runs: number | undefined): string => (runs === undefined ? 'off' : `${runs} runs a case`)
+  const show = (runs: number | undefined): string => (runs === undefined ? 'off' : `${plural(runs, 'run')} a case`)
   const message = `\`gate.recheck\` went from ${show(old.recheck_runs)} to ${show(now.recheck_runs)}.`
   return [{ kind: weakens ? 'gate_loosened' : 'recheck_changed', weakens, message }]
 }

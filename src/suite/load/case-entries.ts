@@ -1,8 +1,10 @@
 import path from 'node:path'
 import { isObject, type JsonObject } from '../../domain/json.ts'
 import { LIMITS } from '../../domain/limits.ts'
-import { clip, code, formatCount, listNames } from '../../domain/text.ts'
+import { UsageError } from '../../domain/problem.ts'
+import { clip, code, listNames } from '../../domain/text.ts'
 import { type Entry, entryAt, itemsOf } from '../../files/entry.ts'
+import { tooManyCases } from '../../files/limit-problems.ts'
 import { readEntries } from '../../files/read-entries.ts'
 import { suggestFile } from '../../files/text/unreadable.ts'
 import { caseFiles } from './case-files.ts'
@@ -39,8 +41,7 @@ export async function caseEntries(suiteFile: string, defaults: Defaults): Promis
     findings.warn('encoding_guessed', message, "Save as UTF-8, or name the encoding in the suite's `encoding`.")
   }
   if (entries.length > LIMITS.cases) {
-    const message = `The suite has more than the limit of ${formatCount(LIMITS.cases)} cases.`
-    findings.add(entries[LIMITS.cases]!.placeOf([]), message, 'Split it into several suites.')
+    findings.addError(new UsageError(tooManyCases(entries[LIMITS.cases]!.placeOf([]))))
     return []
   }
   return entries.filter((entry) => isCase(entry, findings))
@@ -71,6 +72,7 @@ async function casesIn(file: string, defaults: Defaults): Promise<{ cases: Entry
     const { entries, guessedEncoding } = await readEntries(file, {
       keyColumn: 'id',
       encoding: defaults.fields.encoding,
+      maxCases: LIMITS.cases,
     })
     const cases = entries.flatMap((entry) => unwrapped(entry, findings))
     if (cases.length === 0) {

@@ -22,18 +22,20 @@ export function applicable(suite: Declared[], own: Declared[], slices: string[])
 
 type Subject = Pick<Case, 'id' | 'input' | 'expected' | 'environment' | 'turns'>
 
-/** Checks the properties against one case's data, and gives each its hash for that case. */
-export function propertyHashes(
+/** Checks the properties against one case's data, and gives their hashes and the files that they read for it. */
+export function bindProperties(
   properties: Declared[],
   subject: Subject,
   entry: Entry,
   { findings, hashes: known }: Loading,
-): Case['property_hashes'] {
+): { hashes: Case['property_hashes']; files: string[] } {
+  const files: string[] = []
   const hashes: Case['property_hashes'] = {}
   for (const { sound } of properties) {
     if (!sound) continue
     const { property, inspection } = sound
-    const { issues, reads } = inspection.forCase(subject)
+    const { issues, reads, files: named = [] } = inspection.forCase(subject)
+    files.push(...property.files, ...named)
     for (const { message, remedy } of issues) {
       findings.add(entry.placeOf(['expected']), `For the property ${code(property.id)}: ${message}`, remedy)
     }
@@ -44,7 +46,7 @@ export function propertyHashes(
     }
     hashes[property.id] = hashFor(property, reads, known)
   }
-  return hashes
+  return { hashes, files }
 }
 
 /** Most properties read nothing of `expected`, or one of a few values, and hashing is the dearest step of loading. */

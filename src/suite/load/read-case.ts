@@ -10,7 +10,7 @@ import { caseSchema } from '../schema/case-schema.ts'
 import { PROPERTY_LISTS } from '../schema/property-schema.ts'
 import { DEFAULT_SAMPLING, unfilledShape } from '../schema/shared-shape.ts'
 import { missingVariables } from '../variables/missing-variables.ts'
-import { applicable, propertyHashes } from './case-properties.ts'
+import { applicable, bindProperties } from './case-properties.ts'
 import { caseWorld } from './case-world.ts'
 import { digestsOf } from './loading.ts'
 import type { Defaults } from './read-defaults.ts'
@@ -52,14 +52,13 @@ export async function readCase(entry: Entry<JsonObject>, defaults: Defaults): Pr
   if (id === undefined || !keysAreSound) return read
 
   const { environment, tools, gateway } = world
-  const property_hashes = propertyHashes(declared, { id, input, expected, environment, turns }, entry, loading)
+  const bound = bindProperties(declared, { id, input, expected, environment, turns }, entry, loading)
   const target = own.target ?? suite.target
   if (!target?.value) return read
 
   const properties = declared.flatMap(({ sound }) => sound?.property ?? [])
   const context = fields.context?.map(documentOf)
   const inputFiles = inputs.files.length > 0 ? digestsOf(inputs.files, loading) : undefined
-  const files = [target.files, inputs.files, world.files, own.hookFiles, ...properties.map((one) => one.files)]
   const testCase: Case = {
     id,
     intent: fields.intent,
@@ -81,7 +80,7 @@ export async function readCase(entry: Entry<JsonObject>, defaults: Defaults): Pr
     metadata: fields.metadata,
     place: entry.placeOf([]),
     written: entry.value,
-    files: [...new Set(([] as string[]).concat(...files))],
+    files: [...new Set([...target.files, ...inputs.files, ...world.files, ...own.hookFiles, ...bound.files])],
     missing_variables: missingVariables({ target, world, properties }, defaults.unsetOfModels),
     hash: hashOf({
       input,
@@ -91,7 +90,7 @@ export async function readCase(entry: Entry<JsonObject>, defaults: Defaults): Pr
       input_files: inputFiles,
       script: gateway?.script,
     }),
-    property_hashes,
+    property_hashes: bound.hashes,
     ...own.hooks,
   }
   return { ...read, case: testCase }
