@@ -71,7 +71,12 @@ function withParameters(send: typeof fetch, parameters: JsonObject | undefined):
 
 function toPrompt(message: ChatMessage): Prompt[number] {
   const text = { type: 'text', text: message.content } as const
-  if (message.role === 'user') return { role: 'user', content: [text] }
+  if (message.role === 'user') {
+    const files = (message.files ?? []).map(
+      ({ name, mediaType, base64 }) => ({ type: 'file', data: base64, mediaType, filename: name }) as const,
+    )
+    return { role: 'user', content: [text, ...files] }
+  }
   if (message.role === 'tool') {
     const output = { type: message.isError ? 'error-text' : 'text', value: message.content } as const
     return { role: 'tool', content: [{ type: 'tool-result', toolCallId: message.id, toolName: message.name, output }] }

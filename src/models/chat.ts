@@ -10,7 +10,7 @@ export interface ChatCall {
 }
 
 export type ChatMessage =
-  | { role: 'user'; content: string }
+  | { role: 'user'; content: string; files?: { name: string; mediaType: string; base64: string }[] }
   | { role: 'assistant'; content: string; toolCalls?: ChatCall[] }
   | { role: 'tool'; id: string; name: string; content: string; isError?: boolean }
 

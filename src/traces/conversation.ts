@@ -2,10 +2,19 @@ import { isObject, type Json } from '../domain/json.ts'
 import type { ToolCall } from '../domain/reply.ts'
 import type { Turn } from '../domain/run.ts'
 import { notUnderstood, type Message, type MessageReader } from './message.ts'
+import { readAiSdkMessage } from './messages/ai-sdk.ts'
 import { readChatMessage } from './messages/chat.ts'
+import { readLangChainMessage } from './messages/langchain.ts'
+import { readPartsMessage } from './messages/parts.ts'
 import { readResponsesItem } from './messages/responses.ts'
 
-const READERS: MessageReader[] = [readChatMessage, readResponsesItem]
+const READERS: MessageReader[] = [
+  readAiSdkMessage,
+  readChatMessage,
+  readResponsesItem,
+  readPartsMessage,
+  readLangChainMessage,
+]
 
 /** A conversation in any known format, in one form. Throws a `ReplyError` for a message that is not understood. */
 export function readConversation(messages: readonly Json[]): Message[] {

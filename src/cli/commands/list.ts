@@ -1,7 +1,10 @@
 import type { CommandDefinition } from '../command.ts'
 import { baseline } from './baseline.ts'
+import { golden } from './golden.ts'
+import { importCommand } from './import.ts'
 import { merge } from './merge.ts'
+import { report } from './report.ts'
 import { run } from './run.ts'
 import { validate } from './validate.ts'
 
-export const COMMANDS: CommandDefinition[] = [run, baseline, merge, validate]
+export const COMMANDS: CommandDefinition[] = [run, baseline, merge, validate, report, golden, importCommand]

@@ -1,0 +1,56 @@
+import { asText, isObject, type Json, type JsonObject } from '../domain/json.ts'
+import { readConversation } from './conversation.ts'
+import type { Imported } from './imported.ts'
+import { readReply } from './read-reply.ts'
+import { listOf, structured } from './spans/attributes.ts'
+
+const MESSAGE_KEYS = ['messages', 'conversation', 'trajectory', 'traj', 'history']
+const ID_KEYS = ['case_id', 'trace_id', 'task_id', 'conversation_id', 'id']
+
+/** The run in a stored conversation, in a logged request with its response, or in a recorded line. */
+export function importConversation(record: JsonObject, fallbackId: string): Imported | undefined {
+  const reply = replyIn(record)
+  if (!reply) return undefined
+  const run = readReply(reply)
+  const id = ID_KEYS.map((key) => record[key]).find((value) => typeof value === 'string' || typeof value === 'number')
+  const asked = readConversation(run.messages ?? []).find((message) => message.role === 'user')
+  const plain = Object.entries(record).filter(
+    ([key, value]) => typeof value !== 'object' && !['case_id', 'input', 'output', 'system'].includes(key),
+  )
+  return {
+    case_id: id === undefined ? fallbackId : asText(id),
+    input: record.input ?? (asked?.role === 'user' ? asked.text : undefined),
+    ...run,
+    metadata: record.metadata ?? (plain.length > 0 ? Object.fromEntries(plain) : undefined),
+    lacks: run.output === undefined ? ['the output'] : undefined,
+  }
+}
+
+function replyIn(record: JsonObject): JsonObject | undefined {
+  const [request, response] = [record.request, record.response].map(bodyOf)
+  if (request && response) {
+    const { model = null, usage = null } = response
+    return { messages: [...askedIn(request), ...answerIn(response)], usage, fingerprint: { model } }
+  }
+  const messages = MESSAGE_KEYS.map((key) => record[key]).find(Array.isArray)
+  if (messages) return { ...record, messages: askedIn({ ...record, messages }) }
+  return 'output' in record || 'tool_calls' in record ? record : undefined
+}
+
+function bodyOf(message: Json | undefined): JsonObject | undefined {
+  const body = structured(isObject(message) ? (message.body ?? message) : message)
+  return isObject(body) ? body : undefined
+}
+
+/** Anthropic and the Responses API keep the system prompt beside the messages. */
+function askedIn({ system, instructions, messages, input }: JsonObject): Json[] {
+  const prompt = system ?? instructions
+  const asked = messages ?? (typeof input === 'string' ? [{ role: 'user', content: input }] : input)
+  return [...(prompt ? [{ role: 'system', content: prompt }] : []), ...(Array.isArray(asked) ? asked : [])]
+}
+
+function answerIn(response: JsonObject): Json[] {
+  const chosen = listOf(response.choices)[0]?.message
+  if (chosen !== undefined) return [chosen]
+  return Array.isArray(response.output) ? response.output : [response]
+}

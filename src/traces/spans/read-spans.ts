@@ -1,0 +1,84 @@
+import { asText, isObject, type Json, type JsonObject } from '../../domain/json.ts'
+import { textOrUndefined } from '../message.ts'
+import { listOf, numberOf } from './attributes.ts'
+import type { Span } from './span.ts'
+
+/** The spans of an OTLP, Tempo or Jaeger export, or the one that this is. `undefined` if it is none of these. */
+export function readSpans(value: JsonObject): Span[] | undefined {
+  const children =
+    value.resourceSpans ??
+    value.resource_spans ??
+    value.batches ??
+    value.scopeSpans ??
+    value.scope_spans ??
+    value.instrumentationLibrarySpans ??
+    value.spans
+  if (Array.isArray(children)) return listOf(children).flatMap((child) => readSpans(child) ?? [])
+  const nested = [value.data, value.traces, value.trace].flatMap((inner) => (isObject(inner) ? [inner] : listOf(inner)))
+  const found = nested.map(readSpans).filter((spans) => spans !== undefined)
+  if (found.length > 0) return found.flat()
+  const span = readSpan(value)
+  return span && [span]
+}
+
+function readSpan(span: JsonObject): Span | undefined {
+  const context = [span.spanContext, span.context, span._spanContext].find(isObject) ?? span
+  const id = textOrUndefined(context.spanId ?? context.span_id ?? context.spanID ?? (span.traceId && span.id))
+  if (id === undefined) return undefined
+  const parent = [span.parentSpanContext, ...listOf(span.references)].find(isObject)
+  const attributes = attributesOf(span.attributes ?? span.tags)
+  const events = listOf(span.events ?? span.span_events ?? span.logs).map((event) => {
+    const fields = attributesOf(event.attributes ?? event.fields)
+    return { name: asText(event.name ?? event.event_name ?? fields.event), attributes: fields }
+  })
+  const startMs = timeMs(span.startTimeUnixNano ?? span.start_time_unix_nano ?? span.start_time ?? span.startTime)
+  const end = span.endTimeUnixNano ?? span.end_time_unix_nano ?? span.end_time ?? span.endTime
+  return {
+    traceId: asText(context.traceId ?? context.trace_id ?? context.traceID),
+    id,
+    parentId: textOrUndefined(
+      span.parentSpanId ?? span.parent_span_id ?? span.parent_id ?? span.parentId ?? parent?.spanId ?? parent?.spanID,
+    ),
+    name: asText(span.name ?? span.operationName),
+    startMs,
+    // Jaeger gives a duration, in microseconds.
+    endMs: end === undefined ? startMs + (numberOf(span.duration) ?? 0) / 1000 : timeMs(end),
+    attributes,
+    events,
+    error: errorOf(span.status, attributes, events),
+  }
+}
+
+/** An object, OTLP's list of typed values, or Jaeger's list of tags. */
+function attributesOf(attributes: Json | undefined): JsonObject {
+  if (isObject(attributes)) return attributes
+  return Object.fromEntries(listOf(attributes).map(({ key, value }) => [asText(key), valueOf(value)]))
+}
+
+function valueOf(value: Json | undefined): Json {
+  if (!isObject(value)) return value ?? null
+  const [type = '', inner = null] = Object.entries(value)[0] ?? []
+  if (isObject(inner)) return type.startsWith('array') ? listOf(inner.values).map(valueOf) : attributesOf(inner.values)
+  return type.startsWith('int') ? Number(inner) : inner
+}
+
+/** Exports count from 1970 in anything from seconds to nanoseconds. The size of the number tells which. */
+function timeMs(time: Json | undefined): number {
+  if (Array.isArray(time)) return Number(time[0]) * 1000 + Number(time[1]) / 1e6
+  const count = numberOf(time)
+  if (count === undefined) return Date.parse(asText(time)) || 0
+  if (count > 1e17) return count / 1e6
+  if (count > 1e14) return count / 1000
+  return count > 1e11 ? count : count * 1000
+}
+
+function errorOf(status: Json | undefined, attributes: JsonObject, events: Span['events']): string | undefined {
+  const { code, status_code: statusCode, message, description } = isObject(status) ? status : {}
+  const failed =
+    /^2$|ERROR/i.test(asText(code ?? statusCode ?? attributes['otel.status_code'])) || attributes.error === true
+  if (!failed && attributes['error.type'] === undefined) return undefined
+  const exception = events.find(({ name }) => name === 'exception')?.attributes['exception.message']
+  return asText(
+    message || description || attributes['otel.status_description'] || exception || attributes['error.type'] || 'error',
+  )
+}
