@@ -12,9 +12,8 @@ import { createObserver, type Observed, type Observer } from './gateway/observe.
 import type { ModelRequest } from './gateway/exchange.ts'
 import { withAskedCalls, withReportedCalls } from './merge-calls.ts'
 import { driftOf } from './replay/drift.ts'
-import { mapTexts } from './replay/map-texts.ts'
 import { RECORD_AGAIN, type Player } from './replay/player.ts'
-import { recordedCalls, recordedExchanges } from './replay/recorded-run.ts'
+import { Recorder } from './replay/recorder.ts'
 import { usesGateway, usesRecording, type Job, type Stage } from './stage.ts'
 import { ToolDesk } from './tools/tool-desk.ts'
 import { withObserved } from './with-observed.ts'
@@ -32,11 +31,8 @@ export class AttemptWorld implements RunWorld, Stage {
   /** Called when the attempt ends. */
   readonly onEnd: (() => void)[] = []
 
-  readonly #attempt: Attempt
-  readonly #recording: boolean
+  readonly #recorder?: Recorder
   readonly #model?: { gateway: Gateway; observer: Observer }
-  readonly #retrieved: (Document[] | null)[] = []
-  #session?: string
   #turn = 1
   #ticks = 0
   #callsDone = 0
@@ -45,17 +41,14 @@ export class AttemptWorld implements RunWorld, Stage {
   constructor(job: Job, attempt: Attempt) {
     this.job = job
     this.case = attempt.case
-    this.#attempt = attempt
     const recorded = usesRecording(this.case, job.record)
-    this.#recording = recorded && job.record
-    if (recorded && !job.record) {
+    if (recorded && job.record) this.#recorder = new Recorder(job, attempt)
+    else if (recorded) {
       const player = job.recordings.player(attempt)
       if ('kind' in player) this.fault = player
       else this.player = player
     }
-    // A run that is recorded gets a clock that stands still, so that its replay can be told the same time.
-    const frozen = this.#recording ? job.host.now().toISOString() : this.player?.run.clock
-    this.clock = this.case.environment.clock ?? frozen
+    this.clock = this.case.environment.clock ?? this.#recorder?.clock ?? this.player?.run.clock
     this.tools = new ToolDesk(this)
     if (!usesGateway(this.case, job.record)) return
 
@@ -88,8 +81,7 @@ export class AttemptWorld implements RunWorld, Stage {
   request(request: Request): Request {
     const { player } = this
     this.#turn = request.turn ?? 1
-    this.#session = request.session
-    if (this.#recording) return { ...request, environment: { ...request.environment, clock: this.clock, mode: 'live' } }
+    if (this.#recorder) return this.#recorder.request(request)
     if (!player) return request
 
     player.session = request.session
@@ -120,8 +112,8 @@ export class AttemptWorld implements RunWorld, Stage {
       const { gateway, observer } = this.#model
       completed = withObserved(completed, observed, observer.fingerprint(), gateway.source !== 'live')
     }
-    if (this.#recording) this.#retrieved[this.#turn - 1] ??= reply.context ?? null
-    return this.player && Object.keys(reply).length > 0 ? this.#replayed(completed, this.player) : completed
+    this.#recorder?.addTurn(this.#turn, completed)
+    return this.player && reply.output !== undefined ? this.#replayed(completed, this.player) : completed
   }
 
   blame(fault: Fault): Fault {
@@ -139,13 +131,13 @@ export class AttemptWorld implements RunWorld, Stage {
     const { id } = this.case
     if (gateway.source === 'script') notices.add('scripted_model', id)
     if (gateway.stepsLeft > 0 && !run.error) notices.add('script_unused', id)
-    const expected = this.case.gateway !== undefined || this.#recording
+    const expected = this.case.gateway !== undefined || this.#recorder !== undefined
     if (expected && gateway.exchanges.length === 0 && !run.error) notices.add('gateway_unused', id)
     if (this.player) {
       const now = { exchanges: gateway.exchanges, fingerprint: run.fingerprint }
       for (const [kind, detail] of driftOf(this.player.run, now, this.#redact)) notices.add(kind, id, detail)
     }
-    if (this.#recording) this.#record(run, gateway)
+    this.#recorder?.finish(run, gateway, this.tools.made)
   }
 
   readonly #redact = (text: string): string => this.job.redactor.text(text)
@@ -186,24 +178,5 @@ export class AttemptWorld implements RunWorld, Stage {
     if (reply.context && texts(reply.context) !== texts(recorded))
       this.job.notices.add('context_not_frozen', this.case.id)
     return { ...reply, context: reply.context ?? recorded }
-  }
-
-  /** A crash is recorded too: it is what one most wants to replay. */
-  #record(run: Run, gateway: Gateway): void {
-    if (run.error && run.error.kind !== 'crash') return this.job.notices.add('not_recorded', this.case.id)
-    const redact = (text: string): string => this.#redact(gateway.withoutKeys(text))
-    this.job.recordings.add(this.case, {
-      run: this.#attempt.run,
-      seed: this.#attempt.seed,
-      clock: this.clock ?? this.now().toISOString(),
-      session: this.#session && redact(this.#session),
-      contexts: mapTexts(
-        Array.from(this.#retrieved, (documents) => documents ?? null),
-        redact,
-      ) as (Document[] | null)[],
-      fingerprint: this.job.redactor.value(run.fingerprint ?? {}),
-      tool_calls: recordedCalls(run.tool_calls ?? [], this.tools.made, redact),
-      exchanges: recordedExchanges(gateway.exchanges, redact),
-    })
   }
 }

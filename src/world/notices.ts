@@ -37,8 +37,9 @@ const WORDING = {
     remedy: "Let it use the request's `context`, where there is one, instead of retrieving.",
   },
   not_recorded: {
-    message: (cases: string) => `A run of ${cases} could not be completed, and is not in the recording.`,
-    remedy: RECORD_AGAIN,
+    message: (cases: string) =>
+      `A run of ${cases} failed for want of its model, or before it began, and was not recorded.`,
+    remedy: `Check the provider's key and address. ${RECORD_AGAIN}`,
   },
 } satisfies Record<string, { message(cases: string): string; remedy?: string }>
 

@@ -8,8 +8,9 @@ export interface StreamEvent {
   data: Json
 }
 
-export function isEventStream(contentType: string): boolean {
-  return contentType.toLowerCase().startsWith(EVENT_STREAM)
+/** Some compatible servers give a stream another type. */
+export function isEventStream(contentType: string, body: Buffer): boolean {
+  return contentType.toLowerCase().startsWith(EVENT_STREAM) || /^\s*(data|event):/.test(body.toString('utf8', 0, 20))
 }
 
 export function readEvents(text: string): StreamEvent[] {

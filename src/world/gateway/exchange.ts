@@ -24,7 +24,7 @@ export interface Exchange {
   method: string
   path: string
   request: Json
-  response?: { status: number; contentType: string; chunks: Uint8Array[] }
+  response?: { status: number; contentType: string; chunks: Uint8Array[]; ended: boolean }
   /** Why the provider could not be reached, or broke off. */
   broken?: string
 }

@@ -103,9 +103,10 @@ export class Gateway {
   /** Each chunk is kept before it is passed on: an application may reply as soon as it has read enough. */
   #watched(response: Response, exchange: Exchange): Response {
     const { status, headers } = response
-    const chunks: Uint8Array[] = []
-    exchange.response = { status, contentType: headers.get('content-type') ?? '', chunks }
     const reader = response.body?.getReader()
+    const chunks: Uint8Array[] = []
+    const kept = { status, contentType: headers.get('content-type') ?? '', chunks, ended: !reader }
+    exchange.response = kept
     if (!reader) return response
 
     let bytes = 0
@@ -117,6 +118,7 @@ export class Gateway {
           throw error
         })
         if (cancelled) return
+        kept.ended = done
         if (done) return controller.close()
         bytes += value.length
         if (bytes > LIMITS.fileBytes) throw await this.#tooLarge(reader)

@@ -31,15 +31,15 @@ export function answerIn(exchange: Exchange): Answer | undefined {
   const { response } = exchange
   if (!response || response.status >= 300) return undefined
   const protocol = protocolOf(exchange)
-  const streamed = isEventStream(response.contentType)
   if (!protocol && !response.contentType.includes('json')) return undefined
 
-  const text = Buffer.concat(response.chunks).toString()
+  const bytes = Buffer.concat(response.chunks)
+  const text = bytes.toString()
   if (!protocol) return otherAnswer(objectIn(parseJson(text)))
-  const body = streamed ? protocol.assemble(eventObjects(text)) : parseJson(text)
+  const body = isEventStream(response.contentType, bytes) ? protocol.assemble(eventObjects(text)) : parseJson(text)
   const answer = isObject(body) ? protocol.read(body) : undefined
-  // Of a body that was cut off, the application has seen nothing either.
-  if (answer || exchange.broken !== undefined || text === '') return answer
+  // Of a body that was cut off, the application has made nothing either.
+  if (answer || (body === undefined && !response.ended)) return answer
   throw new ReplyError(`The response to ${exchange.path} is not in that API's shape.`)
 }
 

@@ -1,6 +1,6 @@
 import { isObject, type Json } from '../../domain/json.ts'
 import type { GatewaySpec } from '../../domain/world.ts'
-import { embeddedJson, type Replace } from './map-texts.ts'
+import { embeddedJson, mapNumber, type Replace } from './map-texts.ts'
 
 /** Keys of a model request that only label it for the provider's records. */
 const LABELS = new Set(['metadata', 'user', 'safety_identifier', 'prompt_cache_key'])
@@ -21,6 +21,7 @@ export function comparableForm(
       const kept = Object.entries(value).filter(([key]) => !fields.has(key))
       return Object.fromEntries(kept.map(([key, item]) => [redact(key), comparable(item, session)]))
     }
+    if (typeof value === 'number') return mapNumber(value, redact)
     if (typeof value !== 'string') return value
     const inner = embeddedJson(value)
     if (inner !== undefined) return comparable(inner, session)

@@ -13,7 +13,7 @@ const WITHOUT_BODY = new Set([204, 205, 304])
 export function toRecorded({ status, contentType, chunks }: NonNullable<Exchange['response']>): RecordedResponse {
   const head = { status, content_type: contentType }
   const bytes = Buffer.concat(chunks)
-  if (isEventStream(contentType)) return { ...head, body: bytes.toString().split(/(?<=\n\r?\n)/) }
+  if (isEventStream(contentType, bytes)) return { ...head, body: bytes.toString().split(/(?<=\n\r?\n)/) }
   return isUtf8(bytes) ? { ...head, body: bytes.toString() } : { ...head, body: bytes.toString('base64'), base64: true }
 }
 

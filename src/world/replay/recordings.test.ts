@@ -164,6 +164,19 @@ describe('dependency replay', () => {
     ])
   })
 
+  test('the state follows the recorded outcomes, in whatever order the calls come', async () => {
+    const move = { state: { moved: [] }, set: { moved: '{{ state.moved + [args.id] }}' }, fault_at: 2 }
+    const written = { ...dependencies, tools: { move } }
+    const moving =
+      (ids: number[]) =>
+      async ({ world }: Started) => {
+        for (const id of ids) await world.tool('move', { id }).catch(() => {})
+      }
+    const run = await (await worldsOf(written, { dir: await record(written, moving([1, 2])) })).begin()
+    await moving([2, 1])(run)
+    expect(run.finish().state).toEqual({ moved: [1] })
+  })
+
   test('a call that it lacks is in the trace, and ends the run', async () => {
     const { begin, worlds } = await worldsOf(
       { ...dependencies, tools },
@@ -217,6 +230,14 @@ describe('redaction', () => {
     })
   })
 
+  test('a card is replaced although it is a number', async () => {
+    const paying = { ...dependencies, tools: { pay: { result: 'paid' } } }
+    const pay = ({ world }: Started) => world.tool('pay', { card: 4111111111111111 })
+    const dir = await record(paying, pay, { redact: { kinds: ['card'] } })
+    expect(stored(dir)).not.toContain('4111111111111111')
+    expect(await pay(await (await worldsOf(paying, { dir, redact: { kinds: ['card'] } })).begin())).toBe('paid')
+  })
+
   test('no key is stored: not a header, an echo of one, a query or a secret in a prompt', async () => {
     const secrets = ['secret-in-the-prompt']
     const upstream = await listen((_, response, { headers }) =>
@@ -249,6 +270,14 @@ describe('the file', () => {
         { id: 'constructor', runs: [{}] },
       ],
     })
+  })
+
+  test('a job whose key is refused leaves the recording as it was', async () => {
+    const dir = await record(exact, ask)
+    const before = stored(dir)
+    const upstream = await listen((_, response) => sendJson(response, {}, 401))
+    await record(exact, (run) => ask(run).catch(() => 'Sorry'), { dir, upstream })
+    expect(stored(dir)).toBe(before)
   })
 
   test('a cancelled job writes nothing', async () => {

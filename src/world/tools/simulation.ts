@@ -6,12 +6,19 @@ import type { Precondition, ToolBehaviour, ToolSpec } from '../../domain/world.t
 import { hasArguments } from '../merge-calls.ts'
 import { behavioursOf } from './behaviours.ts'
 import type { PreparedTool } from './prepare-tool.ts'
-import { ToolError } from './tool-error.ts'
+import { ToolError, type ToolErrorCode } from './tool-error.ts'
 
 export interface ToolAnswer {
   result: Json
   /** The result is broken JSON text, which goes over HTTP as it is. */
   malformed?: boolean
+}
+
+/** The circumstances of a call. An unknown tool has nothing `prepared`. */
+export interface Moment {
+  prepared?: PreparedTool
+  earlier: ToolCall[]
+  now: Date
 }
 
 interface Scope {
@@ -44,33 +51,58 @@ export class Simulation {
   }
 
   /** Throws a `ToolError` for a rejected call or a fault, and an `ExpressionError` for a template that fails. */
-  answer(call: ToolCall, world: { prepared?: PreparedTool; earlier: ToolCall[]; now: Date }): ToolAnswer {
-    const { name, arguments: args } = call
-    const { tools, input = null } = this.#case
-    const { prepared, earlier, now } = world
-    const tool = Object.hasOwn(tools, name) ? tools[name] : undefined
-    if (!tool || !prepared) throw unknownTool(name, Object.keys(tools))
+  answer(call: ToolCall, moment: Moment): ToolAnswer {
+    const { name } = call
+    const { prepared } = moment
+    const tool = this.#toolOf(call)
+    if (!tool || !prepared) throw unknownTool(name, Object.keys(this.#case.tools))
 
-    const problems = prepared.validate(args)
+    const problems = prepared.validate(call.arguments)
     if (problems.length > 0) {
       throw new ToolError('invalid_arguments', `The arguments of ${name} are not valid: ${problems.join('; ')}`)
     }
-    const scope = { args, state: this.state ?? {}, tool_calls: earlier, input, now: now.toISOString() }
+    const scope = this.#scopeOf(call, moment)
     for (const precondition of tool.requires ?? []) checkPrecondition(name, precondition, scope, prepared)
 
-    const number = (this.#accepted.get(name) ?? 0) + 1
-    this.#accepted.set(name, number)
-    const behaviour = behaviourOf(tool, number, scope, prepared)
-    const { fault } = behaviour
+    const behaviour = behaviourOf(tool, this.#count(name), scope, prepared)
+    const { fault, result_template: template } = behaviour
     if (fault !== undefined && fault !== 'empty' && fault !== 'malformed') {
       throw new ToolError(fault, behaviour.message ?? `The tool ${name} ${THROWN[fault]}`)
     }
-
-    const template = behaviour.result_template
     const result = template === undefined ? behaviour.result : prepared.fill(template, scope)
-    if (behaviour.set) this.state = { ...this.state, ...(prepared.fill(behaviour.set, scope) as JsonObject) }
+    this.#change(behaviour, scope, prepared)
     if (fault === 'empty') return { result: emptyLike(result) }
     return fault === 'malformed' ? { result: cutOff(result), malformed: true } : { result: result ?? null }
+  }
+
+  /** Keeps the state in step with a call that a recording answered, or failed with `error`. */
+  follow(call: ToolCall, moment: Moment, error: ToolErrorCode | undefined): void {
+    const tool = this.#toolOf(call)
+    const rejected = error !== undefined && !Object.hasOwn(THROWN, error)
+    if (!tool || !moment.prepared || rejected) return
+    const scope = this.#scopeOf(call, moment)
+    const behaviour = behaviourOf(tool, this.#count(call.name), scope, moment.prepared)
+    if (error === undefined) this.#change(behaviour, scope, moment.prepared)
+  }
+
+  #toolOf({ name }: ToolCall): ToolSpec | undefined {
+    return Object.hasOwn(this.#case.tools, name) ? this.#case.tools[name] : undefined
+  }
+
+  #scopeOf(call: ToolCall, { earlier, now }: Moment): Scope {
+    const { input = null } = this.#case
+    return { args: call.arguments, state: this.state ?? {}, tool_calls: earlier, input, now: now.toISOString() }
+  }
+
+  /** The number of this call among the tool's accepted ones. */
+  #count(name: string): number {
+    const number = (this.#accepted.get(name) ?? 0) + 1
+    this.#accepted.set(name, number)
+    return number
+  }
+
+  #change({ set }: ToolBehaviour, scope: Scope, prepared: PreparedTool): void {
+    if (set) this.state = { ...this.state, ...(prepared.fill(set, scope) as JsonObject) }
   }
 }
 

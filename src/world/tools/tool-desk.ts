@@ -5,8 +5,7 @@ import { code } from '../../domain/text.ts'
 import type { TimedCall } from '../merge-calls.ts'
 import type { Player } from '../replay/player.ts'
 import type { Stage } from '../stage.ts'
-import type { PreparedTool } from './prepare-tool.ts'
-import { Simulation, type ToolAnswer } from './simulation.ts'
+import { Simulation, type Moment, type ToolAnswer } from './simulation.ts'
 import { ToolError } from './tool-error.ts'
 
 export interface MadeCall extends TimedCall {
@@ -37,8 +36,9 @@ export class ToolDesk {
     const earlier = this.made.map((entry) => entry.call)
     this.made.push(made)
     const prepared = (await job.prepared(this.#stage.case.tools)).get(name)
+    const moment = { prepared, earlier, now: this.#stage.now() }
     try {
-      const answer = player ? this.#replay(player, call, prepared, earlier) : this.#simulate(call, prepared, earlier)
+      const answer = player ? this.#replay(player, call, moment) : this.#simulation.answer(call, moment)
       call.result = answer.result
       made.malformed = answer.malformed
       return answer
@@ -50,22 +50,13 @@ export class ToolDesk {
     }
   }
 
-  #simulate(call: ToolCall, prepared: PreparedTool | undefined, earlier: ToolCall[]): ToolAnswer {
-    return this.#simulation.answer(call, { prepared, earlier, now: this.#stage.now() })
-  }
-
-  #replay(player: Player, call: ToolCall, prepared: PreparedTool | undefined, earlier: ToolCall[]): ToolAnswer {
+  #replay(player: Player, call: ToolCall, moment: Moment): ToolAnswer {
     const recorded = player.tool(call)
     if ('kind' in recorded) {
       this.#stage.fail(recorded)
       throw new ToolError('not_recorded', recorded.message)
     }
-    try {
-      // The answer is the recording's, but the state is still the simulation's, which must see the call.
-      if (prepared && this.state) this.#simulate(call, prepared, earlier)
-    } catch (error) {
-      if (!(error instanceof ToolError)) throw error
-    }
+    this.#simulation.follow(call, moment, recorded.error?.code)
     if (recorded.error) throw new ToolError(recorded.error.code, recorded.error.message)
     return { result: recorded.result ?? null, malformed: recorded.malformed }
   }

@@ -21,7 +21,8 @@ export const responses: Protocol = {
 }
 
 function read(body: JsonObject): Answer | undefined {
-  if (!Array.isArray(body.output)) return undefined
+  // A background response is fetched later, and what it calls would not be seen.
+  if (!Array.isArray(body.output) || body.status === 'queued') return undefined
   const usage = objectIn(body.usage)
   return {
     messages: body.output,
