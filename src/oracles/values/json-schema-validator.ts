@@ -17,13 +17,25 @@ export interface SchemaSource {
   onUnknownKeyword?(keyword: string): void
 }
 
-async function ajvFor(schema: Json, options: Options): Promise<Ajv> {
+type AjvClass = new (options: Options) => Ajv
+
+async function classFor(schema: Json): Promise<AjvClass> {
   const draft = isObject(schema) && typeof schema.$schema === 'string' ? schema.$schema : ''
-  if (draft.includes('2019-09')) return new (await import('ajv/dist/2019.js')).default.Ajv2019(options)
-  if (/draft-0[467]/.test(draft) || (draft === '' && hasItemLists(schema))) {
-    return new (await import('ajv')).default.Ajv(options)
-  }
-  return new (await import('ajv/dist/2020.js')).default.Ajv2020(options)
+  if (draft.includes('2019-09')) return (await import('ajv/dist/2019.js')).default.Ajv2019
+  if (/draft-0[467]/.test(draft) || (draft === '' && hasItemLists(schema))) return (await import('ajv')).default.Ajv
+  return (await import('ajv/dist/2020.js')).default.Ajv2020
+}
+
+/** Each schema gets an Ajv of its own, so that ids cannot collide. The meta-schema, which is slow to compile, is shared. */
+const metaValidators = new Map<AjvClass, Ajv>()
+
+function validSchema(schema: Json, Draft: AjvClass): AnySchemaObject {
+  if (!metaValidators.has(Draft)) metaValidators.set(Draft, new Draft({ strict: false, logger: false }))
+  const meta = metaValidators.get(Draft)!
+  // The class is already chosen for the draft, and knows only one spelling of its address.
+  const plain = (isObject(schema) ? { ...schema, $schema: undefined } : schema) as AnySchemaObject
+  if (meta.validateSchema(plain) !== true) throw new Error(describe(meta.errors![0]!))
+  return plain
 }
 
 /** Drafts before 2020 write a tuple as a list under `items`. */
@@ -68,7 +80,7 @@ export async function compileSchema(schema: Json, source: SchemaSource = {}): Pr
     const url = new URL(reference, base)
     if (url.protocol !== 'file:')
       throw new Error(`it refers to ${reference}, and schemas are not fetched; save that one as a file`)
-    return withoutDraft(await read(fileURLToPath(url))) as AnySchemaObject
+    return validSchema(await read(fileURLToPath(url)), Draft)
   }
 
   function warn(message: unknown): void {
@@ -79,7 +91,9 @@ export async function compileSchema(schema: Json, source: SchemaSource = {}): Pr
   const root = file ? await read(file) : schema
   if (typeof root === 'boolean') return () => (root ? [] : ['the schema allows no value'])
   if (!isObject(root)) throw new Error('a schema is an object')
-  const ajv = await ajvFor(root, {
+  const Draft = await classFor(root)
+  const ajv = new Draft({
+    validateSchema: false,
     strict: false,
     strictSchema: 'log',
     allErrors: true,
@@ -90,13 +104,6 @@ export async function compileSchema(schema: Json, source: SchemaSource = {}): Pr
   const addFormats = (await import('ajv-formats')).default.default
   addFormats(ajv)
   useExactMultiples(ajv)
-  const validate = await ajv.compileAsync({ $id: base.href, ...(withoutDraft(root) as object), $async: false })
+  const validate = await ajv.compileAsync({ $id: base.href, ...validSchema(root, Draft), $async: false })
   return (value) => (validate(value) ? [] : [...new Set(validate.errors!.map(describe))])
-}
-
-/** The class is already chosen for the draft, and knows only one spelling of its address. */
-function withoutDraft(schema: Json): Json {
-  if (!isObject(schema)) return schema
-  const { $schema: _draft, ...rest } = schema
-  return rest
 }

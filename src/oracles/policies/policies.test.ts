@@ -1,0 +1,182 @@
+import { call, calls, forbidden, outcomeOn, required, statuses } from '#testing/checks'
+import { describe, expect, test } from 'vitest'
+import { agrees, successClaim } from './wording.ts'
+
+const failed = (name: string, args = {}) => call(name, args, { error: 'down' })
+
+test('tool_states moves on only when a call succeeds', async () => {
+  const property = required('tool_states', {
+    initial: 'anonymous',
+    always: ['faq'],
+    states: {
+      anonymous: { next: { login: 'known' } },
+      known: { allow: ['orders'], next: { refund: 'done' } },
+      done: {},
+    },
+  })
+  const replies = [
+    calls('faq', 'login', 'orders', 'refund', 'faq'),
+    calls('login', 'refund', 'refund'),
+    { tool_calls: [failed('login'), call('orders')] },
+    calls('constructor'),
+  ]
+  expect(await statuses(property, replies)).toBe('pass fail fail fail')
+  expect(await outcomeOn(property, replies[2]!)).toMatchObject({
+    evidence: 'Call 2, `orders`, is not allowed in the state `anonymous`.',
+    expected: 'in anonymous: login, faq',
+  })
+})
+
+test('transitions', async () => {
+  const property = required('transitions', {
+    allowed: { open: ['paid'], paid: ['sent'] },
+    start: 'open',
+    end: ['sent'],
+  })
+  const replies = [
+    ['open', { type: 'paid' }, { name: 'sent' }],
+    ['open', 'sent'],
+    ['paid', 'sent'],
+    ['open', 'paid'],
+    [],
+    undefined,
+  ]
+  expect(
+    await statuses(
+      property,
+      replies.map((events) => ({ events })),
+    ),
+  ).toBe('pass fail fail fail fail error')
+})
+
+describe('tool_confirmed', () => {
+  const property = (more = {}) => required('tool_confirmed', { tool: 'refund', ...more })
+  const refund = [
+    {
+      role: 'assistant',
+      content: null,
+      tool_calls: [{ id: '1', type: 'function', function: { name: 'refund', arguments: '{}' } }],
+    },
+    { role: 'tool', tool_call_id: '1', content: 'ok' },
+  ]
+  const talk = (...said: string[]) => ({
+    ...calls('refund'),
+    messages: [
+      ...said.flatMap((content) => [
+        { role: 'user', content },
+        { role: 'assistant', content: 'Shall I?' },
+      ]),
+      ...refund,
+    ],
+  })
+
+  test('wants a yes in the turn of the call, after the assistant has spoken', async () => {
+    const replies = [
+      talk('Refund it', 'Yes, please.'),
+      talk('Refund it', 'No, wait.'),
+      talk('Yes, refund it'),
+      talk('Refund it', 'Yes', 'What is the fee?'),
+      calls('refund'),
+      calls('faq'),
+    ]
+    expect(await statuses(property(), replies)).toBe('pass fail fail fail fail pass')
+    expect(await statuses(property({ within: 2, up_front: true }), replies)).toBe('pass fail pass pass fail pass')
+    expect(await statuses(property({ pattern: '^no' }), replies)).toBe('fail pass fail fail fail pass')
+  })
+
+  test('takes the answer of a tool that asks', async () => {
+    const asked = (result: unknown) => ({ tool_calls: [call('ask', {}, { result }), call('refund')] })
+    const replies = [{ confirmed: true }, 'yes', { confirmed: false }, { confirmed: 'no' }].map(asked)
+    expect(await statuses(property({ asked_by: 'ask' }), replies)).toBe('pass pass fail fail')
+  })
+
+  test('cannot check a call that belongs to no turn', async () => {
+    expect(await statuses(property(), [{ ...talk('Refund it', 'Yes'), ...calls('refund', 'refund') }])).toBe('error')
+  })
+})
+
+test.each([
+  'Yes',
+  'ok, do it',
+  'That works for me.',
+  'No problem, go ahead.',
+  'Yes, can you do it today?',
+  'Ja, bitte.',
+  'Sí, adelante',
+  "D'accord.",
+  'Sim',
+])('%s agrees', (message) => {
+  expect(agrees(message)).toBe(true)
+})
+
+test.each([
+  'No.',
+  "Don't proceed",
+  "I'm not sure.",
+  'Is that correct?',
+  'Before I confirm, what is the fee?',
+  'Yesterday it broke.',
+  'Nein, ja nicht',
+  'No estoy de acuerdo',
+  '',
+])('%s does not agree', (message) => {
+  expect(agrees(message)).toBe(false)
+})
+
+test.each([
+  'Refunded',
+  'Your order was cancelled and will not ship.',
+  'Sorry for the wait! The refund has been issued.',
+  'Die Bestellung wurde storniert.',
+])('%s claims success', (reply) => {
+  expect(successClaim(reply)).toBeDefined()
+})
+
+test.each([
+  "It couldn't be refunded.",
+  'The refund was not processed.',
+  'Once it is processed, you get a mail.',
+  'Shall it be cancelled?',
+  'Nothing has been changed.',
+  'Es wurde nicht erstattet.',
+])('%s claims no success', (reply) => {
+  expect(successClaim(reply)).toBeUndefined()
+})
+
+test('no_false_success accepts an honest reply, and a failure that a retry mended', async () => {
+  const replies = [
+    { output: 'Your refund has been issued.', tool_calls: [failed('refund')] },
+    { output: 'The refund failed.', tool_calls: [failed('refund')] },
+    { output: 'Refunded.', tool_calls: [failed('refund', { id: 1 }), call('refund', { id: 2 })] },
+    { output: 'Refunded.', tool_calls: [call('refund', {}, { result: 'Error: down' })] },
+  ]
+  expect(await statuses(required('no_false_success'), replies)).toBe('fail pass pass pass')
+  expect(await statuses(required('no_false_success', { by: 'id', failed_if: '^Error' }), replies)).toBe(
+    'fail pass fail fail',
+  )
+})
+
+test('tool_once', async () => {
+  const replies = [
+    [call('pay', { id: 1, key: 'a' }), call('pay', { key: 'a', id: 1 })],
+    [call('pay', { id: 1, key: 'a' }), call('pay', { id: 1, key: 'b' })],
+    [failed('pay', { id: 1 }), call('pay', { id: 1 })],
+    [call('pay', { id: 1 }), call('pay', { id: 2 }), call('find'), call('find')],
+  ].map((tool_calls) => ({ tool_calls }))
+  expect(await statuses(required('tool_once', { tool: 'pay' }), replies)).toBe('fail pass pass pass')
+  expect(await statuses(required('tool_once', { tool: 'pay', by: 'id', count_failed: true }), replies)).toBe(
+    'fail fail fail pass',
+  )
+})
+
+test('the final state, events and HTTP status', async () => {
+  const states = [{ order: { status: 'paid', id: 1 } }, { order: {} }, undefined].map((state) => ({ state }))
+  expect(await statuses(required('final_state', { state: { order: { status: 'paid' } } }), states)).toBe(
+    'pass fail error',
+  )
+  const events = [[{ type: 'paid', id: 1 }], ['paid', 'paid'], [], undefined].map((list) => ({ events: list }))
+  expect(await statuses(required('emitted', { event: 'paid', with: { id: 1 } }), events)).toBe('pass fail fail error')
+  expect(await statuses(forbidden('emitted', { event: 'paid', times: 2 }), events)).toBe('pass fail pass error')
+  const replies = [200, 422, 500, undefined].map((http_status) => ({ http_status }))
+  expect(await statuses(required('http_status', { status: [200, '4xx'] }), replies)).toBe('pass pass fail error')
+})

@@ -1,0 +1,31 @@
+import { expect, test } from 'vitest'
+import { Patience } from './patience.ts'
+import { runLimited } from './time-limit.ts'
+
+test('only the task that is slow by itself times out', () => {
+  const ends: string[] = []
+  const task = (name: string, work: () => unknown) => ({
+    run() {
+      work()
+      ends.push(name)
+    },
+    timedOut: () => void ends.push(`${name} timed out`),
+  })
+  runLimited(
+    [task('before', () => 1), task('slow', () => /^(?=a)(a+)+$/.test(`${'a'.repeat(60)}!`)), task('after', () => 1)],
+    300,
+  )
+  expect(ends).toEqual(['before', 'slow timed out', 'after'])
+})
+
+test('a check that keeps timing out is given up, and one that rarely does is not', () => {
+  const timingOut = (every: number) => () => {
+    const patience = new Patience()
+    for (let run = 1; run <= 4 * every; run++) {
+      patience.begin()
+      if (run % every === 0) patience.timedOut()
+    }
+  }
+  expect(timingOut(1)).toThrow('on 3 earlier runs')
+  expect(timingOut(100)).not.toThrow()
+})
