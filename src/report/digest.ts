@@ -33,6 +33,8 @@ export interface Digest {
   regressedCases: Check[]
   newlyFailing: Check[]
   improvedCases: Check[]
+  /** Checks that failed, and that none of the above tells of. */
+  otherFailures: Check[]
   missedFloors: FloorRow[]
 }
 
@@ -65,11 +67,23 @@ export function checkOf(digest: Digest, caseId: string, property: string): Check
 /** A failure that shows why a slice fell. */
 export function exampleOf(digest: Digest, slice: SliceRow): Check | undefined {
   const wanted = slice.property === '*' ? slice.mostly : slice.property
-  const rated = digest.result.properties.filter((row) => row.severity === 'distributional' && row.enforced)
-  const properties = wanted === undefined ? rated.map((row) => row.id) : [wanted]
+  const properties = wanted === undefined ? ratedProperties(digest.result) : [wanted]
   return (slice.worst_cases ?? [])
     .flatMap((id) => properties.flatMap((property) => checkOf(digest, id, property) ?? []))
     .find(({ counts }) => counts.finding?.status === 'fail')
+}
+
+/** The failure that does most to keep a floor from being met. */
+export function floorExampleOf(digest: Digest, { case_id, slice = ALL, property }: FloorRow): Check | undefined {
+  if (case_id !== undefined) return checkOf(digest, case_id, property)
+  const rated = ratedProperties(digest.result)
+  return [...digest.regressedCases, ...digest.newlyFailing, ...digest.otherFailures].find(
+    (check) => rated.includes(check.property) && (slice === ALL || check.row.slices.includes(slice)),
+  )
+}
+
+function ratedProperties({ properties }: Result): string[] {
+  return properties.filter((row) => row.severity === 'distributional' && row.enforced).map((row) => row.id)
 }
 
 function groupViolations(violations: readonly Violation[]): ViolationGroup[] {
@@ -114,25 +128,28 @@ function isSameRate(a: SliceRow, b: SliceRow): boolean {
   )
 }
 
-function movedCases(result: Result): Pick<Digest, 'regressedCases' | 'newlyFailing' | 'improvedCases'> {
+function movedCases(
+  result: Result,
+): Pick<Digest, 'regressedCases' | 'newlyFailing' | 'improvedCases' | 'otherFailures'> {
   const violated = new Set(result.violations.map((row) => `${row.case_id}\n${row.property}`))
   const regressedCases: Check[] = []
   const newlyFailing: Check[] = []
   const improvedCases: Check[] = []
+  const otherFailures: Check[] = []
   for (const row of result.cases) {
     for (const [property, counts] of Object.entries(row.properties)) {
-      const check = { row, property, counts }
-      if (counts.status === 'improved') improvedCases.push(check)
-      else if (counts.status !== 'regressed' && !counts.newly_fails) continue
-      else if (violated.has(`${row.id}\n${property}`)) continue
-      else if (counts.status === 'regressed') regressedCases.push(check)
-      else newlyFailing.push(check)
+      if (counts.status === 'improved') improvedCases.push({ row, property, counts })
+      else if (counts.passed === counts.runs || violated.has(`${row.id}\n${property}`)) continue
+      else if (counts.status === 'regressed') regressedCases.push({ row, property, counts })
+      else if (counts.newly_fails) newlyFailing.push({ row, property, counts })
+      else otherFailures.push({ row, property, counts })
     }
   }
   return {
     regressedCases: regressedCases.toSorted(worstFirst),
     newlyFailing: newlyFailing.toSorted(worstFirst),
     improvedCases,
+    otherFailures: otherFailures.toSorted(worstFirst),
   }
 }
 

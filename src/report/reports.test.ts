@@ -5,10 +5,19 @@ import fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
 import { awkwardResults } from '#testing/awkward-text'
 import { folder } from '#testing/files'
-import { blockedResult, cleanResult, manyViolations, RESULT_STATES } from '#testing/results'
+import {
+  aCaseRow,
+  blockedResult,
+  cleanResult,
+  counts,
+  FEE_FINDING,
+  manyViolations,
+  RESULT_STATES,
+} from '#testing/results'
 import { createRedactor } from '../redaction/redactor.ts'
 import { createWriter } from '../redaction/writer.ts'
 import { annotationsOf } from './annotations.ts'
+import { renderComment } from './comment/comment.ts'
 import { renderJunit } from './junit.ts'
 import { readResult } from './read-result.ts'
 import { renderTerminal } from './terminal.ts'
@@ -20,6 +29,14 @@ describe('the terminal', () => {
   test('in every state', async () => {
     const all = Object.keys(RESULT_STATES).map((state) => `=== ${state}\n${plain(state).replaceAll(path.sep, '/')}\n`)
     await expect(all.join('\n')).toMatchFileSnapshot('__snapshots__/terminal.txt')
+  })
+
+  test('shows why a rated property failed when there is no baseline, as does the comment', () => {
+    const cases = [aCaseRow('a', { answers_question: counts('pf', { status: 'not_compared', finding: FEE_FINDING }) })]
+    const result = cleanResult({ baseline: null, slices: [], cases })
+    for (const text of [renderTerminal(result, { color: false, out: 'out' }), renderComment(result)]) {
+      expect(text).toContain('The reply states no amount.')
+    }
   })
 
   test('has colour only on request', () => {

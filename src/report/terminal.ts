@@ -39,6 +39,10 @@ export function renderTerminal(result: Result, { color, out }: { color: boolean;
       'Regressed cases',
       some(digest.regressedCases, 3, (check) => checkLines(digest, check, colors)),
     ),
+    block(
+      'Failures',
+      some(unexplained(digest), 3, (check) => checkLines(digest, check, colors)),
+    ),
     block('Recheck', sentences((result.recheck ?? []).map(recheckSentence))),
     block('Floors missed', sentences(digest.missedFloors.map(floorSentence))),
     block('Errors', sentences([...otherReasons(result).map(sentenceOf), ...faults(result)])),
@@ -121,8 +125,17 @@ function sliceLines(digest: Digest, colors: Colors): string[] {
   })
   const [worst] = digest.moved
   const example = worst?.status === 'regressed' ? exampleOf(digest, worst) : undefined
-  const why = example && digest.regressedCases.length === 0 ? checkLines(digest, example, colors) : []
+  const why =
+    example && digest.regressedCases.length + unexplained(digest).length === 0
+      ? checkLines(digest, example, colors)
+      : []
   return [...table, ...more(rows.length - shown.length), ...why]
+}
+
+/** Someone who runs a few cases, or has no baseline, wants to see failures that the gate has nothing to say about. */
+function unexplained({ result, compared, newlyFailing, otherFailures }: Digest): Check[] {
+  const wanted = result.job === 'check' && (!compared || result.selection.some(({ rule }) => rule === 'named'))
+  return wanted ? [...newlyFailing, ...otherFailures] : []
 }
 
 function faults({ cases }: Result): string[] {

@@ -1,7 +1,7 @@
 import type { BeforeAfter } from '../../domain/decision.ts'
 import type { Sample } from '../../domain/excerpt.ts'
 import { plural } from '../../domain/text.ts'
-import { type Check, checkOf, type Digest } from '../digest.ts'
+import { type Check, type Digest, floorExampleOf } from '../digest.ts'
 import { variationHint } from '../words/caveats.ts'
 import { fraction, name } from '../words/figures.ts'
 import { caseIds } from '../words/headline.ts'
@@ -25,13 +25,21 @@ export function casesSection(digest: Digest, detail: Detail): string {
 }
 
 export function floorExamples(digest: Digest, detail: Detail): string {
-  const checks = digest.missedFloors.flatMap(({ case_id, property }) =>
-    case_id === undefined ? [] : (checkOf(digest, case_id, property) ?? []),
-  )
+  const checks = digest.missedFloors.slice(0, detail.examples).flatMap((floor) => floorExampleOf(digest, floor) ?? [])
   return fold(
-    'Why they were missed',
-    checks.slice(0, detail.examples).map((check) => checkBlock(digest, check, detail)),
+    'What failed there',
+    [...new Set(checks)].map((check) => checkBlock(digest, check, detail)),
   )
+}
+
+/** New cases and properties that are not enforced enter no comparison, so only a reader can judge their failures. */
+export function unjudgedFold(digest: Digest, detail: Detail): string {
+  const unenforced = new Set(digest.result.properties.filter((row) => !row.enforced).map((row) => row.id))
+  const checks = digest.otherFailures.filter(
+    ({ property, counts }) => counts.status === 'not_compared' || unenforced.has(property),
+  )
+  const cases = plural(caseIds(checks).length, 'case')
+  return fold(`${cases} with failures that were not compared, or are not enforced`, checkList(digest, checks, detail))
 }
 
 export function newlyFailingFold(digest: Digest, detail: Detail): string {

@@ -5,7 +5,7 @@ import { clip, plural } from '../../domain/text.ts'
 import { type Digest, digestOf } from '../digest.ts'
 import { otherWarnings } from '../words/caveats.ts'
 import { caseIds } from '../words/headline.ts'
-import { beforeAfterFold, casesSection, floorExamples, improvedFold, newlyFailingFold } from './cases.ts'
+import { beforeAfterFold, casesSection, floorExamples, improvedFold, newlyFailingFold, unjudgedFold } from './cases.ts'
 import { type Detail, DETAIL_STEPS, SUMMARY_DETAIL } from './detail.ts'
 import { errorsSection, warningsFold } from './errors.ts'
 import { fence, fold, paragraphs } from './markdown.ts'
@@ -37,6 +37,7 @@ const CHANGES: Part[] = [weakeningSection, poolSection, shiftsSection]
 const FOLDS: Part[] = [
   newlyFailingFold,
   improvedFold,
+  unjudgedFold,
   stillFold,
   invariantsFold,
   floorsFold,

@@ -20,16 +20,21 @@ import { fold, paragraphs, prose, section } from './markdown.ts'
 export function slicesSection(digest: Digest, detail: Detail): string {
   const recheck = digest.result.recheck ?? []
   return section('Slices', [
-    movedTable(digest.moved, [prose(digest.base), 'this change'], detail),
+    movedTable(digest.moved, [prose(digest.base), 'this change'], detail, sliceStatus),
     ...examples(digest, detail),
     recheck.length > 0 ? '**Recheck**, with fresh runs of both commits:' : '',
     someBullets(recheck, detail.rows, (row) => prose(recheckSentence(row))),
   ])
 }
 
-export function movedTable(rows: readonly SliceRow[], [before, after]: [string, string], detail: Detail): string {
+export function movedTable(
+  rows: readonly SliceRow[],
+  [before, after]: [string, string],
+  detail: Detail,
+  statusOf: (row: SliceRow) => string,
+): string {
   const header = ['slice', `${before}:`, `${after}:`, 'difference (95% interval):', '']
-  return someRows(rows, detail.rows, header, (row) => [...comparison(row), `${mark(row)} ${prose(sliceStatus(row))}`])
+  return someRows(rows, detail.rows, header, (row) => [...comparison(row), `${mark(row)} ${prose(statusOf(row))}`])
 }
 
 export function floorsSection({ missedFloors }: Digest, detail: Detail): string {

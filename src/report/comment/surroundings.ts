@@ -45,7 +45,7 @@ export function poolSection({ result }: Digest, detail: Detail): string {
     poolSentences(result)
       .map((sentence) => prose(sentence))
       .join(' '),
-    movedTable(eroded, ['anchor', 'now'], detail),
+    movedTable(eroded, ['anchor', 'now'], detail, () => 'eroded'),
     someRows(guards, detail.rows, header, (row) => [
       ...invariantCells(row)
         .slice(0, 2)

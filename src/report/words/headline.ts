@@ -85,11 +85,18 @@ function assurances({ result, compared }: Digest): string[] {
 }
 
 function errorCause({ result }: Digest): string {
+  const kind = result.reasons.find((reason) => reason.verdict === 'error')?.kind ?? ''
   const unchecked = result.properties.reduce((sum, row) => sum + (row.enforced ? row.errors : 0), 0)
-  const unrun = result.cases.filter((row) => row.runs === 0).length
-  if (unrun > 0) return `${plural(unrun, 'case')} did not run`
+  const unrun = result.cases.filter((row) => row.runs === 0 || row.fault?.error?.kind === 'unavailable').length
+  if (kind.includes('shard')) return 'a shard is missing or unusable'
+  if (kind.includes('baseline'))
+    return kind === 'baseline_not_stored' ? 'it could not be saved' : 'the baseline could not be had'
+  if (kind.includes('budget')) return 'the budget ended too soon'
+  if (kind.includes('recheck')) return 'the recheck failed'
+  if (kind.includes('check') && unchecked > 0) return `${plural(unchecked, 'check')} could not be made`
+  if (unrun > 0) return `${plural(unrun, 'case')} could not run`
   if (result.errors > 0) return `${formatCount(result.errors)} of ${plural(result.runs, 'run')} ended in error`
-  return unchecked > 0 ? `${plural(unchecked, 'check')} could not be made` : 'the evidence is incomplete'
+  return 'the evidence is incomplete'
 }
 
 function counted(count: number, noun: string, verb: string): string[] {

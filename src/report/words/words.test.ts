@@ -81,6 +81,15 @@ test('one fall is counted once, however many rows show it', () => {
   expect(headlineOf(digest).cause).toBe('1 slice regressed')
 })
 
+test.each([
+  ['baseline_unreachable', 'the baseline could not be had'],
+  ['budget_amid_evidence', 'the budget ended too soon'],
+  ['error_rate', '1 of 80 runs ended in error'],
+])('the headline of an error names the deciding reason, %s', (kind, cause) => {
+  const result = cleanResult({ verdict: 'error', errors: 1, reasons: [{ verdict: 'error', kind, message: '' }] })
+  expect(headlineOf(digestOf(result)).cause).toBe(cause)
+})
+
 test.each<[Partial<Result>, string]>([
   [{ errors: 1 }, '1 run ended in error'],
   [{ slices: [aSliceRow('all', 70, 80, { status: 'inconclusive' })] }, '1 slice inconclusive'],
