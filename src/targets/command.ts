@@ -2,7 +2,7 @@ import path from 'node:path'
 import { parseJson, type Json } from '../domain/json.ts'
 import { UsageError } from '../domain/problem.ts'
 import type { Reply } from '../domain/reply.ts'
-import { clip, code } from '../domain/text.ts'
+import { code } from '../domain/text.ts'
 import { childEnv } from '../processes/child-env.ts'
 import { FaultError } from '../processes/fault-error.ts'
 import { findProgram } from '../processes/find-program.ts'
@@ -64,7 +64,7 @@ async function openCommand(argv: string[], context: TargetContext): Promise<Open
           if (finished.leftProcesses) context.warn(leftRunning(name, 'processes'))
           if (exit.code === 0 && !stopped) return { reply: readReply(valueOf(stdout)), latencyMs: finished.ms }
           session.partial = callsIn(stdout)
-          const message = stopped ?? `${code(clip(commandText(argv), 80))} ${exit.how}.`
+          const message = stopped ?? `${code(commandText(argv))} ${exit.how}.`
           throw new FaultError(message, { detail: stderrTail || stdout })
         },
         end: () => station?.close(),

@@ -212,7 +212,7 @@ test('a proxy carries the requests', async () => {
     asked.push(request.url)
     const onward = net.connect(Number(origin.port), '127.0.0.1', () => socket.write('HTTP/1.1 200 OK\r\n\r\n'))
     socket.pipe(onward).pipe(socket)
-    onTestFinished(() => void [socket.destroy(), onward.destroy()])
+    onTestFinished(() => [socket, onward].forEach((end) => end.destroy()))
   })
   await new Promise<void>((resolve) => proxy.listen(0, '127.0.0.1', resolve))
   onTestFinished(() => void proxy.close())

@@ -22,8 +22,9 @@ export function inspectTarget(spec: TargetSpec, suite: SuiteView): Inspection {
 /** The files that an input names with `$file`. Paths start below `input`. */
 export function inspectInput(input: Json | undefined, dir: string): FileInspection {
   return joined(
-    fileInputsIn(input).map(({ value: { $file: name, media_type: _, ...others }, path: at }) => {
-      if (typeof name !== 'string' || Object.keys(others).length > 0) {
+    fileInputsIn(input).map(({ value, path: at }) => {
+      const { $file: name, media_type: mediaType = '', ...others } = value
+      if (typeof name !== 'string' || typeof mediaType !== 'string' || Object.keys(others).length > 0) {
         const message = 'A file input has only `$file`, which is a path, and perhaps `media_type`.'
         return { issues: [{ path: at, message, remedy: 'Try: invoice: { $file: invoices/march.pdf }' }], files: [] }
       }

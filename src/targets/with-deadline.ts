@@ -1,15 +1,25 @@
-import { FaultError, timedOut } from '../processes/fault-error.ts'
+import { FaultError, formatDuration } from '../processes/fault-error.ts'
+
+interface Deadline {
+  timeoutMs: number
+  job: AbortSignal
+  /** Names the server. */
+  waitingFor: () => string
+}
 
 /** Does work that can be aborted, within a timeout and for as long as the job lasts. */
 export async function withDeadline<Value>(
-  timeoutMs: number,
-  job: AbortSignal,
+  { timeoutMs, job, waitingFor }: Deadline,
   work: (signal: AbortSignal) => Promise<Value>,
 ): Promise<Value> {
   job.throwIfAborted()
   const controller = new AbortController()
   const cancel = (): void => controller.abort(job.reason)
-  const timer = setTimeout(() => controller.abort(new FaultError(timedOut(timeoutMs))), timeoutMs)
+  const timer = setTimeout(
+    () =>
+      controller.abort(new FaultError(`Timed out after ${formatDuration(timeoutMs)}, waiting for ${waitingFor()}.`)),
+    timeoutMs,
+  )
   job.addEventListener('abort', cancel)
   try {
     return await work(controller.signal)

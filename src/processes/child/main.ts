@@ -10,9 +10,9 @@ import { worldStubs } from './world-stubs.ts'
 const channel = new net.Socket({ fd: 3 })
 const functions = new Map<string, UserFunction>()
 const worlds = worldStubs(send)
-// The application's tests may have replaced these by the time that they are needed.
+// The application may replace these, as libraries that fake the time do.
 const exit = process.exit.bind(process)
-const clock = process.hrtime.bigint
+const clock = process.hrtime.bigint.bind(process.hrtime)
 
 function send(message: FromWorker, then?: () => void): void {
   channel.write(`${JSON.stringify({ passband: message })}\n`, then)
@@ -43,9 +43,13 @@ function receive(line: string): void {
   work.catch((error: unknown) => send({ type: 'threw', error: describeError(error) }))
 }
 
-process.on('uncaughtException', (error) =>
-  send({ type: 'threw', error: describeError(error), fatal: true }, () => exit(1)),
-)
+function die(uncaught: unknown): void {
+  const error = describeError(uncaught)
+  const message = `${error.message} (uncaught, in work that this run or an earlier one did not await)`
+  send({ type: 'threw', error: { ...error, message }, fatal: true }, () => exit(1))
+}
+
+process.on('uncaughtException', die)
 channel.on('data', lineSplitter(receive))
 channel.on('end', () => exit(0))
 channel.on('error', () => exit(0))

@@ -27,7 +27,8 @@ function publicNames(instance: Fields): string[] {
     Object.getPrototypeOf(owner);
     owner = Object.getPrototypeOf(owner)
   ) {
-    for (const [name, { get }] of Object.entries(Object.getOwnPropertyDescriptors(owner))) if (get) names.push(name)
+    const descriptors = Object.entries(Object.getOwnPropertyDescriptors(owner))
+    for (const [name, descriptor] of descriptors) if ('get' in descriptor) names.push(name)
   }
   return names.filter((name) => !/^(_|lc_)/.test(name))
 }

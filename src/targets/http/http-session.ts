@@ -20,7 +20,7 @@ export interface Endpoint {
   context: TargetContext
   transport: Transport
   /** What the launched service last printed, and how it ended if it has. */
-  serviceLog(): string | undefined
+  serviceLog: () => string | undefined
 }
 
 /** The innermost cause has the telling words: `fetch` wraps it, and so does a name with several addresses. */
@@ -37,6 +37,7 @@ export class HttpSession implements Session {
   readonly #worldHeaders: Record<string, string> | undefined
   readonly #cookies = new Map<string, string>()
   #issuedId: string | undefined
+  #lastUrl: URL | undefined
 
   constructor(endpoint: Endpoint, worldHeaders: Record<string, string> | undefined) {
     this.#endpoint = endpoint
@@ -45,7 +46,10 @@ export class HttpSession implements Session {
 
   send(request: Request): Promise<Answer> {
     const { spec, host } = this.#endpoint.context
-    return withDeadline(spec.timeoutMs, host.signal, (signal) => this.#exchange(request, signal))
+    const waitingFor = (): string => code(addressOf(this.#lastUrl!))
+    return withDeadline({ timeoutMs: spec.timeoutMs, job: host.signal, waitingFor }, (signal) =>
+      this.#exchange(request, signal),
+    )
   }
 
   async #exchange(original: Request, signal: AbortSignal): Promise<Answer> {
@@ -90,6 +94,7 @@ export class HttpSession implements Session {
 
   async #call(request: HttpRequest, signal: AbortSignal, replyStatuses: number[] = []): Promise<HttpResponse> {
     const { transport, serviceLog } = this.#endpoint
+    this.#lastUrl = request.url
     const response = await transport.send(request, signal).catch((error: unknown) => {
       if (error instanceof FaultError) throw error
       const message = `The request to ${code(addressOf(request.url))} failed: ${causeOf(error)}`

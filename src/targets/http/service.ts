@@ -59,7 +59,9 @@ export async function startService(
   const { signal } = context.host
   const url = probeUrl(options)
   const statusNow = (): Promise<number | undefined> =>
-    withDeadline(PROBE_MS, signal, (probe) => transport.send({ url, method: 'GET', headers: {} }, probe)).then(
+    withDeadline({ timeoutMs: PROBE_MS, job: signal, waitingFor: () => addressOf(url) }, (probe) =>
+      transport.send({ url, method: 'GET', headers: {} }, probe),
+    ).then(
       ({ status }) => status,
       () => undefined,
     )

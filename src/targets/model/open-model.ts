@@ -1,8 +1,10 @@
 import type { Case } from '../../domain/case.ts'
 import { hashOf } from '../../domain/hash.ts'
 import type { ModelSpec } from '../../domain/model.ts'
+import { code } from '../../domain/text.ts'
 import { readText } from '../../files/read-text.ts'
 import { chat, type ChatMessage } from '../../models/chat.ts'
+import { endpointOf } from '../../models/endpoint.ts'
 import { callsNoModel } from '../../world/calls-no-model.ts'
 import type { OpenTarget, Session, TargetContext } from '../target.ts'
 import { withDeadline } from '../with-deadline.ts'
@@ -49,6 +51,7 @@ export async function openModel(settings: ModelSettings, context: TargetContext)
         parameters,
       }))
       const messages: ChatMessage[] = []
+      const waitingFor = (): string => `the model ${code(model.model)} at ${code(endpointOf(model, host).baseUrl)}`
       const session: Session = {
         async send(request) {
           const steps: Steps = { tool_calls: [], messages: [], finish_reasons: [], fingerprint: { prompt: promptHash } }
@@ -62,7 +65,7 @@ export async function openModel(settings: ModelSettings, context: TargetContext)
             tools: tools.length > 0 ? tools : undefined,
           }
           const startedAt = performance.now()
-          const output = await withDeadline(spec.timeoutMs, host.signal, (signal) => {
+          const output = await withDeadline({ timeoutMs: spec.timeoutMs, job: host.signal, waitingFor }, (signal) => {
             const ask = (): ReturnType<typeof chat> => chat(model, question, { host, signal, fetch: world.fetch })
             return toolLoop({ ask, world, messages, steps, maxSteps: settings.max_steps ?? 20 })
           })
