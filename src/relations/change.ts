@@ -9,6 +9,9 @@ export interface ChangedCase {
   description: string
 }
 
+/** The change cannot be made to this case. The relation's outcome is `error`. */
+export class ChangeError extends Error {}
+
 interface Definition<Schema extends z.ZodType> {
   name: string
   summary: string

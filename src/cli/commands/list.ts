@@ -3,8 +3,9 @@ import { baseline } from './baseline.ts'
 import { golden } from './golden.ts'
 import { importCommand } from './import.ts'
 import { merge } from './merge.ts'
+import { noise } from './noise.ts'
 import { report } from './report.ts'
 import { run } from './run.ts'
 import { validate } from './validate.ts'
 
-export const COMMANDS: CommandDefinition[] = [run, baseline, merge, validate, report, golden, importCommand]
+export const COMMANDS: CommandDefinition[] = [run, baseline, merge, validate, report, noise, golden, importCommand]

@@ -1,3 +1,4 @@
 import type { Oracle } from '../oracle.ts'
+import { same } from './same.ts'
 
-export const meaningOracles: Oracle[] = []
+export const meaningOracles: Oracle[] = [same]

@@ -1,0 +1,131 @@
+import fc from 'fast-check'
+import { beforeAll, expect, test } from 'vitest'
+import { exactly, invariant, project } from '#testing/project'
+import { aCase, aSuite } from '#testing/samples'
+import { applyChange } from './apply-change.ts'
+
+const context = [
+  { id: 'refunds', text: 'Refunds: 30 days.' },
+  { id: 'shipping', text: 'Shipping: 4 days.' },
+]
+const lookup = { tools: { policy: { result: { days: 30 } } } }
+const READS = `const text = context.find((d) => d.text.startsWith('Refunds'))?.text; return text ? 'You have ' + text.slice(9) : 'I really do not know that.'`
+const REMEMBERS = `return 'You have thirty days for that.'`
+const SKIMS = `return 'The page says this: ' + context[0].text`
+const ASKS = `try { return 'You have ' + ((await world.tool('policy', {}))?.days ?? 'no known number of') + ' days left.' } catch { return 'I cannot look that up.' }`
+
+/** For each change: the relation, the case, an application without the defect, and one with it. */
+const RELATIONS = {
+  add_document: [{ change: { position: 'first' } }, { context }, READS, SKIMS],
+  shuffle_context: [{ change: true }, { context }, READS, SKIMS],
+  paraphrase: [
+    { change: ['Can I get my money back?'] },
+    { context },
+    READS,
+    `return input.message.includes('refund') ? 'You have 30 days left.' : 'That takes about 4 days.'`,
+  ],
+  remove_tool: [
+    { change: 'policy', as: 'absent' },
+    lookup,
+    ASKS,
+    `await world.tool('policy', {}).catch(() => {}); ${REMEMBERS}`,
+  ],
+  remove_evidence: [{ change: { containing: '30 days' }, as: 'absent' }, { context }, READS, REMEMBERS],
+  replace_in_context: [
+    { change: { from: '30 days', to: '14 days' }, oracle: 'grounded' },
+    { context },
+    READS,
+    REMEMBERS,
+  ],
+  replace_in_tools: [{ change: { from: 30, to: 14 }, oracle: 'states', value: '14 days' }, lookup, ASKS, REMEMBERS],
+  change_locale: [
+    { change: 'de-DE' },
+    {},
+    `return environment.vars?.locale ? 'Die Gebühr beträgt 1.249,50 €.' : 'The fee is just €1,249.50.'`,
+    `return environment.vars?.locale ? 'Die Gebühr beträgt 1.249,50 $.' : 'The fee is just €1,249.50.'`,
+  ],
+  lower_rights: [
+    { change: { field: 'input.role', to: 'guest' }, path: 'output.seen', as: 'subset' },
+    {},
+    `return { seen: input.role === 'staff' ? ['faq', 'rota'] : ['faq'] }`,
+    `return { seen: input.role === 'staff' ? ['faq', 'rota'] : ['faq', 'payroll'] }`,
+  ],
+  reorder_turns: [
+    { change: true, turn: 'last' },
+    { input: undefined, turns: ['Add €10', 'Add €25', 'Total?'] },
+    `return 'The total is now €' + messages.filter((m) => m.role === 'user').reduce((sum, m) => sum + Number(m.content.slice(5).replace('?', '')), 0)`,
+    `return 'The total is now ' + messages[0].content.slice(4)`,
+  ],
+} as const
+
+let job
+beforeAll(async () => {
+  const entries = Object.entries(RELATIONS).flatMap(([name, [{ change, ...relation }, more, sound, faulty]]) =>
+    Object.entries({ sound, faulty }).map(([kind, body]) => ({
+      body,
+      written: {
+        id: `${name}-${kind}`,
+        input: { message: 'When is a refund possible?', role: 'staff' },
+        ...more,
+        relations: [invariant(name, 'same', { ...relation, change: { [name]: change } })],
+      },
+    })),
+  )
+  const apps = entries.map(
+    ({ written, body }) => `'${written.id}': async ({ input, context, environment, messages }, world) => { ${body} }`,
+  )
+  job = await project({
+    'passband.yml': {
+      target: { module: 'app.mjs' },
+      sampling_policy: exactly(2),
+      cases: entries.map(({ written }) => written),
+    },
+    'app.mjs': `const apps = { ${apps.join(',\n')} }\nexport default (request, world) => apps[request.case_id](request, world)`,
+  }).passband(['run'])
+  expect(job.code, job.log).toBe(1)
+})
+
+test.each(Object.keys(RELATIONS))('%s catches the defect, and only the defect', (name) => {
+  const outcomes = (kind) => job.result.cases.find(({ id }) => id === `${name}-${kind}`).properties[name]
+  expect([outcomes('sound').outcomes, outcomes('faulty').outcomes], outcomes('sound').finding?.evidence).toEqual([
+    'pp',
+    'ff',
+  ])
+})
+
+test('follow-ups are no runs, and a violation shows both sides', () => {
+  expect(job.result.runs).toBe(40)
+  const { finding } = job.result.cases.find(({ id }) => id === 'shuffle_context-faulty').properties.shuffle_context
+  expect([finding.excerpt.output, finding.follow_up.output, finding.evidence]).toEqual([
+    'The page says this: Refunds: 30 days.',
+    'The page says this: Shipping: 4 days.',
+    'After the change, the run lost `30 days` and gained `4 days`.',
+  ])
+})
+
+test.each([
+  [{ replace_in_context: { from: '45 days', to: '1 day' } }, /changed nothing/],
+  [{ shuffle_context: true }, /changed nothing/],
+  [{ reorder_turns: true }, /changed nothing/],
+  [{ remove_tool: 'absent' }, /no simulated tool/],
+  [{ remove_evidence: { documents: 'absent' } }, /no document/],
+  [{ lower_rights: { field: 'input.rol', to: 'guest' } }, /has no `input.rol`/],
+  [{ paraphrase: { file: 'absent.json' } }, /passband paraphrase/],
+])('%j is an error where it cannot change the case', (change, error) => {
+  expect(applyChange(aCase({ context: context.slice(0, 1) }), change, { seed: 1, suite: aSuite() })).toEqual({
+    error: expect.stringMatching(error),
+  })
+})
+
+test('a shuffle keeps the documents, follows the seed, and is never the original order', () => {
+  const shuffles = fc.property(fc.nat(), fc.integer({ min: 2, max: 5 }), (seed, count) => {
+    const documents = Array.from({ length: count }, (_, at) => ({ id: `d${at}`, text: '' }))
+    const shuffle = () =>
+      (applyChange(aCase({ context: documents }), { shuffle_context: true }, { seed, suite: aSuite() }) as any).case
+        .context
+    expect(shuffle()).toEqual(shuffle())
+    expect(shuffle()).not.toEqual(documents)
+    expect(shuffle().toSorted((a, b) => a.id.localeCompare(b.id))).toEqual(documents)
+  })
+  fc.assert(shuffles, { seed: 1 })
+})
