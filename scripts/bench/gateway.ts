@@ -47,7 +47,11 @@ function readSamples(folder: string): Sample[] {
 }
 
 /** Stands in for the providers: it answers with the sample that is `current`, in chunks that cut through events. */
-async function startProvider(): Promise<{ env: Env; state: { current?: Sample; bodies: string[] }; close(): void }> {
+async function startProvider(): Promise<{
+  env: Env
+  state: { current?: Sample; bodies: string[] }
+  close: () => void
+}> {
   const state: { current?: Sample; bodies: string[] } = { bodies: [] }
   const server = http.createServer((request, response) => {
     void text(request).then((body) => {

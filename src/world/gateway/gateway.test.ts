@@ -1,5 +1,7 @@
+import http from 'node:http'
+import net, { type AddressInfo } from 'node:net'
 import { gzipSync } from 'node:zlib'
-import { expect, test } from 'vitest'
+import { expect, onTestFinished, test } from 'vitest'
 import { aCase } from '#testing/samples'
 import { listen, sendJson } from '#testing/server'
 import { askFor, completion, question, worldsOf } from '#testing/world'
@@ -30,6 +32,27 @@ test('bytes, headers and status pass through both ways', async () => {
   expect([response.status, response.headers.get('x-request-id'), await response.text()]).toEqual([418, 'r1', returned])
   expect(got).toEqual(['/v1/chat/completions?api-version=1', sent, 'Bearer k', '1', undefined])
   expect(new URL(env.OPENAI_BASE_URL!).hostname).toBe('127.0.0.1')
+})
+
+test("the job's proxy is used", async () => {
+  const { port } = new URL(await answering(completion({ content: 'Hi' })))
+  const tunnels: unknown[] = []
+  const proxy = http.createServer().on('connect', (request, client) => {
+    tunnels.push(request.url)
+    const server = net.connect(Number(port), '127.0.0.1', () => client.write('HTTP/1.1 200 OK\r\n\r\n'))
+    client
+      .on('error', () => {})
+      .pipe(server.on('error', () => {}))
+      .pipe(client)
+    onTestFinished(() => void client.destroy())
+  })
+  await new Promise<void>((resolve) => proxy.listen(0, '127.0.0.1', resolve))
+  onTestFinished(() => void proxy.close())
+  const env = { http_proxy: `http://127.0.0.1:${(proxy.address() as AddressInfo).port}` }
+  // The same server, in a spelling that is not exempt from the proxy.
+  const { begin } = await worldsOf({ gateway: {} }, { upstream: `http://[::ffff:7f00:1]:${port}`, host: { env } })
+  const { choices } = await (await begin()).openai.chat.completions.create(question())
+  expect([choices[0]?.message.content, tunnels]).toEqual(['Hi', [`[::ffff:7f00:1]:${port}`]])
 })
 
 test('a stream is passed on as it comes, and what came before it was given up still counts', async () => {

@@ -87,6 +87,17 @@ describe('exact replay', () => {
     )
   })
 
+  test('a conversation replays under a new session id, with a turn that needs no model', async () => {
+    const talk = (session: string) => async (run: Started) => {
+      run.world.request({ ...run.request, turn: 1, session })
+      run.world.complete({ output: 'Welcome' })
+      run.world.request({ ...run.request, turn: 2, session })
+      return { output: await ask(run, question(`In session ${session}`)) }
+    }
+    const run = await (await worldsOf(exact, { dir: await record(exact, talk('first-session')) })).begin()
+    expect(run.finish(await talk('other-session')(run))).toMatchObject({ output: 'answer 1', error: undefined })
+  })
+
   test('a 429 that a retry mended is not replayed', async () => {
     const statuses = [429, 200]
     const upstream = await listen((_, response) =>
@@ -245,7 +256,7 @@ describe('redaction', () => {
     )
     const keyed = ({ openai }: Started) =>
       openai.chat.completions.create(question(secrets[0]), { query: { key: 'key-in-query' } })
-    const dir = await record(exact, async (run) => void (await keyed(run)), { upstream, secrets })
+    const dir = await record(exact, (run) => keyed(run).then(() => {}), { upstream, secrets })
     expect(stored(dir)).not.toMatch(/key-of-the-application|secret-in|key-in-query/)
     expect((await keyed(await (await worldsOf(exact, { dir, secrets })).begin())).choices[0]?.message.content).toBe(
       'Bearer ***',
