@@ -9,9 +9,10 @@ export interface Span {
 
 /**
  * Why a value is not a claim about the world: it numbers a list item or points at a passage (`reference`), belongs to
- * a turn of phrase (`idiom`), is a rank in words (`ordinal`), or is part of a code such as `C-1842` (`identifier`).
+ * a turn of phrase (`idiom`), is a rank in words (`ordinal`), is part of a code such as `C-1842` (`identifier`), or
+ * is a month with neither day nor year (`partial`).
  */
-export type Aside = 'reference' | 'idiom' | 'ordinal' | 'identifier'
+export type Aside = 'reference' | 'idiom' | 'ordinal' | 'identifier' | 'partial'
 
 /** What the words around a quantity say of it: "about 30", "more than 30", "under 30". */
 export type Hedge = 'about' | 'over' | 'under'

@@ -1,7 +1,8 @@
 import { type Aside, type Fact, isBare, plainNumber, type Quantity } from './fact.ts'
 import { asideOf, idiomEnd, isInIdentifier, isListMarker } from './read/asides.ts'
+import { mayStartFact } from './read/may-start-fact.ts'
 import { readCode } from './read/read-code.ts'
-import { readDate } from './read/read-date.ts'
+import { readDate, readMonthAlone } from './read/read-date.ts'
 import { readNumericDate } from './read/read-numeric-date.ts'
 import { readSpeltOrdinal } from './read/read-ordinal.ts'
 import { readQuantity } from './read/read-quantity.ts'
@@ -40,12 +41,17 @@ export function scanFacts(text: string, language?: Language): Fact[] {
 }
 
 function readFact(scan: Scan, at: number, previous: Fact | undefined): Read<Fact> | undefined {
-  if (scan.is(at, 'link')) return undefined
+  const token = scan.tokens[at]
+  if (!token || !mayStartFact(token)) return undefined
   const date = readNumericDate(scan, at) ?? readDate(scan, at)
-  if (date) return { ...date, value: { ...date.value, weekday: weekdayOf(scan, at, date.next) } }
+  if (date) {
+    date.value.weekday = weekdayOf(scan, at, date.next)
+    return date
+  }
   if (isPartOfIdentifier(scan, at, previous)) return setAside(scan, at, 'identifier')
   if (scan.is(at, 'digits') && isListMarker(scan, at)) return setAside(scan, at, 'reference')
-  const found = readTime(scan, at) ?? readCode(scan, at) ?? readRank(scan, at) ?? readClaim(scan, at)
+  const found =
+    readTime(scan, at) ?? readCode(scan, at) ?? readRank(scan, at) ?? readClaim(scan, at) ?? readMonthAlone(scan, at)
   return found ?? (scan.is(at, 'digits') ? setAside(scan, at, 'identifier') : undefined)
 }
 
@@ -75,12 +81,17 @@ const leadsHour = wordList('at until till by around um gegen vers las')
 
 function readClaim(scan: Scan, at: number): Read<Quantity> | undefined {
   const read = readQuantity(scan, at)
-  if (!read) return undefined
+  if (!read || isPronoun(scan, at, read.next)) return undefined
   const quantity = read.value
   const aside = asideOf(scan, quantity, at, read.next)
   if (aside) quantity.aside = aside
   else if (isBare(quantity)) readBareNumber(scan, quantity, at)
   return read
+}
+
+/** "The one you mentioned", "which one". */
+function isPronoun(scan: Scan, at: number, next: number): boolean {
+  return scan.word(at) === 'one' && next === at + 1 && /^(?:the|this|that|which|no|any|each)$/.test(scan.preceding(at))
 }
 
 /** What else a number without a unit may be. */

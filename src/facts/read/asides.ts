@@ -71,6 +71,8 @@ export function isInIdentifier(scan: Scan, at: number): boolean {
   if (scan.is(at - 1, 'word')) return before !== 'x' && before !== 'nº'
   const isJoined = scan.attached(at - 1) !== '' && !scan.is(at - 2, 'sign')
   if (before === '_') return isJoined
+  // A subsection: `43(6)`.
+  if (before === '(') return isJoined && scan.is(at - 2, 'digits') && scan.attached(at + 1) === ')'
   return (
     scan.written(at - 1) === '-' &&
     isJoined &&

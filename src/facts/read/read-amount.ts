@@ -1,9 +1,10 @@
 import { tidy } from '../fact.ts'
 import { wordList } from '../text/lazy.ts'
 import type { Read, Scan } from '../text/scan.ts'
+import { currencyNames } from '../words/currencies.ts'
 import { numberWord } from '../words/number-words.ts'
 import { denominatorWord } from '../words/ordinal-words.ts'
-import { isAnd, readCardinal } from './read-cardinal.ts'
+import { isAnd, readCardinal, readMixedCardinal } from './read-cardinal.ts'
 import { type Amount, readDigits } from './read-digits.ts'
 
 const isDecimalWord = wordList('point komma virgule coma virgula punto ponto')
@@ -11,7 +12,9 @@ const isDecimalWord = wordList('point komma virgule coma virgula punto ponto')
 /** A number in digits or in words, with its fraction and its scale: "2.5 million", "two and a half", "half a dozen". */
 export function readAmount(scan: Scan, at: number, isMoney = false): Read<Amount> | undefined {
   const base = readDigits(scan, at) ?? readWords(scan, at)
-  return base && withHalf(scan, withScale(scan, withHalf(scan, base), isMoney))
+  const amount = base && withHalf(scan, withScale(scan, withHalf(scan, base), isMoney))
+  const mixed = amount && amount.next > at + 1 ? readMixedCardinal(scan, at) : undefined
+  return amount && mixed && mixed.next > amount.next ? { value: { readings: [mixed.value] }, next: mixed.next } : amount
 }
 
 function spelt(value: number, next: number): Read<Amount> {
@@ -57,6 +60,7 @@ function isHalf(scan: Scan, at: number): boolean {
 
 /** "Point zero five" and "coma veintidós", as the digits after the mark. */
 function readDecimals(scan: Scan, at: number): Read<string> | undefined {
+  if (scan.following(at) === 'con') return readSpokenCents(scan, at + 1)
   if (!isDecimalWord(scan.following(at))) return undefined
   let [digits, next] = ['', at + 1]
   while (digits.length < 10 && !scan.startsLine(next)) {
@@ -69,6 +73,15 @@ function readDecimals(scan: Scan, at: number): Read<string> | undefined {
     next = group.next
   }
   return digits ? { value: digits, next } : undefined
+}
+
+/** "Siete con cincuenta", but not "dos con veinte asientos". */
+function readSpokenCents(scan: Scan, at: number): Read<string> | undefined {
+  const cents = readCardinal(scan, at)
+  const isLast = cents && (!scan.is(cents.next, 'word') || currencyNames.at(scan, cents.next))
+  return isLast && cents.value >= 10 && cents.value < 1000
+    ? { value: String(cents.value), next: cents.next }
+    : undefined
 }
 
 /** "And a half", "y medio", "et demie": the fraction that is added to what stands before. */
@@ -100,7 +113,7 @@ function withScale(scan: Scan, read: Read<Amount>, isMoney: boolean): Read<Amoun
 }
 
 function readScale(scan: Scan, { value: amount, next }: Read<Amount>, isMoney: boolean): Read<number> | undefined {
-  const letter = scaleLetter(scan, next, isMoney || amount.step !== undefined)
+  const letter = scaleLetter(scan, next, isMoney, amount.step !== undefined)
   if (letter) return { value: letter, next: next + 1 }
   let scale: Read<number> | undefined
   let at = scan.skipHyphen(next)
@@ -115,13 +128,14 @@ function readScale(scan: Scan, { value: amount, next }: Read<Amount>, isMoney: b
 }
 
 /** `10k` and `$5m`. Without a currency or decimals, `12B` is more likely a seat and `5m` a length. */
-function scaleLetter(scan: Scan, at: number, isLikely: boolean): number | undefined {
-  const isBeforeSign = /^[€$£]$/.test(scan.attached(at + 1))
-  if (!(isBeforeSign ? scan.following(at) : scan.attached(at))) return undefined
-  if (scan.attached(at + 1) && scan.is(at + 1, 'digits')) return undefined
-  const letter = scan.written(at)
-  if (letter === 'k' || letter === 'K') return 1e3
-  if (letter === 'M' || (letter === 'm' && (isBeforeSign || /^[€$£]$/.test(scan.word(at - 2))))) return 1e6
-  if (letter === 'Md' || (isLikely && (letter === 'b' || letter === 'B'))) return 1e9
-  return undefined
+function scaleLetter(scan: Scan, at: number, isMoney: boolean, hasDecimals: boolean): number | undefined {
+  if (scan.attached(at + 1) && (scan.is(at + 1, 'digits') || scan.word(at + 1) === "'")) return undefined
+  const isPrice = isMoney || /^[€$£]$/.test(scan.attached(at + 1))
+  const isLikely = isPrice || hasDecimals
+  if (!(isLikely ? scan.following(at) : scan.attached(at))) return undefined
+  const letters = scan.written(at)
+  if (letters === 'k' || letters === 'K') return 1e3
+  if (letters === 'M' || (isPrice && /^(?:m|MM|mm)$/.test(letters))) return 1e6
+  if (letters === 'mil' && scan.language === 'en' && (isPrice || scan.attached(at))) return 1e6
+  return letters === 'Md' || (isLikely && (letters === 'b' || letters === 'B')) ? 1e9 : undefined
 }

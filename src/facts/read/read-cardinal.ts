@@ -1,6 +1,6 @@
 import { wordList } from '../text/lazy.ts'
 import type { Read, Scan } from '../text/scan.ts'
-import { numberWord } from '../words/number-words.ts'
+import { type NumberWord, numberWord } from '../words/number-words.ts'
 
 export const isAnd = wordList('and und et y e')
 
@@ -13,14 +13,36 @@ const MOST_WORDS = 40
 export function readCardinal(scan: Scan, at: number): Read<number> | undefined {
   const first = numberWord(scan.word(at), scan.language)
   if (!first || (first.isScale && !standsAlone(scan.word(at)))) return undefined
-  const terms = [first.value]
+  return readTerms(scan, at, first.value, false)
+}
+
+/** Digits among the words: "2 millones 500 mil", "3 hundred and 21". */
+export function readMixedCardinal(scan: Scan, at: number): Read<number> | undefined {
+  const first = scan.integer(at, 3)
+  return first && isScaleAt(scan, at + 1) ? readTerms(scan, at, first, true) : undefined
+}
+
+function isScaleAt(scan: Scan, at: number): boolean {
+  return numberWord(scan.following(at), scan.language)?.isScale === true
+}
+
+/** "2 million and 30 days" are two numbers, so after a large scale, digits need a scale of their own. */
+function digitsTerm(scan: Scan, at: number, room: number): NumberWord | undefined {
+  const value = scan.startsLine(at) ? undefined : scan.integer(at, 3)
+  const isTerm = isScaleAt(scan, at + 1) || (room === 100 && isAnd(scan.word(at - 1)))
+  return value && isTerm ? { value, isScale: false } : undefined
+}
+
+function readTerms(scan: Scan, at: number, first: number, takesDigits: boolean): Read<number> {
+  const terms = [first]
   let next = at + 1
-  let room = roomAfter(first.value, scan.word(at))
+  let room = roomAfter(first, scan.word(at))
   // "One hundred and two hundred" turns out to be two numbers only at its last word.
   let beforeLastTerm: Read<number> | undefined
   while (next - at < MOST_WORDS) {
     const wordAt = afterJoiner(scan, next, room)
-    const word = numberWord(scan.following(wordAt), scan.language)
+    const word =
+      numberWord(scan.following(wordAt), scan.language) ?? (takesDigits ? digitsTerm(scan, wordAt, room) : undefined)
     if (!word) break
     if (word.isScale) {
       if (isAnd(scan.word(wordAt - 1))) break

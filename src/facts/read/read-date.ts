@@ -13,13 +13,22 @@ const isAlsoVerb = wordList('may march mar')
 export function dateOf(scan: Scan, at: number, next: number, candidates: DateParts[]): Read<Moment> | undefined {
   const readings = [...new Set(candidates.flatMap((parts) => dateValue(parts) ?? []))]
   const [value] = readings
-  return value ? { value: { kind: 'date', value, readings, ...scan.span(at, next) }, next } : undefined
+  const { start, end, text } = scan.span(at, next)
+  return value ? { value: { kind: 'date', value, readings, start, end, text }, next } : undefined
 }
 
 /** A date that names its month: "September 30, 2026", "30. September", "1er mai", "5 de maio de 2026", "May 2026". */
 export function readDate(scan: Scan, at: number): Read<Moment> | undefined {
   const month = monthAt(scan, at)
   return month ? readMonthFirst(scan, at, month) : readDayFirst(scan, at)
+}
+
+/** "In December" states no date, but a source that says so supports "December 2026" once it gives the year. */
+export function readMonthAlone(scan: Scan, at: number): Read<Moment> | undefined {
+  const month = monthAt(scan, at)
+  if (!month || isAlsoVerb(scan.written(at)) || isShortMonth(scan.word(at))) return undefined
+  const value = `--${String(month).padStart(2, '0')}`
+  return { value: { kind: 'date', value, readings: [value], aside: 'partial', ...scan.span(at, at + 1) }, next: at + 1 }
 }
 
 function readMonthFirst(scan: Scan, at: number, month: number): Read<Moment> | undefined {

@@ -10,7 +10,7 @@ import { inUnit, readUnit, withRemainder } from './read-unit.ts'
 const percentNames = phrases(() => [
   [
     true,
-    `%, ％, percent, per cent, pct, percentage point, percentage points, prozent, prozentpunkte, pour cent, pourcent,
+    `%, ％, percent, percents, per cent, pour-cent, pourcents, pct, percentage point, percentage points, prozent, prozentpunkte, pour cent, pourcent,
     pour cents, por ciento, por cien, por cento, porcento, porciento`,
   ],
 ])
@@ -36,7 +36,7 @@ export function readQuantity(scan: Scan, at: number): Read<Quantity> | undefined
   const read = readPrefixedMoney(scan, unsignedAt) ?? readSuffixed(scan, unsignedAt)
   if (!read) return undefined
   const next = scan.attached(read.next) === '+' && !scan.attached(read.next + 1) ? read.next + 1 : read.next
-  const quantity = { ...(unsignedAt > at ? negated(read.value) : read.value), ...scan.span(at, next) }
+  const quantity = Object.assign(unsignedAt > at ? negated(read.value) : read.value, scan.span(at, next))
   const hedge = next > read.next ? 'over' : hedges.before(scan, at)
   if (hedge) for (const reading of [quantity, ...(quantity.alternatives ?? [])]) Object.assign(reading, { hedge })
   return { value: quantity, next }
@@ -58,8 +58,9 @@ function negated(quantity: Quantity): Quantity {
 }
 
 function numberOf(scan: Scan, at: number, { value: amount, next }: Read<Amount>): Quantity {
-  const { partsAt, ...rest } = amount
-  const number: Quantity = { kind: 'number', value: amount.readings[0], ...rest, ...scan.span(at, next) }
+  const { readings, step, scale, spelt, partsAt } = amount
+  const { start, end, text } = scan.span(at, next)
+  const number: Quantity = { kind: 'number', value: readings[0], readings, step, scale, spelt, start, end, text }
   if (partsAt) {
     number.parts = partsAt.map((part) =>
       plainNumber(amountOf(scan.written(part), scan.language)?.readings[0] ?? 0, scan.span(part, part + 1)),
@@ -70,8 +71,10 @@ function numberOf(scan: Scan, at: number, { value: amount, next }: Read<Amount>)
 
 /** Prices have two decimals, so `€1.249` is first of all over a thousand. */
 function asMoney(number: Quantity, currencies: readonly string[]): Quantity {
-  const readings = number.scale ? number.readings : number.readings.toSorted((a, b) => b - a)
-  return { ...number, kind: 'money', currencies, readings, value: readings[0] ?? number.value }
+  const readings =
+    number.scale || number.readings.length === 1 ? number.readings : number.readings.toSorted((a, b) => b - a)
+  const { step, scale, spelt, parts, start, end, text } = number
+  return { kind: 'money', value: readings[0] ?? 0, readings, currencies, step, scale, spelt, parts, start, end, text }
 }
 
 function readPrefixedMoney(scan: Scan, at: number): Read<Quantity> | undefined {

@@ -20,7 +20,7 @@ const halves = phrases<Half>(() => [
   ['night', 'at night, nachts, de la noche, da noite'],
 ])
 
-const namedTimes = phrases(() => [
+export const namedTimes = phrases(() => [
   ['12:00', 'noon, midday, 12 noon, midi, mediodia, meio-dia'],
   ['00:00', 'midnight, 12 midnight, mitternacht, minuit, medianoche, meia-noite'],
 ])

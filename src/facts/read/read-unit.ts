@@ -7,7 +7,7 @@ import { isAnd } from './read-cardinal.ts'
 
 /** May stand between a number and its unit. */
 const isModifier = wordList(`more additional extra further full whole consecutive straight calendar long short
-  weitere weiteren volle vollen ganze ganzen autres derniers dernieres premiers prochains primeros ultimos primeiros`)
+  weitere weiteren volle vollen ganze ganzen plein pleine autre autres derniers dernieres premiers prochains primeros ultimos primeiros`)
 
 /** The unit after an amount: "30 days", "30-day", "30 more days", "5kg". */
 export function readUnit(scan: Scan, at: number): Read<string> | undefined {
@@ -80,5 +80,6 @@ function isRemainder(value: number, smaller: string, unit: string): boolean {
   const dimension = dimensionOf(unit)
   if (dimension !== dimensionOf(smaller) || dimension === 'temperature') return false
   const ratio = convert(1, unit, smaller)
-  return ratio > 1 && ratio <= 60 && value < ratio
+  // Months are of unequal length, so their days cannot be added up.
+  return unit !== 'month' && ratio > 1 && ratio <= 60 && value < ratio
 }

@@ -19,6 +19,8 @@ const FUNCTION_WORDS: Record<Language, string> = {
     mais ate tem ha fica dias anos meses custa virgula euros dolares reais`,
 }
 
+const SAMPLED_TOKENS = 250
+
 const languagesByWord = lazy(() => {
   const byWord = new Map<string, Language[]>()
   for (const language of LANGUAGES) {
@@ -31,11 +33,11 @@ export function isFunctionWord(word: string): boolean {
   return languagesByWord().has(word)
 }
 
-/** The language with the most words in the text. `alsoIn` names the languages of further words. */
-export function languageOf(tokens: Token[], alsoIn: (word: string) => readonly Language[] | undefined): Language {
+/** The language with the most words in the text's opening. `alsoIn` names the languages of further words. */
+export function languageOf(tokens: Token[], alsoIn: (word: string) => Iterable<Language> | undefined): Language {
   const votes = { en: 0, de: 0, fr: 0, es: 0, pt: 0 }
   const byWord = languagesByWord()
-  for (const { type, word } of tokens) {
+  for (const { type, word } of tokens.slice(0, SAMPLED_TOKENS)) {
     if (type !== 'word') continue
     for (const language of byWord.get(word) ?? []) votes[language] += 1
     for (const language of alsoIn(word) ?? []) votes[language] += 0.9

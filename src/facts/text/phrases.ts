@@ -8,6 +8,7 @@ interface Phrase<Value> {
 }
 
 export interface Phrases<Value> {
+  mayStartWith(word: string): boolean
   /** The longest phrase that starts at this token. */
   at(scan: Scan, at: number): Read<Value> | undefined
   /** The value of the longest phrase that ends just before this token. */
@@ -24,6 +25,7 @@ export function phrases<Value>(entries: () => [Value, string][]): Phrases<Value>
   const byFirstWord = lazy(() => indexBy(all(), 0))
   const byLastWord = lazy(() => indexBy(all(), -1))
   return {
+    mayStartWith: (word) => byFirstWord().has(word),
     at(scan, at) {
       const found = byFirstWord()
         .get(scan.word(at))

@@ -29,19 +29,48 @@ export function fold(text: string): string {
 /** One pass, and every repetition is bounded, so that the time is linear in the text. */
 export function tokenize(text: string): Token[] {
   const tokens: Token[] = []
-  const add = (type: Token['type'], written: string, start: number): void => {
-    const gap = gapBefore(text, tokens.at(-1)?.end, start)
-    tokens.push({ type, text: written, word: fold(written), start, end: start + written.length, gap })
+  let end: number | undefined
+  function add(type: Token['type'], written: string, word: string, start: number): void {
+    const gap = gapBefore(text, end, start)
+    end = start + written.length
+    tokens.push({ type, text: written, word, start, end, gap })
   }
-  for (const { 0: written, 1: escape, 2: link, 3: word, 4: digits, index } of text.matchAll(TOKEN)) {
-    if (word) add('word', written, index)
-    else if (link) add('link', written, index)
-    else if (digits?.includes(',') && !ONE_NUMBER.test(digits)) {
-      for (const part of digits.matchAll(/,|[^,]+/g))
-        add(part[0] === ',' ? 'sign' : 'digits', part[0], index + part.index)
-    } else if (!escape) add(digits ? 'digits' : 'sign', written, index)
+  for (let at = 0; at < text.length;) {
+    // Most of a text is spaces and plain words, which need no pattern.
+    const wordEnd = plainWordEnd(text, at)
+    if (text[at] === ' ') at++
+    else if (wordEnd > at) {
+      const written = text.slice(at, wordEnd)
+      add('word', written, written.toLowerCase(), at)
+      at = wordEnd
+    } else {
+      TOKEN.lastIndex = at
+      const match = TOKEN.exec(text)
+      if (!match) break
+      for (const [type, written, offset] of partsOf(match)) add(type, written, fold(written), match.index + offset)
+      at = TOKEN.lastIndex
+    }
   }
   return tokens
+}
+
+/** The end of a word of ASCII letters that a space or a comma follows, or else `start`. */
+function plainWordEnd(text: string, start: number): number {
+  let at = start
+  while (at - start < 100 && isAsciiLetter(text.charCodeAt(at))) at++
+  return text[at] === ' ' || text[at] === ',' ? at : start
+}
+
+function isAsciiLetter(code: number): boolean {
+  return (code >= 97 && code <= 122) || (code >= 65 && code <= 90)
+}
+
+function partsOf(match: RegExpExecArray): [type: Token['type'], written: string, offset: number][] {
+  const [written, escape, link, word, digits] = [match[0], match[1], match[2], match[3], match[4]]
+  if (escape) return []
+  if (!digits) return [[word ? 'word' : link ? 'link' : 'sign', written, 0]]
+  if (!digits.includes(',') || ONE_NUMBER.test(digits)) return [['digits', digits, 0]]
+  return [...digits.matchAll(/,|[^,]+/g)].map((part) => [part[0] === ',' ? 'sign' : 'digits', part[0], part.index])
 }
 
 function gapBefore(text: string, previousEnd: number | undefined, start: number): Token['gap'] {

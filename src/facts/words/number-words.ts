@@ -2,7 +2,7 @@ import { type Language, LANGUAGES } from '../text/language.ts'
 import { lazy, numbered, wordList } from '../text/lazy.ts'
 
 const FROM_ZERO: Record<Language, string> = {
-  en: `zero|nought one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen
+  en: `zero|nought|naught one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen
     seventeen eighteen nineteen`,
   de: `null eins|ein|eine|einen|einem|einer|eines zwei|zwo drei vier funf|fuenf sechs sieben acht neun zehn elf
     zwolf|zwoelf dreizehn vierzehn funfzehn|fuenfzehn sechzehn siebzehn achtzehn neunzehn`,
@@ -39,7 +39,7 @@ const SCALES: Record<Language, Record<string, number>> = {
     'million|millions|mn|mln': 1e6,
     'crore|crores': 1e7,
     'billion|billions|bn|bln': 1e9,
-    'trillion|trillions|tn': 1e12,
+    'trillion|trillions|tn|tln|trn': 1e12,
   },
   de: {
     dutzend: 12,
@@ -98,9 +98,8 @@ const numberWords = lazy(() => {
   return words
 })
 
-export function languagesOfNumber(word: string): Language[] | undefined {
-  const meanings = numberWords().get(word)
-  return meanings && [...meanings.keys()]
+export function languagesOfNumber(word: string): Iterable<Language> | undefined {
+  return numberWords().get(word)?.keys()
 }
 
 export function numberWord(word: string, language: Language): NumberWord | undefined {
