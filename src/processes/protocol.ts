@@ -12,6 +12,8 @@ export interface Thrown {
   headers?: Record<string, string>
   /** A connection was refused or reset. Holds the words of the error that said so. */
   connection?: string
+  /** The address that was called, where the error knows it. */
+  url?: string
 }
 
 export interface ToolError {

@@ -3,6 +3,7 @@ import path from 'node:path'
 import { describe, expect, test } from 'vitest'
 import { project, invariant } from '#testing/project'
 import { isAlive, PATIENTLY, runnerFor } from '#testing/runner'
+import { listen } from '#testing/server'
 
 const app = (source: string, settings = {}, more = {}) =>
   runnerFor({ module: 'app.mjs', ...settings }, { 'app.mjs': source }, more)
@@ -34,8 +35,9 @@ describe('loading', () => {
   })
 
   test('a missing export is refused before any run, with the nearest one', async () => {
-    await expect(app('export const answer = () => 1', { module: 'app.mjs#anser' })).rejects.toThrow(
-      /passband\.yml `app.mjs` has no function `anser`.\n.*Try: app.mjs#answer/,
+    const files = { 'app.mjs': 'export const answer = () => 1', 'passband.yml': 'target:\n  module: app.mjs#anser' }
+    await expect(runnerFor({ module: 'app.mjs#anser' }, files)).rejects.toThrow(
+      /passband\.yml:2:\d+ `app.mjs` has no function `anser`.\n.*Try: app.mjs#answer/,
     )
   })
 
@@ -119,6 +121,12 @@ describe('faults', () => {
   ])('an error with %s is a %s', async (fields, kind) => {
     const { run } = await app(`export default () => { throw Object.assign(new Error('x'), ${fields}) }`, { retries: 0 })
     expect((await run()).error?.kind).toBe(kind)
+  })
+
+  test('a server that drops the connection is named', async () => {
+    const url = await listen((_, response) => response.destroy())
+    const { error } = await (await app(`export default () => fetch('${url}')`, { retries: 0 })).run()
+    expect(error).toMatchObject({ kind: 'transient', message: expect.stringContaining(new URL(url).host) })
   })
 
   test('each attempt is recorded with its calls, and waits as long as Retry-After says', async () => {

@@ -19,11 +19,19 @@ interface Post extends Member {
 /** A thrown error is transient if it has a status of 429 or 5xx, or tells of a refused or reset connection. */
 function rethrowClassified(error: unknown): never {
   if (!(error instanceof FaultError) || !error.thrown) throw error
-  const { message, status, headers, connection } = error.thrown
+  const { message, status, headers, connection, url } = error.thrown
   const transient = (status ?? 0) >= 400 ? transientOf({ status, headers }) : connection ? {} : undefined
   if (!transient) throw error
-  const cause = connection && !message.includes(connection) ? ` (${connection})` : ''
-  throw new FaultError(message + cause, { kind: 'transient', detail: error.fault.detail, status, ...transient })
+  const cause = connection && !message.includes(connection.replace(/^\w+: /, '')) ? ` (${connection})` : ''
+  // An SDK says only "Connection error." The credentials and the query of the address are left out.
+  const address = URL.parse(url ?? '')
+  const server = address ? `The call to ${code(address.host + address.pathname)} failed. ` : ''
+  throw new FaultError(server + message + cause, {
+    kind: 'transient',
+    detail: error.fault.detail,
+    status,
+    ...transient,
+  })
 }
 
 export function leftRunning(target: string, what: string): Notice {

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest'
 import { runnerFor } from '#testing/runner'
+import { listen } from '#testing/server'
 
 const app = (source: string, settings = {}, more = {}) =>
   runnerFor({ python: 'app.py#answer', ...settings }, { 'app.py': source }, more)
@@ -110,4 +111,14 @@ test('a spinning function is stopped', async () => {
 test('a missing interpreter or function is refused before any run', async () => {
   await expect(app('', { interpreter: '.venv/bin/python' })).rejects.toThrow('`.venv/bin/python` was not found')
   await expect(app('def answers(request): pass')).rejects.toThrow('Try: app.py#answers')
+})
+
+test('a server that drops the connection is named, without the query', async () => {
+  const url = await listen((_, response) => response.destroy())
+  const { run } = await app(EVALUATES, { retries: 0 })
+  const { error } = await run({ input: `import urllib.request\nurllib.request.urlopen("${url}/v1/chat?key=hidden")` })
+  expect(error).toMatchObject({
+    kind: 'transient',
+    message: expect.stringContaining(`${new URL(url).host}/v1/chat\` failed`),
+  })
 })

@@ -13,6 +13,7 @@ import type { Redactor } from '../redaction/redactor.ts'
 import { openWorlds } from '../world/worlds.ts'
 import type { Attempt, Worlds } from '../world/world-types.ts'
 import { targetNamed } from './list.ts'
+import { placeOfTarget } from './place-of-target.ts'
 import { failedRun, Lane } from './run/lane.ts'
 import { Slots } from './run/slots.ts'
 import { setUpSuite, type SuiteHooks } from './run/suite-hooks.ts'
@@ -192,7 +193,7 @@ class TargetRunner implements Runner {
     } catch (error) {
       if (error instanceof FaultError) return error.fault
       if (!(error instanceof UsageError)) throw error
-      const place = 'target' in testCase.written ? testCase.place : { file: this.#suite.file }
+      const place = await placeOfTarget(testCase, this.#suite)
       throw new UsageError(error.problems.map((problem) => ({ place, ...problem })))
     }
   }

@@ -34,6 +34,13 @@ function retryHeaders(link: Link): Record<string, string> {
   return Object.fromEntries(named.filter(([name]) => RETRY_HEADERS.includes(name)))
 }
 
+function urlOf(link: Link): string | undefined {
+  const { remoteAddress, remotePort } = Object(link.socket) as { remoteAddress?: string; remotePort?: number }
+  const host = remoteAddress?.includes(':') ? `[${remoteAddress}]` : remoteAddress
+  const urls = [link, link.response, link.config].filter(isLink).map(({ url }) => url)
+  return urls.find((url) => typeof url === 'string') ?? (host && `tcp://${host}:${remotePort}`)
+}
+
 function headline(error: unknown): string {
   if (!isLink(error)) return `Threw ${String(error)}`
   if (typeof error.message !== 'string') return `Threw ${JSON.stringify(error)}`
@@ -76,6 +83,7 @@ function describe(error: unknown): Thrown {
   const refused = chain.findLast((link) => CONNECTION_CODES.has(link.code as string))
   return {
     ...thrown,
+    url: chain.map(urlOf).find(Boolean),
     ...(answered && { status: statusOf(answered), headers: retryHeaders(answered) }),
     ...(refused && { connection: String(refused.message || refused.code) }),
   }

@@ -64,6 +64,16 @@ def _retry_headers(link: BaseException) -> dict[str, str]:
     return {}
 
 
+def _url(link: BaseException) -> str | None:
+    for holder in (_attribute(link, "request"), _attribute(link, "request_info"), link):
+        url = str(_attribute(holder, "url"))
+        if url.startswith("http"):
+            return url
+    # The errors of urllib do not carry it, but its frames do.
+    urls = (_attribute(frame.f_locals.get("req"), "full_url") for frame, _ in traceback.walk_tb(link.__traceback__))
+    return next((url for url in urls if isinstance(url, str)), None)
+
+
 def _headline(error: BaseException) -> str:
     try:
         text = str(error)
@@ -100,6 +110,8 @@ def describe_error(error: BaseException) -> dict[str, object]:
     for link in reversed(chain):
         if _status(link) is not None:
             thrown.update(status=_status(link), headers=_retry_headers(link))
+        if url := _url(link):
+            thrown["url"] = url
         if _is_lost_connection(link):
             thrown.setdefault("connection", _headline(link))
     return thrown
