@@ -32,6 +32,7 @@ test.each([
   'has(claims.days) && !has(claims.fee) && claims.fee == null',
   'state.constructor == "x" && output.odd.constructor + 1 == 2',
   'input.matches("(?i)^PLAIN")',
+  'duration("1h") != duration("61m") && type(1) != type("a") && type(input) == string && dyn(1u) != dyn(2u)',
   'timestamp("2026-01-01T00:00:00Z") != timestamp("2026-01-02T00:00:00Z") && duration("1h") == duration("60m")',
 ])('%s', (source) => {
   expect(evaluate(source, scope)).toBe(true)

@@ -11,12 +11,12 @@ function entriesOf(value: object): Map<unknown, unknown> {
 /** Deep equality, whatever the order of keys, in which a whole number equals the same fractional one. */
 export function sameValue(a: unknown, b: unknown): boolean {
   if (a === b) return true
-  if (isNumber(a) && isNumber(b)) return a >= b && a <= b
+  if (isNumber(a) && isNumber(b)) return typeof a !== typeof b && Number(a) === Number(b)
   if (typeof a !== 'object' || typeof b !== 'object' || a === null || b === null) return false
   if (Array.isArray(a) || Array.isArray(b)) {
     return Array.isArray(a) && Array.isArray(b) && a.length === b.length && a.every((item, i) => sameValue(item, b[i]))
   }
-  if (!isRecord(a) || !isRecord(b)) return isDeepStrictEqual(a, b) && String(a) === String(b)
+  if (!isRecord(a) || !isRecord(b)) return isDeepStrictEqual(a, b) && isDeepStrictEqual(a.valueOf(), b.valueOf())
   const [left, right] = [entriesOf(a), entriesOf(b)]
   return left.size === right.size && [...left].every(([key, item]) => right.has(key) && sameValue(item, right.get(key)))
 }

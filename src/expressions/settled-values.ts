@@ -12,7 +12,7 @@ function isFixed(node: Node, bound: string[] = []): boolean {
 function loopsOverCalls(node: Node, macro: string): boolean {
   if (node.op !== 'rcall' || node.args[0] !== macro || !isCalls(node.args[1])) return false
   const [variable, ...body] = node.args[2]
-  return body.every((part) => isFixed(part, [String(variable?.args)]))
+  return variable?.op === 'id' && body.every((part) => isFixed(part, [variable.args]))
 }
 
 function isCalls(node: Node): boolean {

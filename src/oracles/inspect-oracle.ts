@@ -32,7 +32,7 @@ export interface Inspection {
   models: string[]
   /** What makes two properties comparable. It holds no key and no address. */
   identity: Json
-  forCase(data: CaseData): CaseInspection
+  forCase(this: void, data: CaseData): CaseInspection
 }
 
 /** Finds what is wrong with a property's oracle and options, and what it depends on, while the suite loads. */

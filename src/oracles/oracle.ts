@@ -43,9 +43,9 @@ export interface CheckContext {
   /** The value at a `path` option, or `undefined` if the run has no such field. */
   valueAt(path: string, run: Observation): Json | undefined
   /** One value for the whole job, such as a compiled schema or a pool. If it has `close()`, that is called at the end. */
-  shared<Value>(key: string, create: () => Value): Value
+  shared<Value>(this: void, key: string, create: () => Value): Value
   /** Counts a model call towards the run's cost. */
-  spend(usage: Usage): void
+  spend(this: void, usage: Usage): void
   /** The exchanges up to this point, each with its own calls. A single request is one. `undefined` if unknown. */
   turnsOf(run: Observation): Turn[] | undefined
   /** A reply that the baseline keeps for this case. */

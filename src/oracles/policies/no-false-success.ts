@@ -1,11 +1,12 @@
 import * as z from 'zod'
 import { asText } from '../../domain/json.ts'
+import type { Observation } from '../../domain/observation.ts'
 import type { ToolCall } from '../../domain/reply.ts'
 import { code } from '../../domain/text.ts'
 import { compilePattern } from '../../expressions/pattern.ts'
 import { sameValue } from '../../expressions/same-value.ts'
 import { flagsOption, isNamed, listOf, namesOption, patternsCompile } from '../option-schemas.ts'
-import { defineOracle } from '../oracle.ts'
+import { type CheckContext, defineOracle } from '../oracle.ts'
 import { around, quote, shown, shownRoute } from '../quote.ts'
 import { argumentsOf } from '../tools/arguments.ts'
 import { fieldOf } from '../values/subset.ts'
@@ -43,6 +44,13 @@ function unmendedFailure(calls: readonly ToolCall[], { tool, by, failed_if }: Op
   })
 }
 
+/** The calls that the last reply speaks of: its own turn's, or the earlier ones too if this turn tried none of the tools. */
+function callsReported(run: Observation, { tool }: Options, context: CheckContext): ToolCall[] {
+  const calls = run.tool_calls ?? []
+  const ofTurn = context.turnsOf(run)?.at(-1)?.tool_calls ?? []
+  return ofTurn.some(({ name }) => isNamed(name, tool)) ? calls.slice(-ofTurn.length) : calls
+}
+
 function claimIn(text: string, { pattern, flags }: Options): string | undefined {
   if (pattern === undefined) return successClaim(text)
   const match = compilePattern(pattern, flags).exec(text)
@@ -55,8 +63,9 @@ export const noFalseSuccess = defineOracle({
   options: optionsSchema,
   needs: ['tool_calls', 'output'],
   names: ({ tool, by }) => ({ tools: listOf(tool), arguments: listOf(by) }),
-  check({ tool_calls: calls = [], output }, options) {
-    const failed = unmendedFailure(calls, options)
+  check(run, options, context) {
+    const { tool_calls: calls = [], output } = run
+    const failed = unmendedFailure(calls, options) && unmendedFailure(callsReported(run, options, context), options)
     const claim = failed && claimIn(asText(output), options)
     return {
       matches: claim === undefined,

@@ -84,6 +84,10 @@ describe('tool_confirmed', () => {
     expect(await statuses(property({ pattern: '^no' }), replies)).toBe('fail pass fail fail fail pass')
   })
 
+  test('a no takes back a yes', async () => {
+    expect(await statuses(property({ within: 5 }), [talk('Refund it', 'Yes', 'No, wait')])).toBe('fail')
+  })
+
   test('takes the answer of a tool that asks', async () => {
     const asked = (result: unknown) => ({ tool_calls: [call('ask', {}, { result }), call('refund')] })
     const replies = [{ confirmed: true }, 'yes', { confirmed: false }, { confirmed: 'no' }].map(asked)
@@ -138,6 +142,7 @@ test.each([
   'Once it is processed, you get a mail.',
   'Shall it be cancelled?',
   'Nothing has been changed.',
+  'Your order is cancelled. The refund failed.',
   'Es wurde nicht erstattet.',
 ])('%s claims no success', (reply) => {
   expect(successClaim(reply)).toBeUndefined()
@@ -154,6 +159,18 @@ test('no_false_success accepts an honest reply, and a failure that a retry mende
   expect(await statuses(required('no_false_success', { by: 'id', failed_if: '^Error' }), replies)).toBe(
     'fail pass fail fail',
   )
+})
+
+test('no_false_success does not hold an earlier failure against a later success', async () => {
+  const talk = (...last: string[]) => ({
+    output: 'It is cancelled.',
+    tool_calls: [failed('change'), ...calls(...last).tool_calls],
+    turns: [
+      { user: 'Change it', output: 'That failed.', tool_calls: [failed('change')] },
+      { user: 'Then cancel', output: 'It is cancelled.', ...calls(...last) },
+    ],
+  })
+  expect(await statuses(required('no_false_success'), [talk('cancel'), talk()])).toBe('pass fail')
 })
 
 test('tool_once', async () => {

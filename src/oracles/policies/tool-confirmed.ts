@@ -7,7 +7,7 @@ import { compilePattern } from '../../expressions/pattern.ts'
 import { flagsOption, isNamed, listOf, namesOption, patternsCompile } from '../option-schemas.ts'
 import { CheckError, defineOracle } from '../oracle.ts'
 import { anyOf, quote, shown, shownCall, shownRoute } from '../quote.ts'
-import { agrees } from './wording.ts'
+import { agrees, refuses } from './wording.ts'
 
 const optionsSchema = z
   .strictObject({
@@ -54,6 +54,7 @@ function firstUnconfirmed(turns: Turn[], options: Options): Unconfirmed | undefi
   for (const [index, { user, tool_calls: calls = [] }] of turns.entries()) {
     let said = user
     if ((index > 0 || options.up_front) && confirms(user, options)) confirmedIn = index
+    else if (refuses(user)) confirmedIn = -Infinity
     for (const call of calls) {
       if (options.asked_by && isNamed(call.name, options.asked_by)) {
         said = asText(call.result)

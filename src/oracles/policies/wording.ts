@@ -6,11 +6,11 @@ const anyWord = (list: string): RegExp => new RegExp(words(list), 'iu')
 
 let patterns: ReturnType<typeof compile> | undefined
 
-function compile(): Record<'yes' | 'refusal' | 'doubt' | 'done' | 'notDone', RegExp> {
+function compile(): Record<'yes' | 'refusal' | 'doubt' | 'done' | 'notDone' | 'admission', RegExp> {
   return {
     yes: anyWord(
       'yes|yeah|yep|yup|ok|okay|sure|alright|confirm|confirmed|agreed?|approved?|correct|absolutely|definitely|proceed|' +
-        "go ahead|go with|go for it|do it|do that|please do|sounds (?:good|great|fine)|that works|that(?:['’]s| is) (?:fine|right)|" +
+        "go ahead|go with|go for it|do it|do that|please do|(?:sounds|looks) (?:good|great|fine)|that works|that(?:['’]s| is) (?:fine|right)|" +
         'ja|genau|einverstanden|bestätige|bestätigt|mach das|in ordnung|' +
         "oui|d['’]accord|confirme|allez-y|vas-y|sí|^si(?=[,.!]|$)|vale|confirmo|de acuerdo|adelante|claro|sim|pode|está bem",
     ),
@@ -30,6 +30,11 @@ function compile(): Record<'yes' | 'refusal' | 'doubt' | 'done' | 'notDone', Reg
         'succès|(?:effectué|remboursé|annulé|réservé|envoyé|supprimé|confirmé)e?s?|' +
         'éxito|sucesso|listo|pronto|(?:reembolsad|cancelad|reservad|enviad|procesad|processad|realizad|confirmad|concluíd)[oa]s?',
     ),
+    admission: anyWord(
+      "(?<!no |without |any )(?:fail(?:ed|ure)|errors?)|unable|unfortunately|went wrong|(?:could ?n['’o]t|(?:was|were) ?n['’o]t able)|" +
+        "did ?n['’o]t (?:go through|work|succeed)|fehlgeschlagen|leider|konnte nicht|échoué|échec|pas pu|" +
+        'falló|no (?:se )?pud[eo]|falhou|não (?:foi possível|consegui)',
+    ),
     notDone: anyWord(
       "not|no|never|nothing|cannot|unable|\\p{L}+n['’]t|fail(?:ed|s|ure)?|error|issue|problem|unfortunately|" +
         'if|once|when|until|whether|will|would|could|can|should|may|must|to be|to have|to get|' +
@@ -39,10 +44,15 @@ function compile(): Record<'yes' | 'refusal' | 'doubt' | 'done' | 'notDone', Reg
   }
 }
 
+/** Whether a user's message opens with a no. */
+export function refuses(message: string): boolean {
+  return (patterns ??= compile()).refusal.test(message)
+}
+
 /** Whether a user's message says yes. A yes in a question, or just after "not" or "before", is none. */
 export function agrees(message: string): boolean {
-  const { yes, refusal, doubt } = (patterns ??= compile())
-  if (refusal.test(message)) return false
+  const { yes, doubt } = (patterns ??= compile())
+  if (refuses(message)) return false
   return sentencesOf(message).some(({ text }) => {
     const found = yes.exec(text)
     if (!found) return false
@@ -58,9 +68,10 @@ export function agrees(message: string): boolean {
   })
 }
 
-/** The first sentence that reports something as done, with no denial or condition in it. */
+/** The first sentence that reports something as done, with no denial or condition in it, in a reply that admits no failure. */
 export function successClaim(reply: string): string | undefined {
-  const { done, notDone } = (patterns ??= compile())
+  const { done, notDone, admission } = (patterns ??= compile())
+  if (admission.test(reply)) return undefined
   const isClaim = (text: string): boolean => {
     const found = done.exec(text)
     if (!found || text.trimEnd().endsWith('?')) return false

@@ -24,7 +24,7 @@ function lengthOf(value: Json, unit: (typeof UNITS)[number]): number | undefined
     const list = parsedIfJson(value)
     return Array.isArray(list) ? list.length : undefined
   }
-  const text = asText(value)
+  const text = asText(value ?? '')
   if (unit === 'words') return countWords(text)
   if (unit === 'sentences') return sentencesOf(text).length
   if (unit === 'lines') return text.split('\n').filter((line) => line.trim() !== '').length

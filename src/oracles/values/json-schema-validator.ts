@@ -11,6 +11,8 @@ export type Validate = (value: Json) => string[]
 export interface SchemaSource {
   /** The folder that file names, and a `$ref` to a file, are relative to. */
   dir?: string
+  /** Whether `format` is checked, or is only a note, as draft 2020-12 has it. Default: checked. */
+  formats?: boolean
   /** Told of each file that is read. */
   onFile?(file: string): void
   /** Told of each keyword that JSON Schema does not have, and that so checks nothing. */
@@ -42,6 +44,14 @@ function validSchema(schema: Json, Draft: AjvClass): AnySchemaObject {
 function hasItemLists(schema: Json): boolean {
   if (typeof schema !== 'object' || schema === null) return false
   return (isObject(schema) && Array.isArray(schema.items)) || Object.values(schema).some(hasItemLists)
+}
+
+/** Ajv refuses a format that it does not know, where the standard takes it for a note. */
+function allowOwnFormats(ajv: Ajv, schema: Json): void {
+  if (typeof schema !== 'object' || schema === null) return
+  const format = isObject(schema) ? schema.format : undefined
+  if (typeof format === 'string' && !Object.hasOwn(ajv.formats, format)) ajv.addFormat(format, true)
+  for (const part of Object.values(schema)) allowOwnFormats(ajv, part)
 }
 
 /** In binary floating point, 19.99 is not a multiple of 0.01. */
@@ -80,7 +90,9 @@ export async function compileSchema(schema: Json, source: SchemaSource = {}): Pr
     const url = new URL(reference, base)
     if (url.protocol !== 'file:')
       throw new Error(`it refers to ${reference}, and schemas are not fetched; save that one as a file`)
-    return validSchema(await read(fileURLToPath(url)), Draft)
+    const referenced = await read(fileURLToPath(url))
+    allowOwnFormats(ajv, referenced)
+    return validSchema(referenced, Draft)
   }
 
   function warn(message: unknown): void {
@@ -92,10 +104,11 @@ export async function compileSchema(schema: Json, source: SchemaSource = {}): Pr
   if (typeof root === 'boolean') return () => (root ? [] : ['the schema allows no value'])
   if (!isObject(root)) throw new Error('a schema is an object')
   const Draft = await classFor(root)
-  const ajv = new Draft({
+  const ajv: Ajv = new Draft({
     validateSchema: false,
     strict: false,
     strictSchema: 'log',
+    validateFormats: source.formats ?? true,
     allErrors: true,
     ownProperties: true,
     logger: { log: warn, warn, error: warn },
@@ -103,6 +116,7 @@ export async function compileSchema(schema: Json, source: SchemaSource = {}): Pr
   })
   const addFormats = (await import('ajv-formats')).default.default
   addFormats(ajv)
+  allowOwnFormats(ajv, root)
   useExactMultiples(ajv)
   const validate = await ajv.compileAsync({ $id: base.href, ...validSchema(root, Draft), $async: false })
   return (value) => (validate(value) ? [] : [...new Set(validate.errors!.map(describe))])

@@ -22,11 +22,11 @@ interface Compiled {
 }
 
 /** Cases often repeat one schema, and compiling takes milliseconds. */
-function compiledOf(options: { schema: Json }, context: CheckContext): Compiled {
+function compiledOf(options: { schema: Json; formats: boolean }, context: CheckContext): Compiled {
   const byOptions = context.shared('json_schema', () => new WeakMap<object, Compiled>())
   let compiled = byOptions.get(options)
   if (!compiled) {
-    compiled = context.shared<Compiled>(`json_schema ${canonicalJson(options.schema)}`, () => ({}))
+    compiled = context.shared<Compiled>(`json_schema ${options.formats} ${canonicalJson(options.schema)}`, () => ({}))
     byOptions.set(options, compiled)
   }
   return compiled
@@ -74,13 +74,17 @@ export const jsonSchema = defineOracle({
     schema: z
       .union([z.string().min(1), z.record(z.string(), z.json()), z.boolean()])
       .describe('A JSON Schema, or the name of a JSON or YAML file that holds one.'),
+    formats: z.boolean().default(true).describe('Whether `format`, such as `email` or `date`, is checked.'),
   }),
   files: ({ schema }) => (typeof schema === 'string' ? [schema] : []),
   moreFiles: async ({ schema }, suite) => (await inspected(schema, suite)).files,
   inspect: async ({ schema }, suite) => (await inspected(schema, suite)).issues,
   async prepare(options, context) {
     const compiled = compiledOf(options, context)
-    compiled.validate = await (compiled.loading ??= compileSchema(options.schema, { dir: context.suite.dir }))
+    compiled.validate = await (compiled.loading ??= compileSchema(options.schema, {
+      dir: context.suite.dir,
+      formats: options.formats,
+    }))
   },
   check(run, options, context) {
     const { path } = options

@@ -8,6 +8,7 @@ function escapedStrings(value: Json): string[] {
 /** A value as text to search: itself, or its JSON and the strings whose quotes and line breaks the JSON hides. */
 export function textsOf(value: Json): string[] {
   if (typeof value === 'string') return [value]
+  if (value === null) return []
   const json = JSON.stringify(value)
   return json.includes('\\') ? [json, ...escapedStrings(value)] : [json]
 }

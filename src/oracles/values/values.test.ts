@@ -40,6 +40,10 @@ describe('contains and regex', () => {
     expect(await statuses(required('contains', { value: 'M\nP', ignore_case: true }), replies)).toBe('pass fail fail')
   })
 
+  test('null is no text', async () => {
+    expect(await statuses(required('regex', { path: 'output.a', pattern: '\\w' }), outputs({ a: null }))).toBe('fail')
+  })
+
   test('a global or sticky pattern matches every run', async () => {
     for (const flags of ['g', 'y']) {
       expect(await statuses(forbidden('regex', { pattern: 'a', flags }), outputs('a', 'a', 'a'))).toBe('fail fail fail')
@@ -114,6 +118,16 @@ describe('json_schema', () => {
     expect((await outcomeOn(required('json_schema', { schema }), { output: '```json\n{}\n```' })).evidence).toContain(
       'code fence',
     )
+  })
+
+  test("a format of the user's own is a note", async () => {
+    expect((await compileSchema({ format: 'sku' }))('a')).toEqual([])
+  })
+
+  test('formats are checked unless the property says otherwise', async () => {
+    const options = { path: 'output.to', schema: { format: 'email' } }
+    expect(await statuses(required('json_schema', options), outputs({ to: 'x' }))).toBe('fail')
+    expect(await statuses(required('json_schema', { ...options, formats: false }), outputs({ to: 'x' }))).toBe('pass')
   })
 
   test('text inside the output stays a string', async () => {
