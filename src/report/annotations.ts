@@ -7,7 +7,7 @@ import { otherReasons, sentenceOf } from './words/caveats.ts'
 import { commandsFor } from './words/commands.ts'
 import { difference, name, rate } from './words/figures.ts'
 import { checkCounts, floorSentence, sliceName, sliceStatus } from './words/rates.ts'
-import { evidenceOf, failedRuns, standing } from './words/violations.ts'
+import { evidenceOf, howOften, standing } from './words/violations.ts'
 
 /** Plain text for a line of a file, which is named from the repository's root. */
 export interface Annotation {
@@ -49,7 +49,7 @@ function violationAnnotation(digest: Digest, violation: Violation): Annotation {
   const check = checkOf(digest, violation.case_id, violation.property)
   const finding = check?.counts.finding
   const lines = [
-    `${name(violation.property)} in ${name(violation.case_id)} ${failedRuns(violation)}; ${standing(digest, violation)}.`,
+    `${name(violation.property)} in ${name(violation.case_id)} ${howOften(digest, violation)}; ${standing(digest, violation)}.`,
     ...(finding ? [clip(evidenceOf(finding), 600)] : []),
     ...(check ? commandsFor(digest.result, check) : []),
   ]

@@ -64,6 +64,11 @@ export function checkOf(digest: Digest, caseId: string, property: string): Check
   return row && counts && { row, property, counts }
 }
 
+/** Whether the oracle looked at all runs of the case at once, and so has a single outcome for them. */
+export function spansRuns({ row, counts }: Check): boolean {
+  return counts.outcomes.length === 1 && row.runs > 1
+}
+
 /** A failure that shows why a slice fell. */
 export function exampleOf(digest: Digest, slice: SliceRow): Check | undefined {
   const wanted = slice.property === '*' ? slice.mostly : slice.property

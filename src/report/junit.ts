@@ -1,4 +1,3 @@
-import XmlBuilder from 'fast-xml-builder'
 import type { CaseRow, FloorRow, SliceRow, Violation } from '../domain/decision.ts'
 import type { Result } from '../domain/result.ts'
 import { clip, plural } from '../domain/text.ts'
@@ -8,7 +7,7 @@ import { otherReasons, sentenceOf } from './words/caveats.ts'
 import { commandsFor } from './words/commands.ts'
 import { name, rate } from './words/figures.ts'
 import { checkCounts, floorCells, floorSentence, sliceName, sliceStatus } from './words/rates.ts'
-import { evidenceOf, failedRuns, standing } from './words/violations.ts'
+import { evidenceOf, howOften, standing } from './words/violations.ts'
 
 /** A test fails or errs only for what decided the verdict. Whatever only warns goes to its `output`. */
 interface Test {
@@ -36,32 +35,28 @@ export function renderJunit(result: Result): string {
     })),
   }).filter(([, tests]) => tests.length > 0)
 
-  const suite = inert(result.suite.name)
-  const builder = new XmlBuilder({
-    ignoreAttributes: false,
-    attributeNamePrefix: '@',
-    suppressBooleanAttributes: false,
-    suppressEmptyNode: true,
+  const suites = groups.map(([group, tests]) => {
+    const classname = `${result.suite.name}.${group}`
+    const testcases = tests.map((test) => testcase(test, classname))
+    return element(
+      'testsuite',
+      { name: classname, ...totals(tests), timestamp: result.created_at },
+      `\n${testcases.join('')}`,
+    )
   })
-  const testsuites = {
-    '@name': suite,
+  const all = {
+    name: result.suite.name,
     ...totals(groups.flatMap(([, tests]) => tests)),
-    '@time': (result.duration_ms / 1000).toFixed(3),
-    testsuite: groups.map(([group, tests]) => ({
-      '@name': `${suite}.${group}`,
-      ...totals(tests),
-      '@timestamp': inert(result.created_at),
-      testcase: tests.map((test) => element(test, `${suite}.${group}`)),
-    })),
+    time: (result.duration_ms / 1000).toFixed(3),
   }
-  return `<?xml version="1.0" encoding="UTF-8"?>\n${builder.build({ testsuites })}\n`
+  return `<?xml version="1.0" encoding="UTF-8"?>\n${element('testsuites', all, `\n${suites.join('')}`)}`
 }
 
 function caseTest(digest: Digest, row: CaseRow, violations: readonly Violation[]): Test {
   const blocking: string[] = []
   const warnings: string[] = []
   for (const violation of violations) {
-    const head = `${name(violation.property)} ${failedRuns(violation)}; ${standing(digest, violation)}`
+    const head = `${name(violation.property)} ${howOften(digest, violation)}; ${standing(digest, violation)}`
     const list = violation.blocks ? blocking : warnings
     list.push(explained(digest, head, checkOf(digest, row.id, violation.property)))
   }
@@ -105,21 +100,31 @@ function floorTest(floor: FloorRow): Test {
 
 function totals(tests: readonly Test[]): Record<string, number> {
   return {
-    '@tests': tests.length,
-    '@failures': tests.filter((test) => test.failure).length,
-    '@errors': tests.filter((test) => test.error).length,
-    '@skipped': tests.filter((test) => test.skipped).length,
+    tests: tests.length,
+    failures: tests.filter((test) => test.failure).length,
+    errors: tests.filter((test) => test.error).length,
+    skipped: tests.filter((test) => test.skipped).length,
   }
 }
 
-function element(test: Test, classname: string): Record<string, unknown> {
-  const node: Record<string, unknown> = { '@name': inert(test.name), '@classname': classname }
-  if (test.file !== undefined) node['@file'] = inert(test.file)
-  if (test.line !== undefined) node['@line'] = test.line
+function testcase(test: Test, classname: string): string {
+  let content = ''
   for (const kind of ['failure', 'error', 'skipped'] as const) {
-    const text = test[kind] && inert(test[kind])
-    if (text) node[kind] = { '@message': text.split('\n')[0], '#text': text }
+    const text = test[kind]
+    if (text) content += element(kind, { message: text.split('\n')[0] }, escaped(text))
   }
-  if (test.output) node['system-out'] = inert(test.output)
-  return node
+  if (test.output) content += element('system-out', {}, escaped(test.output))
+  return element('testcase', { name: test.name, classname, file: test.file, line: test.line }, content)
+}
+
+function element(tag: string, attributes: Record<string, string | number | undefined>, xml: string): string {
+  let opening = tag
+  for (const [key, value] of Object.entries(attributes)) {
+    if (value !== undefined) opening += ` ${key}="${escaped(String(value))}"`
+  }
+  return xml ? `<${opening}>${xml}</${tag}>\n` : `<${opening}/>\n`
+}
+
+function escaped(text: string): string {
+  return inert(text).replaceAll(/[&<>"]/g, (character) => `&#${character.charCodeAt(0)};`)
 }

@@ -14,7 +14,7 @@ import { poolSentences } from './words/pool.ts'
 import { checkCounts, floorSentence, recheckSentence, sliceName, sliceStatus } from './words/rates.ts'
 import { whyNothingRan } from './words/selection.ts'
 import { shiftSentence } from './words/shifts.ts'
-import { evidenceOf, failedRuns, groupTotals, standing } from './words/violations.ts'
+import { evidenceOf, howOften, groupTotals, standing } from './words/violations.ts'
 
 type Colors = ReturnType<typeof picocolors.createColors>
 
@@ -77,7 +77,7 @@ function groupLines(digest: Digest, group: ViolationGroup, colors: Colors): stri
   const [first, ...others] = group.violations
   const check = checkOf(digest, first.case_id, first.property)
   const mark = group.blocks ? colors.red('✗') : colors.yellow('!')
-  const example = `${name(first.case_id)}: ${failedRuns(first)}; ${standing(digest, first)}`
+  const example = `${name(first.case_id)}: ${howOften(digest, first)}; ${standing(digest, first)}`
   const details = check ? evidenceLines(digest, check, colors) : []
   if (others.length === 0) return [`${mark} ${line(`${name(group.property)} in ${example}`)}`, ...details.map(indent)]
   const rest = [

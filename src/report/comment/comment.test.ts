@@ -1,6 +1,14 @@
 import { load } from 'js-yaml'
 import { describe, expect, test } from 'vitest'
-import { aViolation, blockedResult, cleanResult, manyViolations, RESULT_STATES } from '#testing/results'
+import {
+  aCaseRow,
+  aViolation,
+  blockedResult,
+  cleanResult,
+  counts,
+  manyViolations,
+  RESULT_STATES,
+} from '#testing/results'
 import { resultSchema } from '../../domain/result.ts'
 import { renderComment, renderProblems, renderSummary } from './comment.ts'
 
@@ -33,6 +41,17 @@ test('an unknown cost is not shown as zero', () => {
 test('a case or property may be named like a member of every object', () => {
   const violations = [aViolation({ case_id: 'greeting', property: 'constructor' }), aViolation({ case_id: 'toString' })]
   expect(renderComment(blockedResult({ violations }))).toContain('**`constructor`** in `greeting`: failed 3 of 5 runs')
+})
+
+test('an oracle that looks at all runs is not said to have had one, and its command makes them all', () => {
+  const violations = [
+    aViolation({ case_id: 'a', property: 'same', failed: 1, runs: 1, baseline: { failed: 0, runs: 1 } }),
+  ]
+  const comment = renderComment(
+    blockedResult({ violations, runs: 200, cases: [aCaseRow('a', { same: counts('f') }, { runs: 10 })] }),
+  )
+  expect(comment).toContain('failed across its 10 runs · new: held on `main`')
+  expect(comment).toContain('passband run --case a --seed 7 --runs 10\npassband triage a')
 })
 
 describe('the waiver to paste', () => {

@@ -4,6 +4,7 @@ import type { Result } from '../../domain/result.ts'
 import { clip, plural } from '../../domain/text.ts'
 import { type Digest, digestOf } from '../digest.ts'
 import { otherWarnings } from '../words/caveats.ts'
+import { series } from '../words/figures.ts'
 import { caseIds } from '../words/headline.ts'
 import { beforeAfterFold, casesSection, floorExamples, improvedFold, newlyFailingFold, unjudgedFold } from './cases.ts'
 import { type Detail, DETAIL_STEPS, SUMMARY_DETAIL } from './detail.ts'
@@ -97,8 +98,8 @@ function detailsTitle(digest: Digest): string {
     digest.newlyFailing.length > 0 && `${plural(caseIds(digest.newlyFailing).length, 'case')} newly failing`,
     digest.improvedCases.length > 0 && `${plural(caseIds(digest.improvedCases).length, 'case')} improved`,
     digest.result.environment_changes.length > 0 && 'changes in the environment',
-  ].filter(Boolean)
-  return inside.length > 0 ? `Details: ${inside.join(', ')}` : 'Details'
+  ].filter((part) => part !== false)
+  return inside.length > 0 ? `Details, including ${series(inside)}` : 'Details'
 }
 
 function shortened(dropped: string | undefined): string {

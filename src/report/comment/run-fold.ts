@@ -53,8 +53,13 @@ function partsOf(run: Excerpt, { chars }: Detail): Part[] {
     ['context', each(run.context?.map(({ id, text }) => `[${id}] ${text}`))],
     ['claims', each(Object.entries(run.claims ?? {}).map(([claim, value]) => `${claim}: ${value}`))],
     ['retries', each(run.retries?.map((message, index) => `${index + 1}. ${message}`))],
-    ['error', run.error && [run.error.message, run.error.detail].filter(Boolean).join('\n')],
+    ['error', run.error && errorText(run.error)],
   ]
+}
+
+/** A stack trace begins with its message. */
+function errorText({ message, detail = '' }: NonNullable<Excerpt['error']>): string {
+  return detail.includes(message) ? detail : `${message}\n${detail}`.trimEnd()
 }
 
 function callLine(call: NonNullable<Excerpt['tool_calls']>[number], index: number): string {

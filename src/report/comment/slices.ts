@@ -34,7 +34,10 @@ export function movedTable(
   statusOf: (row: SliceRow) => string,
 ): string {
   const header = ['slice', `${before}:`, `${after}:`, 'difference (95% interval):', '']
-  return someRows(rows, detail.rows, header, (row) => [...comparison(row), `${mark(row)} ${prose(statusOf(row))}`])
+  return someRows(rows, detail.rows, header, (row) => [
+    ...comparison(row),
+    `${mark(row)} ${prose(statusOf(row)).replace(', mostly', ',<br>mostly')}`,
+  ])
 }
 
 export function floorsSection({ missedFloors }: Digest, detail: Detail): string {

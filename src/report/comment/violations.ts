@@ -2,7 +2,7 @@ import type { Violation } from '../../domain/decision.ts'
 import { plural } from '../../domain/text.ts'
 import { checkOf, type Digest, type ViolationGroup } from '../digest.ts'
 import { name } from '../words/figures.ts'
-import { environmentChange, evidenceOf, failedRuns, groupTotals, standing } from '../words/violations.ts'
+import { environmentChange, evidenceOf, failedRuns, howOften, groupTotals, standing } from '../words/violations.ts'
 import { waiverFor } from '../words/waiver.ts'
 import { type Detail, someBullets, someRows } from './detail.ts'
 import { evidence, outcomeMarks } from './evidence.ts'
@@ -64,7 +64,7 @@ function groupBlock(digest: Digest, group: ViolationGroup, detail: Detail): stri
 function violationBlock(digest: Digest, violation: Violation, detail: Detail): string {
   const check = checkOf(digest, violation.case_id, violation.property)
   const marks = check && check.counts.outcomes.length > 1 ? ` ${outcomeMarks(check.counts.outcomes)}` : ''
-  const what = prose(`${name(violation.case_id)}: ${failedRuns(violation)}`)
+  const what = prose(`${name(violation.case_id)}: ${howOften(digest, violation)}`)
   const changes = violation.environment_changes ?? []
   const more = changes.length > MOST_CHANGES ? `, and ${changes.length - MOST_CHANGES} more` : ''
   const changed = prose(changes.slice(0, MOST_CHANGES).map(environmentChange).join(', ') + more)

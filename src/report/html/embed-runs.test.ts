@@ -28,7 +28,7 @@ test('a failing run is kept however many passing ones come before it, and the pa
     fileOf(jsonLines([...ids.map((id) => aRun(id, 1, 'pass')), aRun('last', 1, 'fail')])),
   )
   expect(embedded.cases.get('last')?.runs).toMatchObject([{ run: 1, findings: [{ property: 'p', status: 'fail' }] }])
-  expect(leftOutNote(digestOf(result), embedded)).toContain('1,501 of 3,001 runs, failing ones first')
+  expect(leftOutNote(digestOf(result), embedded)).toContain('1,001 of 3,001 runs, failing ones first')
 })
 
 test('one case with very many failures leaves room for the others', async () => {

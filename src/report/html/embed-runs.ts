@@ -19,6 +19,7 @@ interface Room {
   chars: number
 }
 
+const MAY_HAVE_FAILED = /"(fail|error)"/
 const SIZE: ExcerptSize = { output: 8000, text: 2000, items: 80 }
 
 /**
@@ -26,9 +27,9 @@ const SIZE: ExcerptSize = { output: 8000, text: 2000, items: 80 }
  * room, so that the file is read once and passing runs never displace failing ones.
  */
 export async function embedRuns(result: Result, file: string): Promise<EmbeddedRuns> {
-  const failing: Room = { runs: 3000, chars: 5_000_000 }
-  const beside: Room = { runs: 1000, chars: 1_000_000 }
-  const passing: Room = { runs: 1500, chars: 1_500_000 }
+  const failing: Room = { runs: 2000, chars: 5_000_000 }
+  const beside: Room = { runs: 500, chars: 1_000_000 }
+  const passing: Room = { runs: 1000, chars: 1_500_000 }
   const known = new Set(result.cases.map((row) => row.id))
   const troubled = new Map(result.cases.filter(isTroubled).map((row) => [row.id, row]))
   const cases: EmbeddedRuns['cases'] = new Map()
@@ -48,17 +49,23 @@ export async function embedRuns(result: Result, file: string): Promise<EmbeddedR
     if (!known.has(run.case_id)) return
     const failed = run.error !== undefined || Object.values(run.outcomes).some(({ status }) => status !== 'pass')
     const room = failed ? failing : troubled.has(run.case_id) ? beside : passing
-    const alike = cases.get(run.case_id)?.runs.filter((view) => isFailure(view) === failed).length ?? 0
-    if (hasRoom(room) && (room === passing || alike < share)) keep(run.case_id, room, viewOf(run))
+    const alike = (): number => cases.get(run.case_id)?.runs.filter((view) => isFailure(view) === failed).length ?? 0
+    if (hasRoom(room) && (room === passing || alike() < share)) keep(run.case_id, room, viewOf(run))
     const entry = cases.get(run.case_id)
-    if (entry && run.given?.context) {
+    if (entry && run.given?.context && hasRoom(room)) {
       const { input, context } = excerptOf({ case_id: run.case_id, run: 1, seed: 0, given: run.given }, SIZE)
       entry.given = { input, context }
       room.chars -= JSON.stringify(context).length
     }
   }
 
-  const complete = await readRuns(file, consider, () => troubled.size > 0 || hasRoom(passing))
+  /** Parsing is most of the work, so a line that no room is left for is not parsed. */
+  function isWanted(line: string): boolean {
+    const wantsPassing = (troubled.size < known.size && hasRoom(passing)) || (troubled.size > 0 && hasRoom(beside))
+    return wantsPassing || (hasRoom(failing) && MAY_HAVE_FAILED.test(line))
+  }
+
+  const complete = await readRuns(file, consider, isWanted)
 
   // The runs that the comment quotes are in the result, and have room of their own.
   const quoted: Room = { runs: 1000, chars: 2_000_000 }
@@ -77,13 +84,16 @@ export async function embedRuns(result: Result, file: string): Promise<EmbeddedR
 }
 
 /** Whether the file was there. A damaged line costs the page one transcript, and nothing more. */
-async function readRuns(file: string, use: (run: CheckedRun) => void, wantsMore: () => boolean): Promise<boolean> {
+async function readRuns(
+  file: string,
+  use: (run: CheckedRun) => void,
+  isWanted: (line: string) => boolean,
+): Promise<boolean> {
   if (!fs.statSync(file, { throwIfNoEntry: false })?.isFile()) return false
   for await (const lines of streamLines(file)) {
     for (const line of lines) {
-      if (!wantsMore()) return true
       try {
-        use(JSON.parse(line) as CheckedRun)
+        if (isWanted(line)) use(JSON.parse(line) as CheckedRun)
       } catch {
         continue
       }

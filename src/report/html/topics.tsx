@@ -152,7 +152,7 @@ function Slices({ digest }: { digest: Digest }): VNode {
       <IntervalPlot rows={first} labels={['Baseline', 'Now']} />
       {others.length > 0 && (
         <details>
-          <summary>Each property on its own</summary>
+          <summary>Every other row, property by property</summary>
           <IntervalPlot rows={others} labels={['Baseline', 'Now']} />
         </details>
       )}

@@ -1,10 +1,13 @@
 import type { CaseProperty, CaseRow, Violation } from '../../domain/decision.ts'
+import { LIMITS } from '../../domain/limits.ts'
 import { formatCount, plural } from '../../domain/text.ts'
 import type { Digest } from '../digest.ts'
 import { commandsFor, reproduceCommand } from '../words/commands.ts'
 import { fraction } from '../words/figures.ts'
 import type { EmbeddedRuns } from './embed-runs.ts'
 import type { CaseView, CheckView, Standing, ViewerData } from './viewer/data.ts'
+
+const BEST_FIRST = '-pef'
 
 export const STANDINGS: readonly Standing[] = ['violated', 'regressed', 'error', 'failing', 'passing']
 
@@ -89,13 +92,15 @@ function noteOf(counts: CaseProperty, violation: Violation | undefined): string 
 
 /** Each run's worst outcome. An oracle that looks at all runs has one letter, which belongs to no run. */
 function runOutcomes(runs: number, byProperty: readonly string[]): string {
-  const perRun = byProperty.filter((outcomes) => outcomes.length > 1 || runs === 1)
-  const length = Math.max(0, ...perRun.map((outcomes) => outcomes.length)) || Math.min(runs, 10_000)
-  let worst = ''
-  for (let index = 0; index < length; index++) {
-    worst += ['f', 'e', 'p'].find((letter) => perRun.some((outcomes) => outcomes[index] === letter)) ?? '-'
+  const worst = Array.from({ length: Math.min(runs, LIMITS.runsPerCase) }, () => '-')
+  for (const outcomes of byProperty) {
+    if (outcomes.length === 1 && runs > 1) continue
+    for (let index = 0; index < outcomes.length; index++) {
+      const letter = outcomes.charAt(index)
+      if (BEST_FIRST.indexOf(letter) >= BEST_FIRST.indexOf(worst[index] ?? '-')) worst[index] = letter
+    }
   }
-  return worst
+  return worst.join('')
 }
 
 function standingOf(row: CaseRow, outcomes: string, enforced: readonly CaseProperty[]): Standing {

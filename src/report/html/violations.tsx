@@ -2,7 +2,7 @@ import type { VNode } from 'preact'
 import type { Violation } from '../../domain/decision.ts'
 import { formatCount } from '../../domain/text.ts'
 import { checkOf, type Digest, type ViolationGroup } from '../digest.ts'
-import { environmentChange, evidenceOf, failedRuns, groupTotals, standing } from '../words/violations.ts'
+import { environmentChange, evidenceOf, howOften, groupTotals, standing } from '../words/violations.ts'
 import { waiverFor } from '../words/waiver.ts'
 import { CaseLink, LeftOut, Marked } from './elements.tsx'
 
@@ -55,7 +55,7 @@ function Item({ digest, violation }: { digest: Digest; violation: Violation }): 
       <p>
         <CaseLink id={violation.case_id} />{' '}
         <span class="muted">
-          <Marked text={`${failedRuns(violation)} · ${standing(digest, violation)}`} />
+          <Marked text={`${howOften(digest, violation)} · ${standing(digest, violation)}`} />
         </span>
       </p>
       {finding && (

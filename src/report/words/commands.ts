@@ -1,5 +1,5 @@
 import type { Result } from '../../domain/result.ts'
-import type { Check } from '../digest.ts'
+import { type Check, spansRuns } from '../digest.ts'
 
 const DEFAULT_CONFIG = 'passband.yml'
 const BARE = /^[\w%+,./:@-]+$/
@@ -7,10 +7,12 @@ const BARE = /^[\w%+,./:@-]+$/
 const NEEDS_ESCAPE = /[\p{C}\u2028\u2029]|##/u
 
 /** The command that makes the case's runs again and, if it fails only sometimes, the one that looks for the cause. */
-export function commandsFor(result: Result, { row, counts }: Check): string[] {
+export function commandsFor(result: Result, check: Check): string[] {
+  const { row, counts } = check
   const firstFailure = counts.outcomes.indexOf('f') + 1
-  const unstable = firstFailure > 0 && counts.outcomes.includes('p')
-  const reproduce = reproduceCommand(result, row.id, firstFailure)
+  const unstable = firstFailure > 0 && (counts.outcomes.includes('p') || spansRuns(check))
+  const lastNeeded = spansRuns(check) ? row.runs : (counts.finding?.excerpt?.run ?? firstFailure)
+  const reproduce = reproduceCommand(result, row.id, lastNeeded)
   return unstable ? [reproduce, triageCommand(result, row.id)] : [reproduce]
 }
 

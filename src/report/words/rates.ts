@@ -69,7 +69,7 @@ export function recheckSentence(row: NonNullable<Result['recheck']>[number]): st
 }
 
 export function passK(result: Result): string {
-  const shares = Object.entries(result.pass_k).filter(([k]) => ['1', '2', '3', '4', '5', '10', '20'].includes(k))
+  const shares = Object.entries(result.pass_k).filter(([k]) => ['1', '2', '4', '10', '20'].includes(k))
   if (shares.length < 2) return ''
   const list = shares.map(([k, share]) => `${percent(share)} at k = ${k}`).join(', ')
   return `The chance that a case passes k runs in a row (pass^k): ${list}.`

@@ -1,29 +1,39 @@
 import type { EnvironmentChange, PropertyRow, Violation } from '../../domain/decision.ts'
 import type { Finding } from '../../domain/excerpt.ts'
 import { formatCount, plural } from '../../domain/text.ts'
-import type { Digest, ViolationGroup } from '../digest.ts'
+import { checkOf, type Digest, spansRuns, type ViolationGroup } from '../digest.ts'
 import { name, percent } from './figures.ts'
 
 export function failedRuns({ failed, runs }: { failed: number; runs: number }): string {
   return `failed ${formatCount(failed)} of ${plural(runs, 'run')}`
 }
 
+export function howOften(digest: Digest, violation: Violation): string {
+  const check = checkOf(digest, violation.case_id, violation.property)
+  return check && spansRuns(check) ? `failed across its ${plural(check.row.runs, 'run')}` : failedRuns(violation)
+}
+
 /** Whether a violation is new, existing or waived, and on what evidence. */
 export function standing({ result, base }: Digest, { status, baseline, waiver, blocks }: Violation): string {
   if (status === 'waived') return waiver ? `waived until ${waiver.until}: ${waiver.reason}` : 'waived'
-  const there =
-    baseline && `${formatCount(baseline.failed || baseline.runs)} of ${formatCount(baseline.runs)} on ${base}`
+  const share =
+    baseline && baseline.runs > 1
+      ? `in ${formatCount(baseline.failed || baseline.runs)} of ${formatCount(baseline.runs)} `
+      : ''
+  const there = `${share}on ${base}`
   if (status === 'existing') {
     const where = baseline?.failed ? `failed ${there}` : `another case violates it on ${base}`
     return `existing: ${where}${blocks ? '' : ', so it only warns'}`
   }
   if (!result.baseline) return 'found with no baseline'
   if (!baseline || baseline.runs === 0) return `new: not checked on ${base}`
-  return baseline.failed > 0 ? `new: more often than the ${there}` : `new: held in ${there}`
+  return baseline.failed > 0 ? `new: more frequent, having failed ${there}` : `new: held ${there}`
 }
 
 /** "in 12 cases: failed 14 of 24 runs (10 new, 2 existing)". */
-export function groupTotals({ result }: Digest, { violations }: ViolationGroup): string {
+export function groupTotals(digest: Digest, { property, violations }: ViolationGroup): string {
+  const { result } = digest
+  const first = checkOf(digest, violations[0].case_id, property)
   const failed = violations.reduce((sum, row) => sum + row.failed, 0)
   const runs = violations.reduce((sum, row) => sum + row.runs, 0)
   const statuses = (['new', 'existing', 'waived'] as const).flatMap((status) => {
@@ -33,7 +43,8 @@ export function groupTotals({ result }: Digest, { violations }: ViolationGroup):
       : []
   })
   const split = statuses.length > 0 ? ` (${statuses.join(', ')})` : ''
-  return `in ${plural(violations.length, 'case')}: ${failedRuns({ failed, runs })}${split}`
+  const often = first && spansRuns(first) ? '' : `: ${failedRuns({ failed, runs })}`
+  return `in ${plural(violations.length, 'case')}${often}${split}`
 }
 
 export function evidenceOf({ evidence, turn }: Finding): string {

@@ -4,7 +4,7 @@ import type { Dom } from './dom.ts'
 
 /** The grid of cases by runs, with its filters. Only the rows that have been asked for are in the document. */
 export function showCaseGrid({ h, cells }: Dom, data: ViewerData, openCase: OpenCase): void {
-  const pageRows = 50
+  const pageRows = 30
   const mostCells = 40
   const byId = <Element extends HTMLElement>(id: string): Element => document.getElementById(id) as Element
   const search = byId<HTMLInputElement>('search')
