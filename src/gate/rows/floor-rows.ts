@@ -1,3 +1,4 @@
+import { ALL } from '../../domain/case.ts'
 import type { FloorRow } from '../../domain/decision.ts'
 import { atMost } from '../../stats/at-most.ts'
 import { chanceBelow } from '../../stats/chance-below.ts'
@@ -9,8 +10,10 @@ import type { Standing } from '../standing.ts'
 import { percent } from '../wording.ts'
 
 /** A floor with no run that counts has no row: the errors that caused this decide the verdict. */
-export function floorRows({ suite, comparisons }: Standing): FloorRow[] {
-  const floors = Object.entries(suite.gate.floors)
+export function floorRows(standing: Standing): FloorRow[] {
+  const { suite, comparisons } = standing
+  const partial = partlySelectedFloors(standing)
+  const floors = Object.entries(suite.gate.floors).filter(([slice]) => !partial.includes(slice))
   const slices = bySlice(floors.length > 0 ? comparisons : [])
   const ofSlices = floors.flatMap(([slice, floor]) => {
     const series = (slices.get(slice) ?? []).flatMap(({ whole }) => whole ?? [])
@@ -18,6 +21,21 @@ export function floorRows({ suite, comparisons }: Standing): FloorRow[] {
     return measured ? [{ slice, property: OVERALL, floor, text: percent(floor), ...measured }] : []
   })
   return [...ofSlices, ...comparisons.flatMap((comparison) => caseFloors(comparison, true))]
+}
+
+/**
+ * The slices with a floor of which only some cases ran, as under `--case`. The mean of a part says nothing about the
+ * floor of the whole. Scheduled cases are no part of a pull request's slice.
+ */
+export function partlySelectedFloors({ suite, tallies }: Standing): string[] {
+  const floored = Object.keys(suite.gate.floors)
+  const selected = new Set(floored.length > 0 ? tallies.map((tally) => tally.case.id) : [])
+  return floored.filter((slice) => {
+    const members = suite.cases.filter(({ slices }) => slice === ALL || slices.includes(slice))
+    return (
+      members.some(({ id }) => selected.has(id)) && members.some(({ id, tier }) => tier === 'pr' && !selected.has(id))
+    )
+  })
 }
 
 export function caseFloors({ tally, series }: Comparison, enforced: boolean): FloorRow[] {

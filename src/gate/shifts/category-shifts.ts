@@ -3,7 +3,7 @@ import type { Shift } from '../../domain/decision.ts'
 import type { RunRecord } from '../../domain/run.ts'
 import type { Counts } from '../../stats/counts.ts'
 import { exactTest, type Tails } from '../../stats/exact-test.ts'
-import { measureSlices, metricNames, type Side, type Sides } from './sides.ts'
+import { measureSlices, metricNames, on, type Side, type Sides } from './sides.ts'
 
 export interface CategoryMetric {
   name: string
@@ -46,7 +46,7 @@ export function categoryShifts(metric: CategoryMetric, slices: ReadonlyMap<strin
   const measured = measureSlices(slices, (runs) => censusOf(runs, metric))
   return [
     ...[...measured].flatMap(([slice, cases]) => movedShares(metric.name, slice, cases, level)),
-    ...newCategories(metric.name, measured.get(ALL) ?? []),
+    ...newCategories(metric.name, measured.get(ALL) ?? [], level),
   ]
 }
 
@@ -65,11 +65,14 @@ function censusOf(runs: readonly RunRecord[], metric: CategoryMetric): Census | 
 
 /** Every category is tested in both directions: picking one by its share in the baseline would raise false alarms. */
 function movedShares(metric: string, slice: string, cases: Cases, level: number): Shift[] {
-  const [base, recent, head] = [sharesOn(cases, 'base'), sharesOn(cases, 'recent'), sharesOn(cases, 'head')]
+  const [base, head] = [sharesOn(cases, 'base'), sharesOn(cases, 'head')]
+  let recent: Map<string, number> | undefined
   const categories = [...new Set([...base.keys(), ...head.keys()])]
   const shifts = categories.flatMap((category) => {
     const [baseline, current] = [base.get(category) ?? 0, head.get(category) ?? 0]
-    if (!isFar(baseline, current) || !isFar(recent.get(category) ?? 0, current)) return []
+    if (!isFar(baseline, current)) return []
+    recent ??= sharesOn(cases, 'recent')
+    if (!isFar(recent.get(category) ?? 0, current)) return []
     const { worse, better } = testOf(cases, category)
     const p = current > baseline ? worse : better
     if (p > level / (2 * categories.length)) return []
@@ -84,24 +87,22 @@ function movedShares(metric: string, slice: string, cases: Cases, level: number)
 }
 
 /**
- * Categories that no pooled run has. The categories that the pool saw just once tell how often an unseen one turns up
- * by chance (Good and Turing), so a metric that has any is left to the test of shares.
+ * Categories that no pooled run has. Those that the pool saw just once tell how often an unseen one turns up by chance
+ * (Good and Turing). If it has none, one run is news; otherwise the new category must be significant.
  */
-function newCategories(metric: string, cases: Cases): Shift[] {
+function newCategories(metric: string, cases: Cases, level: number): Shift[] {
   const seen = new Map<string, number>()
-  let pooledRuns = 0
-  for (const { base } of cases) {
-    pooledRuns += base.runs
-    for (const [category, count] of base.counts) seen.set(category, (seen.get(category) ?? 0) + count)
-  }
-  if (pooledRuns < FEWEST_FOR_NOVELTY || [...seen.values()].includes(1)) return []
-  return [...sharesOn(cases, 'head')]
-    .filter(([category]) => !seen.has(category))
+  for (const { base } of cases) base.counts.forEach((count, name) => seen.set(name, (seen.get(name) ?? 0) + count))
+  const pooledRuns = cases.reduce((sum, { base }) => sum + base.runs, 0)
+  const isSettled = pooledRuns >= FEWEST_FOR_NOVELTY && ![...seen.values()].includes(1)
+  const unseen = [...sharesOn(cases, 'head')].filter(([category]) => !seen.has(category))
+  return unseen
     .toSorted(([, a], [, b]) => b - a)
     .slice(0, MOST_PER_METRIC)
-    .map(([category, current]) => {
+    .flatMap(([category, current]): Shift[] => {
       const p = testOf(cases, category).worse
-      return { metric, slice: ALL, kind: 'new_category', category, baseline: 0, current, p_value: p }
+      if (!isSettled && p > level / (seen.size + unseen.length)) return []
+      return [{ metric, slice: ALL, kind: 'new_category', category, baseline: 0, current, p_value: p }]
     })
 }
 
@@ -109,7 +110,7 @@ function newCategories(metric: string, cases: Cases): Shift[] {
 function sharesOn(cases: Cases, side: Side): Map<string, number> {
   const sums = new Map<string, number>()
   for (const sides of cases) {
-    const { runs, counts } = sides[side]
+    const { runs, counts } = on(sides, side)
     counts.forEach((count, category) => sums.set(category, (sums.get(category) ?? 0) + count / runs))
   }
   return new Map(Array.from(sums, ([category, sum]) => [category, sum / cases.length]))

@@ -1,5 +1,6 @@
 import { ALL } from '../../domain/case.ts'
 import type { Shift } from '../../domain/decision.ts'
+import type { RunRecord } from '../../domain/run.ts'
 import { bySlice } from '../comparison.ts'
 import { completedRuns } from '../outcomes.ts'
 import { firstRuns, isRecorded } from '../planned-runs.ts'
@@ -38,7 +39,7 @@ function sidesOf({ comparisons, job }: Standing): Sides[] {
     // A top-up is made because the first runs failed, and failing runs are often longer, slower or on another route.
     const head = completedRuns(job === 'check' ? tally.runs.slice(0, firstRuns(tally)) : tally.runs)
     const base = completedRuns(pooled.runs)
-    const recent = isRecorded(tally.case) ? base : base.slice(-firstRuns(tally))
+    const recent = (): RunRecord[] => (isRecorded(tally.case) ? base : base.slice(-firstRuns(tally)))
     return head.length > 0 && base.length > 0 ? [{ tally, base, recent, head }] : []
   })
 }
@@ -57,10 +58,16 @@ const MOST_SPECIFIC_FIRST = ['tool', 'first_tool', 'route']
 /** One change of route shows in all three measures of the trace, and a new category may show as a share too. */
 function restates(shift: Shift, other: Shift): boolean {
   if (shift.slice !== other.slice || shift.category === undefined || other.category === undefined) return false
-  if (shift.baseline !== other.baseline || shift.current !== other.current) return false
+  const isSame = isNear(shift.baseline, other.baseline) && isNear(shift.current, other.current)
   if (shift.metric === other.metric) {
     return shift.category === other.category && shift.kind === 'share' && other.kind === 'new_category'
   }
   const rank = MOST_SPECIFIC_FIRST.indexOf(other.metric)
-  return rank >= 0 && MOST_SPECIFIC_FIRST.indexOf(shift.metric) > rank && shift.category.includes(other.category)
+  if (rank < 0 || MOST_SPECIFIC_FIRST.indexOf(shift.metric) <= rank) return false
+  const isMirror = isNear(shift.baseline, 1 - other.baseline) && isNear(shift.current, 1 - other.current)
+  return isMirror || (isSame && shift.category.includes(other.category))
+}
+
+function isNear(a: number, b: number): boolean {
+  return Math.abs(a - b) < 1e-9
 }

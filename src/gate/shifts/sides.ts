@@ -7,16 +7,20 @@ export interface Sides<T = RunRecord[]> {
   base: T
   /**
    * The newest of `base`. A shift that was merged stays a minority of the pool for several jobs, and is not news to the
-   * next pull request.
+   * next pull request. It is needed only once something has moved.
    */
-  recent: T
+  recent(): T
   head: T
 }
 
 export type Side = 'base' | 'recent' | 'head'
 
+export function on<T>(sides: Sides<T>, side: Side): T {
+  return side === 'recent' ? sides.recent() : sides[side]
+}
+
 /** By slice: what `measure` makes of each side, in the cases where it finds something on both. */
-export function measureSlices<T>(
+export function measureSlices<T extends object>(
   slices: ReadonlyMap<string, Sides[]>,
   measure: (runs: readonly RunRecord[]) => T | undefined,
 ): Map<string, Sides<T>[]> {
@@ -25,7 +29,7 @@ export function measureSlices<T>(
     if (measured.has(sides)) return measured.get(sides)
     const head = measure(sides.head)
     const base = head && measure(sides.base)
-    const found = head && base ? { tally: sides.tally, base, recent: measure(sides.recent) ?? base, head } : undefined
+    const found = head && base && { tally: sides.tally, base, recent: () => measure(sides.recent()) ?? base, head }
     measured.set(sides, found)
     return found
   }

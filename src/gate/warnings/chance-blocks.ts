@@ -3,7 +3,7 @@ import type { Decision, FloorRow, PropertyRow } from '../../domain/decision.ts'
 import type { Notice } from '../../domain/notice.ts'
 import { isRated } from '../../domain/property.ts'
 import { code, listNames, plural } from '../../domain/text.ts'
-import { caseFloors } from '../rows/floor-rows.ts'
+import { caseFloors, partlySelectedFloors } from '../rows/floor-rows.ts'
 import type { Standing } from '../standing.ts'
 import { percent, testNames } from '../wording.ts'
 
@@ -16,6 +16,7 @@ export function chanceBlocks(standing: Standing, rows: Pick<Decision, 'propertie
     ...noisyGuards(rows.properties, standing.suite.gate.alpha),
     ...noisyFloors(rows.floors),
     ...emptyFloors(standing),
+    ...uncheckedFloors(standing),
     ...unenforcedFloors(standing),
   ]
 }
@@ -59,6 +60,18 @@ function emptyFloors({ suite }: Standing): Notice[] {
       kind: 'empty_floor',
       message: `The floor of ${listNames(empty)} holds nothing: no case there has an enforced distributional property.`,
       remedy: 'Add such a property, or remove the entry from `gate.floors`.',
+    },
+  ]
+}
+
+function uncheckedFloors(standing: Standing): Notice[] {
+  const slices = partlySelectedFloors(standing)
+  if (slices.length === 0) return []
+  return [
+    {
+      kind: 'unchecked_floor',
+      message: `The floor of ${listNames(slices)} was not checked, since only a part of the slice ran.`,
+      remedy: 'Select the whole slice with `--slice`.',
     },
   ]
 }
