@@ -5,6 +5,8 @@ import { findIdentifiers, findNames } from './find-labels.ts'
 import { derivedFacts } from './support/derive.ts'
 import { FactIndex } from './support/fact-index.ts'
 import { LabelIndex, textsIn } from './support/label-index.ts'
+import { daysBefore, relativeDaysIn } from './support/relative-days.ts'
+import { lazy } from './text/lazy.ts'
 
 export const GROUNDED_KINDS = [...FACT_KINDS, 'name', 'identifier'] as const
 export type GroundedKind = (typeof GROUNDED_KINDS)[number]
@@ -52,7 +54,10 @@ function groundFacts(
   if (checked.length === 0) return { checked: 0, unsupported: [] }
   const index = new FactIndex(sources.flatMap((source) => factsIn(source, { asSource: true, scan })))
   const facts = claims.map(({ fact }) => fact)
-  const supported = new Set(facts.filter((fact) => index.supports(fact)))
+  const steps = lazy(() => relativeDaysIn(textsIn([output, sources])))
+  const isRelative = (fact: Fact): boolean =>
+    fact.kind === 'date' && steps().some((days) => index.supports(daysBefore(fact, days)))
+  const supported = new Set(facts.filter((fact) => index.supports(fact) || isRelative(fact)))
   const computed = derived ? derivedFacts(facts, supported) : undefined
   const unsupported = checked
     .filter(({ fact }) => !supported.has(fact) && !computed?.has(fact))

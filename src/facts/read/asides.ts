@@ -83,7 +83,8 @@ export function isInIdentifier(scan: Scan, at: number): boolean {
 
 /** Why the quantity between these tokens is no claim, if it is none. */
 export function asideOf(scan: Scan, quantity: Quantity, at: number, next: number): Aside | undefined {
-  if (runsIntoLetters(scan, next)) return 'identifier'
+  const hasSign = /[\p{Sc}%]/u.test(quantity.text)
+  if (!hasSign && runsIntoLetters(scan, next)) return 'identifier'
   if (quantity.spelt && quantity.value <= 1 && isFigureOfSpeech(scan, quantity, at)) return 'idiom'
   if (!isBare(quantity)) return undefined
   if (isRatingScale(scan, quantity, at)) return 'idiom'
