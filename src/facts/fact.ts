@@ -10,9 +10,9 @@ export interface Span {
 /**
  * Why a value is not a claim about the world: it numbers a list item or points at a passage (`reference`), belongs to
  * a turn of phrase (`idiom`), is a rank in words (`ordinal`), is part of a code such as `C-1842` (`identifier`), or
- * is a month with neither day nor year (`partial`).
+ * is only hinted at, as by "annual" or a month alone (`implied`).
  */
-export type Aside = 'reference' | 'idiom' | 'ordinal' | 'identifier' | 'partial'
+export type Aside = 'reference' | 'idiom' | 'ordinal' | 'identifier' | 'implied'
 
 /** What the words around a quantity say of it: "about 30", "more than 30", "under 30". */
 export type Hedge = 'about' | 'over' | 'under'

@@ -3,6 +3,7 @@ import { asideOf, idiomEnd, isInIdentifier, isListMarker } from './read/asides.t
 import { mayStartFact } from './read/may-start-fact.ts'
 import { readCode } from './read/read-code.ts'
 import { readDate, readMonthAlone } from './read/read-date.ts'
+import { readImplied } from './read/read-implied.ts'
 import { readNumericDate } from './read/read-numeric-date.ts'
 import { readSpeltOrdinal } from './read/read-ordinal.ts'
 import { readQuantity } from './read/read-quantity.ts'
@@ -50,9 +51,9 @@ function readFact(scan: Scan, at: number, previous: Fact | undefined): Read<Fact
   }
   if (isPartOfIdentifier(scan, at, previous)) return setAside(scan, at, 'identifier')
   if (scan.is(at, 'digits') && isListMarker(scan, at)) return setAside(scan, at, 'reference')
-  const found =
-    readTime(scan, at) ?? readCode(scan, at) ?? readRank(scan, at) ?? readClaim(scan, at) ?? readMonthAlone(scan, at)
-  return found ?? (scan.is(at, 'digits') ? setAside(scan, at, 'identifier') : undefined)
+  const found = readTime(scan, at) ?? readCode(scan, at) ?? readRank(scan, at) ?? readClaim(scan, at)
+  if (found) return found
+  return scan.is(at, 'digits') ? setAside(scan, at, 'identifier') : (readMonthAlone(scan, at) ?? readImplied(scan, at))
 }
 
 function isPartOfIdentifier(scan: Scan, at: number, previous: Fact | undefined): boolean {

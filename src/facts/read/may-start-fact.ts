@@ -3,6 +3,7 @@ import { isCalendarWord } from '../words/calendar-words.ts'
 import { currencySigns } from '../words/currencies.ts'
 import { languagesOfNumber, numberWord } from '../words/number-words.ts'
 import { denominatorWord, ordinalWord } from '../words/ordinal-words.ts'
+import { impliedValues } from './read-implied.ts'
 import { namedTimes } from './read-time.ts'
 
 const OTHER_STARTS = /^(?:[-+.(¼-¾⅐-⅞]|an?|minus|negative)$/
@@ -20,7 +21,8 @@ export function mayStartFact({ type, word }: Token): boolean {
       isCalendarWord(word) ||
       [languagesOfNumber(word), numberWord(word, 'de'), ordinalWord(word), denominatorWord(word)].some(Boolean) ||
       currencySigns.mayStartWith(word) ||
-      namedTimes.mayStartWith(word)
+      namedTimes.mayStartWith(word) ||
+      impliedValues.mayStartWith(word)
     if (answers.size >= MOST_REMEMBERED) answers.clear()
     answers.set(word, answer)
   }

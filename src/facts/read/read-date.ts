@@ -28,7 +28,7 @@ export function readMonthAlone(scan: Scan, at: number): Read<Moment> | undefined
   const month = monthAt(scan, at)
   if (!month || isAlsoVerb(scan.written(at)) || isShortMonth(scan.word(at))) return undefined
   const value = `--${String(month).padStart(2, '0')}`
-  return { value: { kind: 'date', value, readings: [value], aside: 'partial', ...scan.span(at, at + 1) }, next: at + 1 }
+  return { value: { kind: 'date', value, readings: [value], aside: 'implied', ...scan.span(at, at + 1) }, next: at + 1 }
 }
 
 function readMonthFirst(scan: Scan, at: number, month: number): Read<Moment> | undefined {

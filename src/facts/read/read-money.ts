@@ -18,7 +18,9 @@ export function readCurrencySign(scan: Scan, at: number): Read<readonly string[]
 
 /** The currency after an amount: "49 €", "49 euros", "2 millions de dollars". */
 export function readCurrencyAfter(scan: Scan, at: number, isScaled: boolean): Read<readonly string[]> | undefined {
-  let nameAt = scan.skipHyphen(at)
+  // German writes a round price as "49,- €".
+  const isRound = /^[,.]$/.test(scan.attached(at)) && scan.attached(at + 1) === '-'
+  let nameAt = isRound ? at + 2 : scan.skipHyphen(at)
   if (isScaled) nameAt = scan.skip(scan.skip(scan.skip(nameAt, '.'), 'de', 'd', 'of'), "'")
   if (scan.startsLine(nameAt)) return undefined
   const name = currencyNames.at(scan, nameAt)
@@ -35,21 +37,24 @@ export function readCoin(scan: Scan, at: number): Read<readonly string[]> | unde
   return scan.startsLine(coinAt) ? undefined : coinNames.at(scan, coinAt)
 }
 
-/** Adds the hundredths of "3 dollars and 50 cents" and "zwei Euro fünfzig". */
+/** Adds the hundredths of "3 dollars and 50 cents", "zwei Euro fünfzig" and "49€90". */
 export function withCents(scan: Scan, money: Read<Quantity>): Read<Quantity> {
-  const isJoined = isWith(scan.following(money.next))
-  const centsAt = isJoined ? money.next + 1 : money.next
-  if (!Number.isInteger(money.value.value) || money.value.scale || scan.startsLine(centsAt)) return money
-  const cents = readAmount(scan, centsAt)
+  const cents = Number.isInteger(money.value.value) && !money.value.scale ? readCents(scan, money.next) : undefined
+  if (!cents) return money
+  const value = tidy(money.value.value + cents.value / 100)
+  return { value: { ...money.value, value, readings: [value], step: 0.01 }, next: cents.next }
+}
+
+function readCents(scan: Scan, at: number): Read<number> | undefined {
+  if (scan.word(at - 1) === '€' && /^\d\d$/.test(scan.attached(at)))
+    return { value: Number(scan.word(at)), next: at + 1 }
+  const centsAt = isWith(scan.following(at)) ? at + 1 : at
+  const cents = scan.startsLine(centsAt) ? undefined : readAmount(scan, centsAt)
   const count = cents?.value.readings[0] ?? 0
-  if (!cents || !Number.isInteger(count) || count < 1 || count > 99) return money
+  if (!cents || !Number.isInteger(count) || count < 1 || count > 99) return undefined
   const coin = readCoin(scan, cents.next)
+  if (coin) return { value: count, next: coin.next }
+  const followsName = scan.is(at - 1, 'word') && scan.word(at - 1).length > 3
   const endsClause = /^[.,;!?]?$/.test(scan.following(cents.next))
-  if (
-    !coin &&
-    !(endsClause && count >= 10 && scan.is(money.next - 1, 'word') && scan.written(money.next - 1).length > 3)
-  )
-    return money
-  const value = tidy(money.value.value + count / 100)
-  return { value: { ...money.value, value, readings: [value], step: 0.01 }, next: coin?.next ?? cents.next }
+  return followsName && endsClause && count >= 10 ? { value: count, next: cents.next } : undefined
 }

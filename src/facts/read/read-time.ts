@@ -29,7 +29,7 @@ const clockWords = phrases(() => [[true, `o'clock, uhr, en punto`]])
 const isHourWord = wordList('h hs hrs heure heures hora horas')
 
 /** Before "17 h", these make it a time of day rather than a duration. */
-const leadsTime = wordList('a as las la vers des das um ab at until')
+const leadsTime = wordList('a as las la vers des das um ab')
 
 interface Clock {
   hour: number
@@ -51,7 +51,7 @@ export function readTime(scan: Scan, at: number): Read<Moment> | undefined {
   const half = readHalf(scan, marked.next)
   if (half) return timeOf(scan, at, half.next, [timeValue(inHalf(hour, half.value), minute)])
 
-  const isLed = leadsTime(scan.preceding(at)) && scan.language !== 'en'
+  const isLed = isLedAsTime(scan, at, hour)
   const isHourMarked = isHourWord(scan.word(clock.next)) && marked.next > clock.next
   const readings = scan.written(at).startsWith('0') ? [timeValue(hour, minute)] : bothHalves(hour, minute)
   if (isHourMarked) {
@@ -76,6 +76,14 @@ function readTimestampEnd(scan: Scan, at: number, next: number): number | undefi
   if (scan.attached(next) === 'z') return next + 1
   const hasOffset = /^[+-]$/.test(scan.attached(next)) && scan.is(next + 1, 'digits')
   return hasOffset ? next + (scan.attached(next + 2) === ':' ? 4 : 2) : next
+}
+
+function isLedAsTime(scan: Scan, at: number, hour: number): boolean {
+  const before = scan.preceding(at)
+  if (scan.language === 'en') return /^(?:at|until|à)$/.test(scan.written(at - 1)) && scan.attached(at + 1) === 'h'
+  // "De 2 a 4 horas" is how long something takes; a time would be "a las 4" or "às 4".
+  if (before === 'a' && scan.language !== 'fr') return hour > 12 && hour < 24
+  return leadsTime(before)
 }
 
 function timeOf(scan: Scan, at: number, next: number, readings: string[]): Read<Moment> {

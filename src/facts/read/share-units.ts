@@ -1,6 +1,7 @@
 import { bothHalves, dateParts, dateValue } from '../calendar.ts'
 import { type Fact, isBare, isMoment, type Moment, type Quantity, tidy } from '../fact.ts'
 import { fold } from '../text/tokenize.ts'
+import { inUnit } from './read-unit.ts'
 
 type Link = 'range' | 'list' | 'comma'
 
@@ -43,7 +44,7 @@ function isOpen(fact: Fact): boolean {
 
 function fromNext(first: Fact, second: Fact, isRange: boolean): Fact | undefined {
   if (isMoment(first)) return undefined
-  if (second.kind === 'time') return isBare(first) ? asTime(first) : undefined
+  if (second.kind === 'time') return isBare(first) ? asTimeLike(first, second) : undefined
   if (second.kind === 'date') return isBare(first) ? asDayOf(first, second, -1) : undefined
   if (isMoment(second) || second.aside) return undefined
   const scale = second.scale && !first.scale && first.value * second.scale < second.value ? second.scale : 1
@@ -58,7 +59,7 @@ function fromNext(first: Fact, second: Fact, isRange: boolean): Fact | undefined
 }
 
 function fromPrevious(second: Quantity, first: Fact, link: Link): Fact | undefined {
-  if (first.aside === 'reference') return /^[1-9]\d?$/.test(second.text) ? { ...second, aside: 'reference' } : undefined
+  if (first.aside === 'reference') return /^[12]?\d$/.test(second.text) ? { ...second, aside: 'reference' } : undefined
   if (second.aside || link === 'comma') return undefined
   if (first.kind === 'date') return second.noun?.endsWith('s') ? undefined : asDayOf(second, first, 1)
   if (isMoment(first)) return link === 'range' && !second.noun?.endsWith('s') ? asTime(second) : undefined
@@ -90,6 +91,12 @@ function timesScale(quantity: Quantity, scale: number): Quantity {
     scale,
     step: (quantity.step ?? 1) * scale,
   }
+}
+
+/** In "de 2 à 4 heures", both ends are times or both are durations. */
+function asTimeLike(number: Quantity, time: Moment): Moment | undefined {
+  const hour = asTime(number)
+  return hour && time.alternatives ? { ...hour, alternatives: [inUnit(number, 'hour')] } : hour
 }
 
 /** The number as an hour of the day, if it can be one. */

@@ -45,7 +45,7 @@ export class FactIndex {
   }
 
   #addMoment(moment: Moment, placed: PlacedFact): void {
-    if (moment.aside !== 'partial') this.#moments.add(moment.kind, positionOf(moment), placed)
+    if (moment.aside !== 'implied') this.#moments.add(moment.kind, positionOf(moment), placed)
     for (const reading of moment.readings) {
       this.#stated.add(reading)
       if (moment.kind === 'time') {

@@ -28,7 +28,12 @@ export class QuantityIndex {
   add(quantity: Quantity, placed: PlacedFact): void {
     const digits = quantity.digits ?? (/^\d{4,}$/.test(quantity.text) ? quantity.text : undefined)
     if (digits) this.#codes.set(digits.slice(-4), (this.#codes.get(digits.slice(-4)) ?? new Set<string>()).add(digits))
-    if (quantity.aside === 'reference' || (quantity.aside && this.#isExact && isBare(quantity))) return
+    const isUnstated = quantity.aside === 'implied' || (quantity.aside !== undefined && isBare(quantity))
+    if (quantity.aside === 'reference' || (this.#isExact && isUnstated)) return
+    if (quantity.aside === 'implied' && quantity.unit) {
+      this.#shelves.add('cycle', convert(quantity.value, quantity.unit, 'month'), placed)
+      return
+    }
     const shelves = shelvesOf(quantity, placed.key)
     for (const reading of quantity.readings) {
       for (const shelf of shelves) this.#shelves.add(shelf, sizeOf(reading, quantity.unit), placed)
@@ -111,6 +116,9 @@ export class QuantityIndex {
   #hasInAnyUnit(quantity: Quantity, unit: string, reading: number, interval: Interval): boolean {
     // "5 days" may leave out that they are business days, but may not add it.
     if (unit === 'day' && !this.#isExact && this.#shelves.has('unit business_day', interval)) return true
+    // "Monthly" supports "one month", but must not pass for a period of 30 days.
+    const isCalendar = unit === 'week' || unit === 'month' || unit === 'year'
+    if (isCalendar && this.#shelves.has('cycle', exactly(convert(reading, unit, 'month')))) return true
     const isRounded = quantity.kind !== 'duration' && !this.#isExact
     return unitsLike(unit).some((other) => {
       const [low, high] = isRounded && other !== unit ? convertedFrom(quantity, reading) : interval
