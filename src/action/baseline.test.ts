@@ -1,7 +1,8 @@
 import fs from 'node:fs'
 import path from 'node:path'
 import { expect, test } from 'vitest'
-import { DOCS_ONLY, filesOf, HARMLESS, hosted, REGRESSING, shopWithBaseline, VIOLATING } from '#testing/github/shop'
+import { filesOf, hosted, shopWithBaseline } from '#testing/github/shop'
+import { DOCS_ONLY, HARMLESS, REGRESSING, VIOLATING } from '#testing/github/shop-files'
 import { type Artifact, FORK_ID } from '#testing/github/state'
 
 const stored = (artifact: Artifact | undefined) => JSON.parse(filesOf(artifact!)['baseline.json'])
@@ -32,10 +33,11 @@ test('a push stores whatever the verdict, fails only for a violation, and does n
 })
 
 test('a schedule and a manual run select everything with new seeds, and `anchor` moves the anchor', async () => {
-  const { action, event, push, artifacts, hub } = await shopWithBaseline()
+  const { action, event, push, artifacts } = await shopWithBaseline()
+  const pinned = stored(artifacts('baseline')[0]).anchor.commit
   const { sha } = push(DOCS_ONLY)
   const nightly = await action(event({ event: 'schedule' }))
-  expect([nightly.result.cases.length, stored(artifacts('baseline').at(-1)).anchor.commit]).toEqual([4, hub.repo.first])
+  expect([nightly.result.cases.length, stored(artifacts('baseline').at(-1)).anchor.commit]).toEqual([4, pinned])
   const manual = await action(event({ event: 'workflow_dispatch' }), { anchor: true })
   expect([manual.result.cases.length, stored(artifacts('baseline').at(-1)).anchor.commit]).toEqual([4, sha])
   expect(manual.result.seed).not.toBe(nightly.result.seed)

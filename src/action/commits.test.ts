@@ -1,7 +1,8 @@
 import fs from 'node:fs'
 import path from 'node:path'
 import { expect, test } from 'vitest'
-import { DOCS_ONLY, HARMLESS, hosted, REGRESSING, shopWithBaseline, VIOLATING } from '#testing/github/shop'
+import { hosted, shopWithBaseline } from '#testing/github/shop'
+import { DOCS_ONLY, HARMLESS, REGRESSING, VIOLATING } from '#testing/github/shop-files'
 import type { Result } from '../domain/result.ts'
 
 const REFUNDS = ['refunds_1', 'refunds_2']

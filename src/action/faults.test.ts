@@ -2,7 +2,8 @@ import fs from 'node:fs'
 import path from 'node:path'
 import { expect, test, vi } from 'vitest'
 import { folder } from '#testing/files'
-import { DOCS_ONLY, HARMLESS, hosted, REGRESSING, SHOP, shopWithBaseline, VIOLATING } from '#testing/github/shop'
+import { hosted, shopWithBaseline } from '#testing/github/shop'
+import { DOCS_ONLY, HARMLESS, REGRESSING, SHOP, VIOLATING } from '#testing/github/shop-files'
 import { TOKENS } from '#testing/github/state'
 
 const AT_ONCE = { 'retry-after': '0' }

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest'
 import { folder } from '#testing/files'
-import { filesOf, HARMLESS, hosted, SHOP, SUITE, VIOLATING } from '#testing/github/shop'
+import { filesOf, hosted } from '#testing/github/shop'
+import { HARMLESS, SHOP, SUITE, VIOLATING } from '#testing/github/shop-files'
 
 const RELAY = { mode: 'comment' }
 const noCheckout = () => ({ workspace: folder() })

@@ -2,17 +2,8 @@ import fs from 'node:fs'
 import path from 'node:path'
 import { expect, test } from 'vitest'
 import { ACTION } from '#testing/github/runner'
-import {
-  DOCS_ONLY,
-  filesOf,
-  HARMLESS,
-  hosted,
-  REGRESSING,
-  SHOP,
-  shopWithBaseline,
-  SUITE,
-  VIOLATING,
-} from '#testing/github/shop'
+import { filesOf, hosted, shopWithBaseline } from '#testing/github/shop'
+import { DOCS_ONLY, HARMLESS, REGRESSING, SHOP, SUITE, VIOLATING } from '#testing/github/shop-files'
 import { TOKENS } from '#testing/github/state'
 import { violationsOf } from '#testing/project'
 

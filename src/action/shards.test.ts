@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest'
-import { HARMLESS, hosted, REGRESSING, shopWithBaseline } from '#testing/github/shop'
+import { hosted, shopWithBaseline } from '#testing/github/shop'
+import { HARMLESS, REGRESSING } from '#testing/github/shop-files'
 
 test('shards that start together and their merge decide as one job does, and only the merge comments', async () => {
   const { hub, action, openPull, artifacts } = await shopWithBaseline()
@@ -32,11 +33,12 @@ test('a missing shard is an error, and a re-run of it joins the others on their 
   expect([merged.code, merged.result.baseline]).toEqual([0, incomplete.result.baseline])
 })
 
-test('baselines shard too', async () => {
-  const { action, push, artifacts } = await hosted()
+test('baselines shard too, and one that lacks a shard is not stored', async () => {
+  const { action, push, rerun, artifacts } = await hosted()
   const event = push()
-  for (const shard of ['1/2', '2/2']) await action(event, { shard })
-  expect(artifacts('baseline')).toEqual([])
+  await action(event, { shard: '1/2' })
+  expect([(await action(event, { mode: 'merge' })).code, artifacts('baseline')]).toEqual([1, []])
+  await action(rerun(event), { shard: '2/2' })
   const { code, result } = await action(event, { mode: 'merge' })
   expect([code, result.job, result.pool?.runs, artifacts('baseline').length]).toEqual([0, 'baseline', 32, 1])
 })

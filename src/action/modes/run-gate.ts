@@ -50,7 +50,9 @@ async function decide(step: Step, suite: Suite, commenter?: Commenter): Promise<
   if (step.inputs.mode === 'merge') {
     const { dirs, planned } = await collectShards(step, suite)
     const job = await merge(suite, dirs, await optionsOf(step, planned, commenter), step.host)
-    return { job, storesBaseline: planned.plan.stores }
+    // A merge also runs after its workflow was cancelled, and a cancelled job stores nothing.
+    const isWhole = !job.result.reasons.some(({ kind }) => kind.startsWith('shard_'))
+    return { job, storesBaseline: planned.plan.stores && isWhole }
   }
   const planned = await makePlan(step, suite)
   const run = planned.plan.job === 'baseline' ? recordBaseline : check

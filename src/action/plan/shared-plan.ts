@@ -6,6 +6,7 @@ import { UsageError } from '../../domain/problem.ts'
 import type { Suite } from '../../domain/suite.ts'
 import { planName } from '../../github/artifact-names.ts'
 import { downloadRunArtifact, listRunArtifacts, type RunArtifact, uploadArtifact } from '../../github/run-artifacts.ts'
+import { createWriter } from '../../redaction/writer.ts'
 import type { Step } from '../step.ts'
 import { unreachable } from './baseline-notices.ts'
 import { baselineFromArtifact, baselineFromFile } from './load-baseline.ts'
@@ -26,8 +27,9 @@ export async function planOfShard(step: Step, suite: Suite): Promise<Planned> {
   const own = await makePlan(step, suite)
   // A fault that was stored in the plan would outlive a re-run.
   if (own.plan.reasons.length > 0) return own
-  fs.writeFileSync(path.join(step.scratch, PLAN_FILE), JSON.stringify(step.log.redactor().value(own.plan)))
-  await uploadArtifact({ name: planName(step.gate), dir: step.scratch, files: [PLAN_FILE] })
+  createWriter(step.log.redactor()).json(path.join(step.scratch, PLAN_FILE), own.plan)
+  const { retentionDays } = step.inputs
+  await uploadArtifact({ name: planName(step.gate), dir: step.scratch, files: [PLAN_FILE], retentionDays })
   // Whoever took the name may still be uploading.
   for (let poll = 0; poll < MOST_POLLS; poll++) {
     const first = planAmong(step, await listRunArtifacts())

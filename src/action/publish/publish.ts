@@ -26,58 +26,50 @@ export async function publish(
   { commenter, storesBaseline }: { commenter?: Commenter; storesBaseline: boolean },
 ): Promise<void> {
   const { log, out, trigger } = step
+  const mishaps: string[] = []
+
+  async function attempt<T>(work: () => Promise<T>, complaint: (error: unknown) => string): Promise<T | undefined> {
+    try {
+      return await unlessCancelled(step.host.signal, work)
+    } catch (error) {
+      step.host.signal.throwIfAborted()
+      log.warn(complaint(error))
+      mishaps.push(complaint(error))
+      return undefined
+    }
+  }
+
   const commentUrl = await attempt(
-    step,
-    () => commenter?.post(outcome),
+    async () => commenter?.post(outcome),
     (error) => commentRefusal(step, error),
   )
-
-  const text = 'result' in outcome ? renderSummary(outcome.result) : renderProblems(outcome.problems, step.root)
-  await summarise(step, text)
-
   if ('result' in outcome) {
+    await summarise(step, renderSummary(outcome.result))
     log.info(renderTerminal(outcome.result, { color: false, out }))
     for (const annotation of annotationsOf(outcome.result)) log.annotate(annotation)
   } else {
+    await summarise(step, renderProblems(outcome.problems, step.root))
     annotateProblems(outcome.problems, step.root, log)
   }
-
   const baselinePath = keepBaselineFile(step)
   setOutputs(outcome, { out, commentUrl, baselinePath })
 
-  if (!hasArtifacts(trigger.serverUrl)) return
-  const { branch, runAttempt } = trigger
-  if (storesBaseline && baselinePath && branch !== undefined) {
-    const upload = { name: baselineName(step.gate, branch), dir: out, files: [BASELINE_FILE] }
+  const canUpload = hasArtifacts(trigger.serverUrl)
+  if (canUpload && storesBaseline && baselinePath && trigger.branch !== undefined) {
+    const upload = { name: baselineName(step.gate, trigger.branch), dir: out, files: [BASELINE_FILE] }
     await attempt(
-      step,
-      () => storeArtifact(upload, runAttempt),
+      () => storeArtifact(upload, trigger.runAttempt),
       (error) => `The baseline was not stored, so pull requests will use an older one or none: ${uploadFault(error)}`,
     )
   }
   // A fork's evidence is what `mode: comment` posts, even when nothing ran.
-  if ('problems' in outcome || outcome.result.cases.length > 0 || trigger.restricted) {
+  if (canUpload && ('problems' in outcome || outcome.result.cases.length > 0 || trigger.restricted)) {
     await attempt(
-      step,
       () => storeEvidence(step, outcome),
       (error) => `The evidence was not uploaded: ${uploadFault(error)}`,
     )
   }
-}
-
-async function attempt<T>(
-  step: Step,
-  work: () => Promise<T> | undefined,
-  complaint: (error: unknown) => string,
-): Promise<T | undefined> {
-  try {
-    return await unlessCancelled(step.host.signal, async () => work())
-  } catch (error) {
-    step.host.signal.throwIfAborted()
-    step.log.warn(complaint(error))
-    await summarise(step, `\n> ⚠️ ${complaint(error)}\n`)
-    return undefined
-  }
+  for (const mishap of mishaps) await summarise(step, `\n> ⚠️ ${mishap}\n`)
 }
 
 async function summarise({ log }: Step, markdown: string): Promise<void> {

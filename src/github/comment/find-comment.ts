@@ -18,7 +18,11 @@ export interface OwnComment {
 /** Anyone can paste the marker, so the author must match too. With `since`, only comments changed after it count. */
 export async function findComment(github: GitHub, thread: Thread, since?: Date): Promise<OwnComment | undefined> {
   const { api, repo } = github
-  const filter = { issue_number: thread.pullNumber, per_page: PER_PAGE, since: since?.toISOString() }
+  const filter = {
+    issue_number: thread.pullNumber,
+    per_page: PER_PAGE,
+    since: since?.toISOString().replace(/\.\d+Z$/, 'Z'),
+  }
   const comments = await api.paginate(api.issues.listComments, { ...repo, ...filter })
   const marked = comments.filter(({ body }) => body?.startsWith(markerOf(thread.gate)))
   if (marked.length === 0) return undefined
