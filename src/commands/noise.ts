@@ -19,7 +19,7 @@ import { prepare, type Prepared } from './job/prepare.ts'
 import { unwritable } from './job/run-log.ts'
 import { watchForCopies } from './noise/watch-for-copies.ts'
 
-export const NOISE_FILE = 'noise.json'
+const NOISE_FILE = 'noise.json'
 
 export interface NoiseOptions {
   out: string

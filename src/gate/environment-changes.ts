@@ -9,7 +9,8 @@ const MOST_CHANGES = 20
 
 /** What the suite now gives the case, and what its target says of itself, where the baseline had something else. */
 export function environmentChanges(suite: Suite, tally: Tally, baseline: Pool | undefined): EnvironmentChange[] {
-  return distinct([...settingChanges(suite, tally, baseline), ...fingerprintChanges(tally, baseline)])
+  const changes = [...settingChanges(suite, tally, baseline), ...fingerprintChanges(tally, baseline)]
+  return changes.length > 1 ? distinct(changes) : changes
 }
 
 /** The same over all cases, with one example for a name that changed in many ways. */
@@ -25,11 +26,14 @@ export function settingChanges(suite: Suite, tally: Tally, baseline: Pool | unde
   if (!pooled) return []
   const before = new Map(Object.entries(pooled.environment))
   const after = new Map(Object.entries(flatEnvironment(tally.case.environment)))
-  // The pool holds secrets masked, so a value with one in it would always seem to have changed.
-  const isSecret = (value: string | null): boolean => suite.secrets.some((secret) => value?.includes(secret))
   return [...new Set([...before.keys(), ...after.keys()])]
     .map((name) => ({ name, baseline: before.get(name) ?? null, current: after.get(name) ?? null }))
-    .filter((change) => change.baseline !== change.current && !isSecret(change.current))
+    .filter((change) => change.baseline !== change.current && !holdsSecret(change.current, suite))
+}
+
+/** The pool holds secrets masked, so a value with one in it would always seem to have changed. */
+function holdsSecret(value: string | null, { secrets }: Suite): boolean {
+  return secrets.some((secret) => value?.includes(secret))
 }
 
 /** A provider may serve from several builds at once, so a value has changed only if the pool never saw it. */

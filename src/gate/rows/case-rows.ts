@@ -67,11 +67,14 @@ function caseProperty(
 }
 
 function lettersOf({ runs, caseOutcomes }: Tally, { id, scope }: Property): string {
-  const letter = (outcomes: Record<string, Status>): string => statusIn(outcomes, id)?.[0] ?? '-'
-  if (scope === 'case') return letter(caseOutcomes)
+  if (scope === 'case') return letterOf(caseOutcomes, id)
   let letters = ''
-  for (const { outcomes } of runs) letters += letter(outcomes)
+  for (const { outcomes } of runs) letters += letterOf(outcomes, id)
   return letters
+}
+
+function letterOf(outcomes: Record<string, Status>, id: string): string {
+  return statusIn(outcomes, id)?.[0] ?? '-'
 }
 
 /** Thousands of cases may share a file. */

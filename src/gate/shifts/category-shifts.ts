@@ -3,7 +3,7 @@ import type { Shift } from '../../domain/decision.ts'
 import type { RunRecord } from '../../domain/run.ts'
 import type { Counts } from '../../stats/counts.ts'
 import { exactTest, type Tails } from '../../stats/exact-test.ts'
-import { measureSlices, metricNames, on, type Side, type Sides } from './sides.ts'
+import { type CaseRuns, measureSlices, metricNames, type Side, type Sides } from './sides.ts'
 
 export interface CategoryMetric {
   name: string
@@ -33,7 +33,7 @@ const OF_THE_TRACE: CategoryMetric[] = [
   { name: 'tool', of: ({ route }) => route },
 ]
 
-export function categoryMetrics(cases: readonly Sides[]): CategoryMetric[] {
+export function categoryMetrics(cases: readonly CaseRuns[]): CategoryMetric[] {
   const own = metricNames(cases, 'string').map((name) => ({
     name,
     of: ({ metrics }: RunRecord) => (typeof metrics[name] === 'string' ? metrics[name] : undefined),
@@ -42,7 +42,11 @@ export function categoryMetrics(cases: readonly Sides[]): CategoryMetric[] {
   return hasTraces ? [...OF_THE_TRACE, ...own] : own
 }
 
-export function categoryShifts(metric: CategoryMetric, slices: ReadonlyMap<string, Sides[]>, level: number): Shift[] {
+export function categoryShifts(
+  metric: CategoryMetric,
+  slices: ReadonlyMap<string, CaseRuns[]>,
+  level: number,
+): Shift[] {
   const measured = measureSlices(slices, (runs) => censusOf(runs, metric))
   return [
     ...[...measured].flatMap(([slice, cases]) => movedShares(metric.name, slice, cases, level)),
@@ -52,15 +56,19 @@ export function categoryShifts(metric: CategoryMetric, slices: ReadonlyMap<strin
 
 function censusOf(runs: readonly RunRecord[], metric: CategoryMetric): Census | undefined {
   const census: Census = { runs: 0, counts: new Map() }
-  const add = (category: string): unknown => census.counts.set(category, (census.counts.get(category) ?? 0) + 1)
   for (const run of runs) {
     const found = metric.of(run)
     if (found === undefined) continue
     census.runs++
-    if (typeof found === 'string') add(found)
-    else for (let at = 0; at < found.length; at++) if (found.indexOf(found[at]!) === at) add(found[at]!)
+    if (typeof found === 'string') addOne(census.counts, found)
+    else
+      for (let at = 0; at < found.length; at++) if (found.indexOf(found[at]!) === at) addOne(census.counts, found[at]!)
   }
   return census.runs > 0 ? census : undefined
+}
+
+function addOne(counts: Map<string, number>, category: string): void {
+  counts.set(category, (counts.get(category) ?? 0) + 1)
 }
 
 /** Every category is tested in both directions: picking one by its share in the baseline would raise false alarms. */
@@ -110,7 +118,7 @@ function newCategories(metric: string, cases: Cases, level: number): Shift[] {
 function sharesOn(cases: Cases, side: Side): Map<string, number> {
   const sums = new Map<string, number>()
   for (const sides of cases) {
-    const { runs, counts } = on(sides, side)
+    const { runs, counts } = sides[side]
     counts.forEach((count, category) => sums.set(category, (sums.get(category) ?? 0) + count / runs))
   }
   return new Map(Array.from(sums, ([category, sum]) => [category, sum / cases.length]))

@@ -4,7 +4,7 @@ import { mean, median, quantile, variance } from '../../stats/describe.ts'
 import { exactTest } from '../../stats/exact-test.ts'
 import { rankTest } from '../../stats/rank-test.ts'
 import { histogramOf } from './histogram.ts'
-import { measureSlices, metricNames, on, type Side, type Sides } from './sides.ts'
+import { type CaseRuns, measureSlices, metricNames, type Side, type Sides } from './sides.ts'
 
 type Cases = readonly Sides<number[]>[]
 type Move = Pick<Shift, 'kind' | 'baseline' | 'current'> & { p_value: number }
@@ -26,11 +26,11 @@ const SMALLEST_SPREAD = 0.1
 /** Each metric has up to five one-sided tests: its level and its tail in both directions, and a wider spread. */
 const TESTS_PER_METRIC = 5
 
-export function numericMetrics(cases: readonly Sides[]): string[] {
+export function numericMetrics(cases: readonly CaseRuns[]): string[] {
   return metricNames(cases, 'number')
 }
 
-export function numericShifts(metric: string, slices: ReadonlyMap<string, Sides[]>, level: number): Shift[] {
+export function numericShifts(metric: string, slices: ReadonlyMap<string, CaseRuns[]>, level: number): Shift[] {
   const measured = measureSlices(slices, (runs) => valuesOf(runs, metric))
   const isSignificant = (move: Move | undefined): move is Move => !!move && move.p_value <= level / TESTS_PER_METRIC
   return [...measured].flatMap(([slice, cases]) => {
@@ -55,7 +55,7 @@ function valuesOf(runs: readonly RunRecord[], metric: string): number[] | undefi
 
 function valuesOn(cases: Cases, side: Side): number[] {
   const values: number[] = []
-  for (const sides of cases) for (const value of on(sides, side)) values.push(value)
+  for (const sides of cases) for (const value of sides[side]) values.push(value)
   return values
 }
 
@@ -76,10 +76,7 @@ function sizeOf(summary: (side: Side) => number, margin: Margin): { baseline: nu
 
 function levelMove(cases: Cases, isLatency: boolean): Move | undefined {
   const typical = isLatency ? median : mean
-  const size = sizeOf(
-    (side) => typical(cases.map((sides) => typical(on(sides, side)))),
-    isLatency ? LATENCY_LEVEL : LEVEL,
-  )
+  const size = sizeOf((side) => typical(cases.map((sides) => typical(sides[side]))), isLatency ? LATENCY_LEVEL : LEVEL)
   if (!size) return undefined
   const { higher, lower } = rankTest(cases)
   return { kind: 'level', ...size, p_value: size.current > size.baseline ? higher : lower }
@@ -102,7 +99,7 @@ function spreadMove(allCases: Cases, isLatency: boolean): Move | undefined {
   const cases = allCases.filter(({ base, head }) => base.length > 1 && head.length > 1)
   if (cases.length === 0) return undefined
   const spread = (side: Side): number =>
-    Math.sqrt(mean(cases.map((sides) => variance(on(sides, side).length > 1 ? on(sides, side) : sides.base))))
+    Math.sqrt(mean(cases.map((sides) => variance(sides[side].length > 1 ? sides[side] : sides.base))))
   const size = sizeOf(spread, { ratio: SPREAD_RATIO, difference: isLatency ? LATENCY_TAIL.difference : 0 })
   if (!size || size.current < size.baseline) return undefined
   if (size.current < SMALLEST_SPREAD * Math.abs(mean(cases.map(({ head }) => mean(head))))) return undefined

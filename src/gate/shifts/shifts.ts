@@ -1,13 +1,12 @@
 import { ALL } from '../../domain/case.ts'
 import type { Shift } from '../../domain/decision.ts'
-import type { RunRecord } from '../../domain/run.ts'
 import { bySlice } from '../comparison.ts'
 import { completedRuns } from '../outcomes.ts'
 import { firstRuns, isRecorded } from '../planned-runs.ts'
 import type { Standing } from '../standing.ts'
 import { categoryMetrics, categoryShifts } from './category-shifts.ts'
 import { numericMetrics, numericShifts, ratioOf } from './numeric-shifts.ts'
-import type { Sides } from './sides.ts'
+import type { CaseRuns } from './sides.ts'
 
 const MOST_SHIFTS = 40
 
@@ -16,7 +15,7 @@ const MOST_SHIFTS = 40
  * among the slices, and each must also be large enough to matter.
  */
 export function shiftsOf(standing: Standing): Shift[] {
-  const cases = sidesOf(standing)
+  const cases = comparableRuns(standing)
   if (cases.length === 0) return []
   const numeric = numericMetrics(cases)
   const categorical = categoryMetrics(cases)
@@ -33,15 +32,17 @@ export function shiftsOf(standing: Standing): Shift[] {
   return ranked.filter((shift) => !ranked.some((other) => restates(shift, other))).slice(0, MOST_SHIFTS)
 }
 
-function sidesOf({ comparisons, job }: Standing): Sides[] {
-  return comparisons.flatMap(({ tally, pooled }) => {
-    if (!pooled) return []
+function comparableRuns({ comparisons, job }: Standing): CaseRuns[] {
+  const cases: CaseRuns[] = []
+  for (const { tally, pooled } of comparisons) {
+    if (!pooled) continue
     // A top-up is made because the first runs failed, and failing runs are often longer, slower or on another route.
     const head = completedRuns(job === 'check' ? tally.runs.slice(0, firstRuns(tally)) : tally.runs)
     const base = completedRuns(pooled.runs)
-    const recent = (): RunRecord[] => (isRecorded(tally.case) ? base : base.slice(-firstRuns(tally)))
-    return head.length > 0 && base.length > 0 ? [{ tally, base, recent, head }] : []
-  })
+    const recent = isRecorded(tally.case) ? base : base.slice(-firstRuns(tally))
+    if (head.length > 0 && base.length > 0) cases.push({ tally, index: cases.length, base, recent, head })
+  }
+  return cases
 }
 
 /** Whether a slice has merely moved as the whole suite has. */
