@@ -69,6 +69,14 @@ describe('derived', () => {
   })
 })
 
+test('opening hours must be those of the days named', () => {
+  const source = { hours: { Thursday: '9:00-17:00', Friday: '9:00-21:00' }, booking: '14:00-15:00' }
+  expect(accused(source, 'We open Thursday to Friday from 9am to 9pm.')).toEqual(['9pm'])
+  expect(accused(source, 'We open on Friday from 9 a.m. to 9 p.m. Thursday is shorter.')).toEqual([])
+  expect(accused(source, 'We open daily from 9am to 5pm, with extended hours on Friday.')).toEqual([])
+  expect(accused(source, 'Your slot is on Thursday from 2pm to 3pm.')).toEqual([])
+})
+
 test('names and identifiers are checked on request only', () => {
   const source = { agent: 'Ana Núñez', order: 'C-1842', help: 'https://example.com/help?x=1' }
   const right = 'Hello. Your agent Ana Nunez has order c1842 for 30 days; see https://example.com/help.'

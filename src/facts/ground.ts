@@ -5,6 +5,7 @@ import { findIdentifiers, findNames } from './find-labels.ts'
 import { derivedFacts } from './support/derive.ts'
 import { FactIndex } from './support/fact-index.ts'
 import { LabelIndex, textsIn } from './support/label-index.ts'
+import { wrongOpeningHours } from './support/opening-hours.ts'
 import { daysBefore, relativeDaysIn } from './support/relative-days.ts'
 import { lazy } from './text/lazy.ts'
 
@@ -24,6 +25,8 @@ export interface Unsupported {
   span: Span
   within: string
   key?: string
+  /** A time that the sources have, but not for the day that the output gives it. */
+  isForOtherDay?: boolean
   /** The supported value that is closest to it. Finding it takes time, so ask only for those that are shown. */
   nearest(): PlacedFact | string | undefined
 }
@@ -52,7 +55,9 @@ function groundFacts(
   const claims = claimsIn(output)
   const checked = claims.filter(({ fact }) => kinds.includes(fact.kind))
   if (checked.length === 0) return { checked: 0, unsupported: [] }
-  const index = new FactIndex(sources.flatMap((source) => factsIn(source, { asSource: true, scan })))
+  const given = sources.flatMap((source) => factsIn(source, { asSource: true, scan }))
+  const index = new FactIndex(given)
+  const wrongHours = wrongOpeningHours(claims, given)
   const facts = claims.map(({ fact }) => fact)
   const steps = lazy(() => relativeDaysIn(textsIn([output, sources])))
   const isRelative = (fact: Fact): boolean =>
@@ -60,8 +65,14 @@ function groundFacts(
   const supported = new Set(facts.filter((fact) => index.supports(fact) || isRelative(fact)))
   const computed = derived ? derivedFacts(facts, supported) : undefined
   const unsupported = checked
-    .filter(({ fact }) => !supported.has(fact) && !computed?.has(fact))
-    .map(({ fact, within, key }) => ({ span: fact, within, key, nearest: () => index.nearest(fact) }))
+    .filter(({ fact }) => wrongHours.has(fact) || (!supported.has(fact) && !computed?.has(fact)))
+    .map(({ fact, within, key }) => ({
+      span: fact,
+      within,
+      key,
+      isForOtherDay: supported.has(fact),
+      nearest: () => wrongHours.get(fact) ?? index.nearest(fact),
+    }))
   return { checked: checked.length, unsupported }
 }
 

@@ -15,7 +15,7 @@ interface Line {
 
 export interface Reply {
   task: string
-  half: 'tuned on' | 'held out'
+  half: 'even' | 'odd'
   kind: 'clean' | 'invented'
   output: string
   source: string
@@ -42,7 +42,7 @@ export function readReplies(folder: string): Reply[] {
         .filter(({ labels }) => labels.length === 0 || labels.some(isNumeric))
         .map(({ response, labels }): Reply => ({
           task,
-          half: at % 2 === 0 ? 'tuned on' : 'held out',
+          half: at % 2 === 0 ? 'even' : 'odd',
           kind: labels.length === 0 ? 'clean' : 'invented',
           // Summaries repeat a word limit from a prompt that the corpus does not include.
           output: response.replaceAll(/\b\d+[- ]words?\b|\bword count:? \d+/gi, ''),
@@ -77,9 +77,9 @@ export function benchRagtruth(folder: string): void {
     ['responses', 'false accusations', 'numeric inventions caught'],
     [
       row('all', replies),
-      ...['tuned on', 'held out'].map((half) =>
+      ...['even', 'odd'].map((half) =>
         row(
-          `the half ${half}`,
+          `${half} lines`,
           replies.filter((reply) => reply.half === half),
         ),
       ),

@@ -12,10 +12,12 @@ unless the account was opened with a voucher or the outage was ours. `
   return text.slice(0, chars)
 }
 
-function seconds(work: () => void): string {
-  const start = performance.now()
+/** By the clock, and in processor time, which other work on the machine disturbs less. */
+function seconds(work: () => void): string[] {
+  const [start, usedBefore] = [performance.now(), process.cpuUsage()]
   work()
-  return `${((performance.now() - start) / 1000).toFixed(2)} s`
+  const { user, system } = process.cpuUsage(usedBefore)
+  return [(performance.now() - start) / 1e3, (user + system) / 1e6].map((time) => `${time.toFixed(2)} s`)
 }
 
 export function benchSpeed(): void {
@@ -25,11 +27,11 @@ export function benchSpeed(): void {
   })
   const growing = [256, 512, 1024, 2048].map((kilobytes) => {
     const text = prose(0, kilobytes * 1024)
-    return [`one reply of ${kilobytes} KB against as much context`, seconds(() => ground(text, [text]))]
+    return [`one reply of ${kilobytes} KB against as much context`, ...seconds(() => ground(text, [text]))]
   })
   printTable(
     'Speed of grounding',
-    ['work', 'time'],
-    [['1,000 replies against 4 KB of context each', thousand], ...growing],
+    ['work', 'time', 'processor time'],
+    [['1,000 replies against 4 KB of context each', ...thousand], ...growing],
   )
 }

@@ -57,10 +57,12 @@ function explain({ checked, unsupported }: Grounding, path: string, sources: Sou
     return { evidence, expected: 'a value that no source has' }
   }
   const nearest = shownNearest(first)
+  const listed = first.isForOtherDay ? first.nearest() : undefined
+  const day = typeof listed === 'object' ? ` for ${code(listed.key ?? '')}` : ''
   const hint = nearest ? `; the nearest value there is ${code(nearest)}` : ''
   const more = unsupported.length > 1 ? ` It states ${plural(unsupported.length - 1, 'more unsupported value')}.` : ''
   return {
-    evidence: `${subjectOf(path)} states ${code(shownUnsupported(first))}, which is not in ${where}${hint}.${more}`,
+    evidence: `${subjectOf(path)} states ${code(shownUnsupported(first))}, which is not in ${where}${day}${hint}.${more}`,
     expected: nearest ? `a value from the sources, such as ${nearest}` : 'a value from the sources',
     observed: around(first.within, first.span.start, first.span.end),
     detail: listUnsupported(unsupported),

@@ -112,7 +112,7 @@ function claimOf(before: string, after: string, { isFirst, isLast }: { isFirst: 
   if (followsStop) return opening
   // "[fees] 30 days apply [terms]": the words between two markers of one sentence are the later one's.
   const closing = rest.length > 1 || isLast ? (rest[0] ?? '') : ''
-  const isListOfSources = opening.trim() === '' && (sentences.length > 1 || isFirst) && /^:/.test(after)
+  const isListOfSources = opening.trim() === '' && (sentences.length > 1 || isFirst) && after.startsWith(':')
   return isListOfSources ? '' : `${opening} ${closing}`
 }
 
