@@ -14,7 +14,8 @@ for (const signal of ['SIGINT', 'SIGTERM'] as const) {
 }
 
 await runAction({
-  env: process.env,
+  // The input `key` only labels a matrix leg, but its variable's name would have it masked as a secret.
+  env: { ...process.env, INPUT_KEY: undefined },
   runtimeDir: path.dirname(fileURLToPath(import.meta.url)),
   signal: cancellation.signal,
 })

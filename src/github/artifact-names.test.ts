@@ -2,8 +2,12 @@ import { expect, test } from 'vitest'
 import { baselineName, gateId } from './artifact-names.ts'
 
 test('the names by which stored baselines are found stay as they are', () => {
-  expect(baselineName(gateId('passband.yml', undefined), 'main')).toMatchInlineSnapshot()
-  expect(baselineName(gateId('apps/chat/passband.yml', 'large: 0.7'), 'release/1')).toMatchInlineSnapshot()
+  expect(baselineName(gateId('passband.yml', undefined), 'main')).toMatchInlineSnapshot(
+    `"passband-baseline-691c44b8-main-e4a9"`,
+  )
+  expect(baselineName(gateId('apps/chat/passband.yml', 'large: 0.7'), 'release/1')).toMatchInlineSnapshot(
+    `"passband-baseline-apps-chat-large-0.7-5a931984-release-1-d1ea"`,
+  )
 })
 
 test('names that read alike stay apart, and hold nothing that an artifact or a marker cannot', () => {

@@ -44,7 +44,10 @@ test("cancelling ends a secondary rate limit's wait of a minute", async () => {
   const url = await listen((_, response) => sendJson(response, { message: 'a secondary rate limit' }, 403))
   const cancellation = new AbortController()
   const told: string[] = []
-  const info = (message: string) => void (told.push(message) && cancellation.abort())
+  const info = (message: string) => {
+    told.push(message)
+    cancellation.abort()
+  }
   await expect(patientFetch(fetch, testHost({ signal: cancellation.signal, info }))(url)).rejects.toThrow(/abort/)
   expect(told).toEqual(['GitHub answered 403. Trying again in 60 s.'])
 })

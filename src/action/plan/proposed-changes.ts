@@ -5,7 +5,7 @@ import { code } from '../../domain/text.ts'
 import { changedPaths } from '../../github/changed-paths.ts'
 import { faultOf } from '../../github/client.ts'
 import { mergeBaseOf, parentsByApi } from '../../github/commits.ts'
-import { headCommit, headContains, parentsOf } from '../../processes/git.ts'
+import { currentBranch, headCommit, headContains, parentsOf } from '../../processes/git.ts'
 import type { Step } from '../step.ts'
 import type { Proposal } from '../trigger.ts'
 
@@ -51,14 +51,14 @@ async function testedCommit({ trigger, host }: Step, proposal: Proposal): Promis
   const head = (await headCommit(host.cwd)) ?? trigger.commit
   const known = [trigger.commit, proposal.headCommit]
   if (known.includes(head)) return head
-  if (head === proposal.baseCommit) {
+  // An earlier step may have committed on top.
+  for (const commit of known) if (await headContains(commit, host.cwd)) return commit
+  if (head === proposal.baseCommit || (await currentBranch(host.cwd)) === proposal.baseBranch) {
     throw new UsageError({
       message: 'The checkout is the base branch, so the change would pass without being tested.',
       remedy: `Leave ${code('ref')} out of the checkout step.`,
     })
   }
-  // An earlier step may have committed on top.
-  for (const commit of known) if (await headContains(commit, host.cwd)) return commit
   return undefined
 }
 
