@@ -38,12 +38,21 @@ export const consistent = defineOracle({
         return value === undefined ? {} : { value }
       }
       const facts = comparableFacts(run.output ?? null).filter(({ kind }) => kinds?.includes(kind) ?? true)
-      return JSON.parse(JSON.stringify([...new Map(facts.map((fact) => [factKey(fact), fact])).values()])) as Json
+      return JSON.parse(
+        JSON.stringify([...new Map(facts.map((fact) => [factKey(fact), withoutCode(fact)])).values()]),
+      ) as Json
     },
     check: (values, { path, allow_omissions = false }) =>
       path === undefined ? sameFacts(values as unknown as Fact[][], allow_omissions) : sameValue(values, path),
   },
 })
+
+/** What is observed is stored, and the redactor would not know a card or phone number in this form. */
+function withoutCode(fact: Fact): Fact {
+  if (fact.kind !== 'number' || !fact.digits) return fact
+  const digits = fact.digits.slice(-4)
+  return { ...fact, value: Number(digits), readings: [Number(digits)], digits, text: `…${digits}` }
+}
 
 /** The distinct items with how often each occurs, the commonest first. */
 function variantsOf<Item>(items: Item[], keyOf: (item: Item) => string): { item: Item; runs: number }[] {

@@ -88,6 +88,11 @@ describe('consistent', () => {
     expect((await over({ path }, {}, {})).evidence).toMatch(/missing in 2 of 2/)
   })
 
+  test('keeps only the last digits of a phone number', async () => {
+    expect((await over({}, 'Call +1 805 555 1234.', 'Call (805) 555-1234.')).status).toBe('pass')
+    expect((await over({}, 'Call 805-555-1234.', 'Call 805-555-9999.')).evidence).toMatch(/`…1234` in 1, but `…9999`/)
+  })
+
   test('compares the facts, whatever the wording', async () => {
     const usual = 'Pay €49 by September 30, 2026, within two weeks.'
     expect((await over({}, usual, '1. Within 14 days\n2. 49 euros, by Sept 30')).status).toBe('pass')
