@@ -365,9 +365,9 @@ describe('hashes', () => {
     const { hash, property_hashes } = await onlyCase(suite({}), files)
     expect({ hash, ...property_hashes }).toMatchInlineSnapshot(`
       {
-        "fee": "2b832f74a5a3437c",
+        "fee": "3e6a0519f4236349",
         "hash": "8a923fb6895abbc4",
-        "shape": "5a2daf0c7af7bd93",
+        "shape": "d1912f2f0c40b5af",
       }
     `)
   })

@@ -54,7 +54,6 @@ export async function loadSuite(suiteFile: string, host: Host): Promise<Suite> {
     ...level.hooks,
   }
   knownDefaults.set(entry.value, defaults)
-  defaults.loading.hashes.clear()
   return { ...suite, warnings: [...suite.warnings, ...suiteWarnings(suite)] }
 }
 

@@ -97,6 +97,16 @@ describe('each weakening is called out once', () => {
       { required_properties: [{ ...CORRECT, require: '80%' }] },
       'floor_lowered: `correct` had its floor lowered from `9/10` to `80%`.',
     ],
+    [
+      forbidden('pii', {}),
+      forbidden('pii', { allow: ['a@example.com'] }),
+      'allowed_set_grown: `p` now allows `a@example.com` in `allow`.',
+    ],
+    [
+      required('transitions', { allowed: { open: ['paid'] } }),
+      required('transitions', { allowed: { open: ['paid', 'refunded'] } }),
+      'allowed_set_grown: `p` now allows `refunded` in `allowed.open`.',
+    ],
     [guard(), waived(), 'waiver_added: A waiver of `p` in `a` was added, until 2030-01-01: `known`.'],
     [
       waived(),

@@ -1,7 +1,7 @@
 import { canonicalJson } from '../../domain/json.ts'
 import type { SuiteChange } from '../../domain/result.ts'
 import { code, listNames, plural } from '../../domain/text.ts'
-import { caseEdits } from './case-edits.ts'
+import { caseEdits, profileEdits } from './case-edits.ts'
 import { type Edit, harmless, weakening } from './edit.ts'
 import { optionEdits, propertyEdits } from './property-edits.ts'
 import type { Snapshot, StoredProperty } from './snapshot-schema.ts'
@@ -30,7 +30,7 @@ export function caseChanges(before: Version, after: Version): SuiteChange[] {
     groups.get(key)!.ids.push(id)
   }
 
-  const compare = propertyComparer(before, after)
+  const compare = profileComparer(before, after)
   const unclaimed = new Map<string, string[]>()
   const added = new Set([...after.cases.keys()].filter((id) => !before.cases.has(id)))
   for (const id of added) {
@@ -55,7 +55,7 @@ function contentOf({ hash, expectedHash }: StoredCase): string {
   return hash + expectedHash
 }
 
-function propertyComparer(before: Version, after: Version): (old: StoredCase, now: StoredCase) => Found[] {
+function profileComparer(before: Version, after: Version): (old: StoredCase, now: StoredCase) => Found[] {
   const [wasShared, isShared] = [before, after].map(
     ({ snapshot }) => new Set(snapshot.properties.filter(({ shared }) => shared).map(({ id }) => id)),
   )
@@ -86,20 +86,21 @@ function propertyComparer(before: Version, after: Version): (old: StoredCase, no
     return [...changed, ...added]
   }
 
-  // Cases of one profile share one list, so a suite's properties are compared once and not once a case.
-  const compared = new Map<StoredProperty[], { nows: StoredProperty[]; found: Found[] }>()
+  // Most cases share a profile, so a suite's properties are compared once and not once a case.
+  const compared = new Map<StoredCase['profile'], { to: StoredCase['profile']; found: Found[] }>()
   return (old, now) => {
-    if (compared.get(old.properties)?.nows !== now.properties) {
-      compared.set(old.properties, { nows: now.properties, found: compareLists(old.properties, now.properties) })
+    const [from, to] = [old.profile, now.profile]
+    if (compared.get(from)?.to !== to) {
+      compared.set(from, { to, found: [...profileEdits(from, to), ...compareLists(from.properties, to.properties)] })
     }
-    const { found } = compared.get(old.properties)!
+    const { found } = compared.get(from)!
     return canonicalJson(old.limits) === canonicalJson(now.limits) ? found : [...found, ...limitEdits(old, now, found)]
   }
 }
 
 function limitEdits(old: StoredCase, now: StoredCase, known: Found[]): Found[] {
-  return old.properties.flatMap((before) => {
-    const after = now.properties.find(({ id }) => id === before.id)
+  return old.profile.properties.flatMap((before) => {
+    const after = now.profile.properties.find(({ id }) => id === before.id)
     const [was, is] = [old, now].map(({ limits = {} }) =>
       Object.hasOwn(limits, before.id) ? limits[before.id] : undefined,
     )

@@ -2,7 +2,8 @@ import { code, listNames } from '../../domain/text.ts'
 import { type Edit, harmless, weakening, without } from './edit.ts'
 import type { StoredCase } from './stored-cases.ts'
 
-/** The differences in a case's own settings. The texts follow "Case `a`" or "3 cases", so they are in the past tense. */
+// The texts follow "The case `a`" or "3 cases", so they are in the past tense.
+
 export function caseEdits(old: StoredCase, now: StoredCase): Edit[] {
   const edits: Edit[] = []
   if (old.hash !== now.hash) {
@@ -10,6 +11,11 @@ export function caseEdits(old: StoredCase, now: StoredCase): Edit[] {
   } else if (old.expectedHash !== now.expectedHash) {
     edits.push(harmless('expected_changed', 'got another `expected`, which ends the comparison of what reads it'))
   }
+  return edits
+}
+
+export function profileEdits(old: StoredCase['profile'], now: StoredCase['profile']): Edit[] {
+  const edits: Edit[] = []
   const left = without(old.slices, now.slices)
   if (left.length > 0) {
     const joined = without(now.slices, old.slices)

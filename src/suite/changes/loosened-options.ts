@@ -16,7 +16,6 @@ interface Option {
 /** The options whose new value lets a run pass that would have failed. */
 export function loosenedOptions(oracle: string, before: JsonObject, after: JsonObject, forbidden: boolean): Edit[] {
   return pairs(before, after, '', forbidden).flatMap((option) => {
-    if (option.name === 'args') return changedConditions(option)
     if (option.name === 'schema') return loosenedSchema(option)
     const rule = optionRule(oracle, option.name)
     return rule ? loosened(rule, option) : []
@@ -43,6 +42,8 @@ function loosened({ kind, absentIsAll = false }: OptionRule, option: Option): Ed
     case 'allowed':
     case 'checked':
       return changedSet(option, (kind === 'allowed') !== option.forbidden, absentIsAll)
+    case 'conditions':
+      return changedConditions(option)
     default:
       return switchedFlag(option, (kind === 'loosening_flag') !== option.forbidden)
   }
@@ -60,7 +61,11 @@ function numberOf(value: Json): number {
   return typeof value === 'number' || (typeof value === 'string' && value.trim() !== '') ? Number(value) : Number.NaN
 }
 
-function changedSet({ name, before, after }: Option, growthWeakens: boolean, absentIsAll: boolean): Edit[] {
+function changedSet({ name, before, after, forbidden }: Option, growthWeakens: boolean, absentIsAll: boolean): Edit[] {
+  // A mapping, such as the valid transitions from each state, has a set under each key.
+  if (isObject(before) && isObject(after)) {
+    return pairs(before, after, `${name}.`, forbidden).flatMap((part) => changedSet(part, growthWeakens, false))
+  }
   const [smaller, larger] = growthWeakens ? [before, after] : [after, before]
   const kind = growthWeakens ? 'allowed_set_grown' : 'checked_set_shrunk'
   if (absentIsAll && smaller === undefined) return []
@@ -68,6 +73,8 @@ function changedSet({ name, before, after }: Option, growthWeakens: boolean, abs
     const limit = `${code(name)} to ${listItems([smaller!].flat())}`
     return [weakening(kind, growthWeakens ? `no longer limits ${limit}` : `now limits ${limit}`)]
   }
+  if ([before, after].some((set) => typeof set === 'boolean' || (typeof set === 'string' && set.includes('{{'))))
+    return []
   const kept = new Set([smaller ?? []].flat().map(canonicalJson))
   const items = [larger ?? []].flat().filter((item) => !kept.has(canonicalJson(item)))
   if (items.length === 0) return []
@@ -79,16 +86,13 @@ function switchedFlag({ name, before, after }: Option, onWeakens: boolean): Edit
   return [weakening('option_loosened', `lets more pass: ${code(name)} was switched ${onWeakens ? 'on' : 'off'}`)]
 }
 
-/** Each key of `args` is a condition on a call. */
 function changedConditions({ name, before, after, forbidden }: Option): Edit[] {
   if (typeof before === 'string' || typeof after === 'string') return []
   const keys = pairs(before, after, '', forbidden)
     .filter((argument) => (forbidden ? argument.before : argument.after) === undefined)
     .map((argument) => argument.name)
   if (keys.length === 0) return []
-  const text = forbidden
-    ? `now forbids only calls with a given ${listNames(keys)}`
-    : `no longer checks ${listNames(keys)}`
+  const text = forbidden ? `now also needs ${listNames(keys)}` : `no longer checks ${listNames(keys)}`
   return [weakening('checked_set_shrunk', `${text} in ${code(name)}`)]
 }
 

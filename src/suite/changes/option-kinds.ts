@@ -9,6 +9,8 @@ export type OptionKind =
   | 'allowed'
   /** Each item is one more thing that a run must get right. */
   | 'checked'
+  /** Each key is one more thing that a run must get right. */
+  | 'conditions'
   | 'loosening_flag'
   | 'tightening_flag'
 
@@ -23,6 +25,15 @@ const BY_ORACLE = new Map<string, OptionRule>([
   ['tool_order.first', { kind: 'allowed' }],
   ['tool_order.then', { kind: 'checked' }],
   ['pii.kinds', { kind: 'allowed', absentIsAll: true }],
+  ['pii.allow', { kind: 'checked' }],
+  ['retrieved_only.documents', { kind: 'allowed' }],
+  ['http_status.status', { kind: 'allowed' }],
+  ['tool_states.always', { kind: 'allowed' }],
+  ['tool_states.states', { kind: 'allowed' }],
+  ['golden_trace.args', { kind: 'checked', absentIsAll: true }],
+  ['golden_trace.mask_values', { kind: 'allowed' }],
+  ['final_state.state', { kind: 'conditions' }],
+  ['emitted.with', { kind: 'conditions' }],
   ['tools_within.tools', { kind: 'allowed' }],
 ])
 
@@ -33,8 +44,9 @@ const BY_NAME: [RegExp, OptionRule][] = [
   [/^(?:enum|sources|type)$/, { kind: 'allowed', absentIsAll: true }],
   [/^(?:required|sections|documents)$/, { kind: 'checked' }],
   [/^(?:kinds|tool|tools)$/, { kind: 'checked', absentIsAll: true }],
-  [/^(?:ignore_case|derived|any_order)$/, { kind: 'loosening_flag' }],
-  [/^(?:only|uniqueItems)$/, { kind: 'tightening_flag' }],
+  [/^(?:ignore_case|derived|any_order|any|allow_omissions|up_front)$/, { kind: 'loosening_flag' }],
+  [/^(?:only|ordered|count_failed|uniqueItems)$/, { kind: 'tightening_flag' }],
+  [/^args$/, { kind: 'conditions' }],
 ]
 
 export function optionRule(oracle: string, key: string): OptionRule | undefined {

@@ -56,11 +56,12 @@ function rulesOf({ snapshot, cases }: Version): Rule[] {
   const fromSelect = snapshot.select.map(({ paths, slices, cases: ids }) => ({
     paths,
     ids: all
-      .filter((one) => ids.includes(one.id) || [ALL, ...one.slices].some((slice) => slices.includes(slice)))
+      .filter((one) => ids.includes(one.id) || [ALL, ...one.profile.slices].some((slice) => slices.includes(slice)))
       .map(({ id }) => id),
   }))
   const fromCases = new Map<string, Rule>()
-  for (const { id, paths } of all.filter((one) => one.paths.length > 0)) {
+  for (const { id, profile } of all.filter((one) => one.profile.paths.length > 0)) {
+    const { paths } = profile
     const key = canonicalJson(paths)
     if (!fromCases.get(key)?.ids.push(id)) fromCases.set(key, { paths, ids: [id] })
   }

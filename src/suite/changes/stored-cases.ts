@@ -1,11 +1,11 @@
 import type { JsonObject } from '../../domain/json.ts'
 import type { Profile, Snapshot, StoredProperty } from './snapshot-schema.ts'
 
-export interface StoredCase extends Omit<Profile, 'properties'> {
+export interface StoredCase {
   id: string
   hash: string
   expectedHash: string
-  properties: StoredProperty[]
+  profile: Omit<Profile, 'properties'> & { properties: StoredProperty[] }
   limits?: Record<string, JsonObject>
 }
 
@@ -21,7 +21,7 @@ export function storedCases(snapshot: Snapshot): Map<string, StoredCase> | undef
   for (const [id, position, hash, expectedHash, limits] of snapshot.cases) {
     const profile = profiles[position]
     if (!profile) return undefined
-    cases.set(id, { ...profile, id, hash, expectedHash, limits })
+    cases.set(id, { id, hash, expectedHash, limits, profile })
   }
   return cases
 }

@@ -1,6 +1,6 @@
 import { ALL, type Case } from '../../domain/case.ts'
 import { hashOf } from '../../domain/hash.ts'
-import { canonicalJson, type Json } from '../../domain/json.ts'
+import { isObject, type Json } from '../../domain/json.ts'
 import type { Property } from '../../domain/property.ts'
 import { code, plural } from '../../domain/text.ts'
 import type { Entry } from '../../files/entry.ts'
@@ -27,7 +27,7 @@ export function bindProperties(
   properties: Declared[],
   subject: Subject,
   entry: Entry,
-  { findings, hashes: known }: Loading,
+  { findings }: Loading,
 ): { hashes: Case['property_hashes']; files: string[] } {
   const files: string[] = []
   const hashes: Case['property_hashes'] = {}
@@ -35,7 +35,7 @@ export function bindProperties(
     if (!sound) continue
     const { property, inspection } = sound
     const { issues, reads, files: named = [] } = inspection.forCase(subject)
-    files.push(...property.files, ...named)
+    if (property.files.length + named.length > 0) files.push(...property.files, ...named)
     for (const { message, remedy } of issues) {
       findings.add(entry.placeOf(['expected']), `For the property ${code(property.id)}: ${message}`, remedy)
     }
@@ -44,14 +44,13 @@ export function bindProperties(
       const message = `The property ${code(property.id)} is about turn ${property.turn}, and this case has ${turns}.`
       findings.add(entry.placeOf(['turns']), message, 'Add turns, or keep the property from this case with `slices`.')
     }
-    hashes[property.id] = hashFor(property, reads, known)
+    hashes[property.id] = hashFor(property, reads)
   }
   return { hashes, files }
 }
 
-/** Most properties read nothing of `expected`, or one of a few values, and hashing is the dearest step of loading. */
-function hashFor(property: Property, reads: Json, known: Map<string, string>): string {
-  const key = `${property.hash}${canonicalJson(reads)}`
-  if (!known.has(key)) known.set(key, hashOf({ property: property.hash, expected: reads }))
-  return known.get(key)!
+/** Most properties read nothing of `expected`, and have one hash for all cases. */
+function hashFor({ hash = '' }: Property, reads: Json): string {
+  const readsNothing = reads === null || (isObject(reads) && Object.keys(reads).length === 0)
+  return readsNothing ? hash : hashOf([hash, reads])
 }

@@ -22,7 +22,7 @@ const FAULT_KEYS = ['fault', 'fault_at']
 /** A case's environment, tools and gateway, over the suite's. The cases that give none of their own share one. */
 export function caseWorld(suite: Level, own: Level, loading: Loading): Promise<CaseWorld> {
   if (own.environment ?? own.gateway ?? own.tools) return merged(suite, own, loading)
-  return once(loading, ['world'], () => merged(suite, own, loading))
+  return once(loading, 'world', () => merged(suite, own, loading))
 }
 
 async function merged(suite: Level, own: Level, loading: Loading): Promise<CaseWorld> {

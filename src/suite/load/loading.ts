@@ -13,11 +13,10 @@ export interface Loading {
   view: SuiteView
   /** Work that many cases share is done for the first of them. */
   done: Map<string, unknown>
-  hashes: Map<string, string>
 }
 
-export function once<Value>({ done }: Loading, key: unknown[], work: () => Value): Value {
-  const text = canonicalJson(key)
+export function once<Value>({ done }: Loading, key: string | unknown[], work: () => Value): Value {
+  const text = typeof key === 'string' ? key : canonicalJson(key)
   if (!done.has(text)) done.set(text, work())
   return done.get(text) as Value
 }

@@ -12,7 +12,7 @@ import { DEFAULT_SAMPLING, unfilledShape } from '../schema/shared-shape.ts'
 import { missingVariables } from '../variables/missing-variables.ts'
 import { applicable, bindProperties } from './case-properties.ts'
 import { caseWorld } from './case-world.ts'
-import { digestsOf } from './loading.ts'
+import { digestsOf, type Loading } from './loading.ts'
 import type { Defaults } from './read-defaults.ts'
 import { readFields } from './read-fields.ts'
 import { type Level, readLevel } from './read-level.ts'
@@ -36,11 +36,11 @@ type Fields = Partial<z.output<typeof unfilledCaseSchema>>
 export async function readCase(entry: Entry<JsonObject>, defaults: Defaults): Promise<ReadCase> {
   const { level: suite, loading } = defaults
   const reportedBefore = loading.findings.reported
-  const fields = readFields(unfilledCaseSchema, entry, loading.findings)
+  const fields = readFields(schemaFor(entry.value, loading), entry, loading.findings)
   // A misspelt key explains what would otherwise look missing.
   const keysAreSound = loading.findings.reported === reportedBefore
   const own = await readLevel(entry, fields, loading)
-  const slices = [...new Set(fields.slices)]
+  const slices = distinct(fields.slices ?? [])
   const declared = applicable(suite.properties, own.properties, slices)
   if (keysAreSound) checkComplete(fields, own, declared, defaults)
 
@@ -48,7 +48,7 @@ export async function readCase(entry: Entry<JsonObject>, defaults: Defaults): Pr
   const { id, input, turns, expected } = fields
   const inputs = input === undefined ? { issues: [], files: [] } : inspectInput(input, loading.view.dir)
   loading.findings.addIssues({ placeOf: (path) => entry.placeOf(['input', ...path]) }, inputs.issues)
-  const read = { id, slices, properties: declared, own: own.properties, entry }
+  const read: ReadCase = { id, slices, properties: declared, own: own.properties, entry, case: undefined }
   if (id === undefined || !keysAreSound) return read
 
   const { environment, tools, gateway } = world
@@ -56,10 +56,10 @@ export async function readCase(entry: Entry<JsonObject>, defaults: Defaults): Pr
   const target = own.target ?? suite.target
   if (!target?.value) return read
 
-  const properties = declared.flatMap(({ sound }) => sound?.property ?? [])
+  const properties = declared.filter(({ sound }) => sound).map(({ sound }) => sound!.property)
   const context = fields.context?.map(documentOf)
   const inputFiles = inputs.files.length > 0 ? digestsOf(inputs.files, loading) : undefined
-  const testCase: Case = {
+  read.case = {
     id,
     intent: fields.intent,
     slices,
@@ -74,13 +74,13 @@ export async function readCase(entry: Entry<JsonObject>, defaults: Defaults): Pr
     gateway,
     target: target.value,
     properties,
-    sampling_policy: samplingOf({ ...DEFAULT_SAMPLING, ...suite.sampling, ...own.sampling }, properties),
+    sampling_policy: samplingOf(suite, own, properties),
     tier: fields.tier ?? 'pr',
     on_regression: fields.on_regression,
     metadata: fields.metadata,
     place: entry.placeOf([]),
     written: entry.value,
-    files: [...new Set([...target.files, ...inputs.files, ...world.files, ...own.hookFiles, ...bound.files])],
+    files: distinct(target.files.concat(inputs.files, world.files, own.hookFiles, bound.files)),
     missing_variables: missingVariables({ target, world, properties }, defaults.unsetOfModels),
     hash: hashOf({
       input,
@@ -91,9 +91,22 @@ export async function readCase(entry: Entry<JsonObject>, defaults: Defaults): Pr
       script: gateway?.script,
     }),
     property_hashes: bound.hashes,
-    ...own.hooks,
+    setup: own.hooks.setup,
+    teardown: own.hooks.teardown,
   }
-  return { ...read, case: testCase }
+  return read
+}
+
+/** zod spends most of its time on the keys that a case lacks, and the cases of a large suite have few sets of keys. */
+function schemaFor(written: JsonObject, { done }: Loading): typeof unfilledCaseSchema {
+  const keys = Object.keys(written)
+  const name = `keys ${keys.join()}`
+  if (!done.has(name)) {
+    const areKnown = keys.every((key) => Object.hasOwn(unfilledCaseSchema.shape, key))
+    const mask = Object.fromEntries(['id', ...keys].map((key) => [key, true as const]))
+    done.set(name, areKnown ? unfilledCaseSchema.pick(mask as { id: true }) : unfilledCaseSchema)
+  }
+  return done.get(name) as typeof unfilledCaseSchema
 }
 
 function checkComplete(fields: Fields, own: Level, declared: Declared[], defaults: Defaults): void {
@@ -128,7 +141,13 @@ function documentOf(written: NonNullable<Fields['context']>[number], index: numb
   return { ...(written as JsonObject), id: written.id ?? position, text: written.text }
 }
 
-function samplingOf(policy: SamplingPolicy, properties: Property[]): SamplingPolicy {
-  const runs = properties.reduce((most, { require }) => Math.max(most, require?.runs ?? 0), policy.runs)
-  return { runs, max_runs: Math.max(runs, policy.max_runs), baseline_runs: Math.max(runs, policy.baseline_runs) }
+function samplingOf(suite: Level, own: Level, properties: Property[]): SamplingPolicy {
+  const given = (key: keyof SamplingPolicy): number =>
+    own.sampling?.[key] ?? suite.sampling?.[key] ?? DEFAULT_SAMPLING[key]
+  const runs = properties.reduce((most, { require }) => Math.max(most, require?.runs ?? 0), given('runs'))
+  return { runs, max_runs: Math.max(runs, given('max_runs')), baseline_runs: Math.max(runs, given('baseline_runs')) }
+}
+
+function distinct(items: string[]): string[] {
+  return items.length > 1 ? [...new Set(items)] : items
 }

@@ -49,7 +49,7 @@ export async function readDefaults(entry: Entry<JsonObject>, dir: string, host: 
   if (fields.claims) findings.addIssues(entryAt(entry, 'claims'), inspectClaims(view))
   if (fields.metrics) findings.addIssues(entryAt(entry, 'metrics'), inspectMetrics(fields.metrics, view))
 
-  const loading = { host, findings, view, done: new Map(), hashes: new Map() }
+  const loading = { host, findings, view, done: new Map() }
   const unsetOfModels = [...unset, ...unsetProviderKeys(models ?? {}, entry, host)]
   return { fields, keysAreSound, level: await readLevel(entry, fields, loading), unsetOfModels, loading }
 }

@@ -41,10 +41,10 @@ export async function readLevel(entry: Entry<JsonObject>, fields: Fields, loadin
     entry.value[key] === undefined ? undefined : readFilled(schema, entry, key, loading)
 
   const target = filled('target', targetSchema)
-  const hooks = { ...(fields.setup && { setup: fields.setup }), ...(fields.teardown && { teardown: fields.teardown }) }
+  const hooks = { setup: fields.setup, teardown: fields.teardown }
   const inspectedHooks = fields.setup || fields.teardown ? inspectHooks(hooks, loading.view.dir) : undefined
   if (inspectedHooks) loading.findings.addIssues(entry, inspectedHooks.issues)
-  refuseReservedNames(entry, ['tools'], loading)
+  if (fields.tools) refuseReservedNames(entry, ['tools'], loading)
 
   return {
     entry,
