@@ -52,7 +52,7 @@ outputs:
   violations:
     description: The number of violations that block, one for each case and property.
   regressions:
-    description: The number of slices that regressed, with `all` as one of them.
+    description: The number of slices that regressed, whether or not that blocks. `all` counts only if no other slice does.
   result-path:
     description: The path of `result.json`.
   reports-path:

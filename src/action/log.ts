@@ -1,4 +1,4 @@
-import * as core from '@actions/core'
+import { error, info, notice, setFailed, warning } from '@actions/core'
 import type { Progress } from '../domain/host.ts'
 import { formatCount } from '../domain/text.ts'
 import { logText } from '../redaction/log-text.ts'
@@ -6,6 +6,7 @@ import { createRedactor, type Redactor } from '../redaction/redactor.ts'
 import type { Suite } from '../domain/suite.ts'
 import type { Annotation } from '../report/annotations.ts'
 
+const ANNOTATORS = { error, warning, notice }
 const PROGRESS_EVERY_MS = 20_000
 
 /** The one way to the runner's log. What passes is redacted, and can issue no command. */
@@ -27,18 +28,18 @@ export async function createLog(secrets: string[]): Promise<Log> {
   const safe = (text: string): string => logText(redactor.text(text))
 
   const annotate: Log['annotate'] = ({ level, message, title = 'Passband', file, line, column }) =>
-    core[level](safe(message), { title: safe(title), file, startLine: line, startColumn: column })
+    ANNOTATORS[level](safe(message), { title: safe(title), file, startLine: line, startColumn: column })
 
   return {
     annotate,
-    info: (message) => core.info(safe(message)),
+    info: (message) => info(safe(message)),
     warn: (message) => annotate({ level: 'warning', message }),
-    fail: (message) => core.setFailed(safe(message)),
+    fail: (message) => setFailed(safe(message)),
     redactor: () => redactor,
     progress({ stage, done, planned }) {
       if (Date.now() - progressAtMs < PROGRESS_EVERY_MS) return
       progressAtMs = Date.now()
-      core.info(safe(`${stage}: ${formatCount(done)} of ${formatCount(planned)}`))
+      info(safe(`${stage}: ${formatCount(done)} of ${formatCount(planned)}`))
     },
     async learn(suite) {
       redactor = await createRedactor({ secrets: [...secrets, ...suite.secrets], redact: suite.redact })

@@ -22,7 +22,7 @@ test('a violation is commented, summarised, annotated and uploaded before it fai
   expect(hub.comments.map(({ body }) => body)).toEqual([expect.stringMatching(/^<!-- passband:.*\n### ❌ Blocked/)])
   expect(step.summary).toContain('`leaks`')
   expect(step.annotations[0]).toMatch(/^::error title=Invariant violated.*file=passband.yml,line=\d+/)
-  expect(step.log.trimEnd().split('\n').at(-1)).toMatch(/^::error::The verdict is block/)
+  expect(step.log.trimEnd().split('\n').at(-1)).toMatch(/^::error::Blocked: 1 invariant violated/)
   expect(step.requests.indexOf('issues/create-comment')).toBeLessThan(step.requests.indexOf('CreateArtifact'))
 
   expect(Object.keys(step.outputs).toSorted()).toEqual(Object.keys(ACTION.outputs).toSorted())
@@ -43,7 +43,7 @@ test('a regression blocks, a label lets it through on a re-run, and a mended cha
   const pull = openPull(REGRESSING)
   const first = pull.run()
   const red = await action(first, inputs)
-  expect([red.code, red.outputs.verdict, red.outputs.regressions]).toEqual([1, 'block', '2'])
+  expect([red.code, red.outputs.verdict, red.outputs.regressions]).toEqual([1, 'block', '1'])
 
   pull.labels.push('Accepted')
   const accepted = await action(rerun(first), inputs)

@@ -4,6 +4,8 @@ import type { Job, JobOptions } from '../../commands/job.ts'
 import { merge } from '../../commands/merge.ts'
 import { formatProblem } from '../../domain/problem.ts'
 import type { Suite } from '../../domain/suite.ts'
+import { digestOf } from '../../report/digest.ts'
+import { headlineOf } from '../../report/words/headline.ts'
 import { acceptingLabel } from '../plan/accepting-label.ts'
 import { jobOptions } from '../plan/job-options.ts'
 import { makePlan } from '../plan/make-plan.ts'
@@ -33,7 +35,8 @@ export async function runGate(step: Step): Promise<void> {
   for (const problem of unwritten) log.warn(formatProblem(problem))
   await publish(step, { result }, { commenter, storesBaseline: decided.storesBaseline })
   if (exitCode === 0) return
-  const message = `The verdict is ${result.verdict}. ${result.reasons[0]?.message ?? ''}`.trim()
+  const { verdict, cause } = headlineOf(digestOf(result))
+  const message = `${verdict}: ${cause}.`
   if (inputs.fail) log.fail(message)
   else log.info(`${message}\nThe step passes, because the input "fail" is false.`)
 }

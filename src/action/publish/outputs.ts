@@ -1,15 +1,16 @@
 import path from 'node:path'
 import { setOutput } from '@actions/core'
+import { regressedSlices } from '../../report/words/headline.ts'
 import { type Outcome, verdictOf } from './outcome.ts'
 
 export const RESULT_FILE = 'result.json'
 
 export function setOutputs(outcome: Outcome, where: { out: string; commentUrl?: string; baselinePath?: string }): void {
   const result = 'result' in outcome ? outcome.result : undefined
-  const regressed = result?.slices.filter((row) => row.enforced && row.status === 'regressed') ?? []
+  const regressed = [true, false].flatMap((blocks) => regressedSlices(result?.slices ?? [], blocks))
   setOutput('verdict', verdictOf(outcome))
   setOutput('violations', result?.violations.filter(({ blocks }) => blocks).length ?? 0)
-  setOutput('regressions', new Set(regressed.map(({ slice }) => slice)).size)
+  setOutput('regressions', new Set(regressed).size)
   setOutput('result-path', result ? path.join(where.out, RESULT_FILE) : '')
   setOutput('reports-path', result ? where.out : '')
   setOutput('baseline-path', where.baselinePath ?? '')
