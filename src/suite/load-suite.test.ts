@@ -103,7 +103,7 @@ describe("a case goes over the suite's defaults", () => {
         invariant('except', 'contains', { value: 'x', except_slices: 's' }),
       ],
       cases: [
-        { id: 'in', input: 1, slices: ['s'] },
+        { id: 'in', input: 1, slices: [' s '] },
         { id: 'out', input: 1 },
         {
           id: 'own',

@@ -10,6 +10,7 @@ const LITERAL = /-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?(?![\w.])|(?:true|fa
 
 const REMEDIES: [RegExp, string][] = [
   [/^$/, 'The text may have been cut short: complete it.'],
+  [/^`{3}/, 'Remove the Markdown fence around the text.'],
   [/^[\]}]/, 'Remove the comma before it, or match the brackets.'],
   [/^(?:\/[/*]|#)/, 'JSON has no comments: remove it, or use a YAML file.'],
   [/^['“”‘’]/, 'Use straight double quotes.'],

@@ -19,6 +19,7 @@ const BY_REASON: [RegExp, string][] = [
 
 const BY_LINE: [RegExp, string][] = [
   [/^(?:<{7}|={7}|>{7})/, 'Resolve the merge conflict.'],
+  [/^`{3}/, 'Remove the Markdown fence around the text.'],
   [/^ *\u00a0/, 'The line is indented with non-breaking spaces: retype them.'],
   [/: +\{\{|[[{].*\$\{/, TEMPLATE_REMEDY],
   [/: +[^'"[{\s].*: |: +[@`%]/, 'Put the value in quotes: it holds a colon, or starts with a sign that YAML reserves.'],

@@ -21,7 +21,7 @@ export function waiverChanges(before: StoredWaiver[], after: Waiver[]): SuiteCha
   })
   const withdrawn = before
     .filter((old) => !after.some((waiver) => covers(waiver, old) || covers(old, waiver)))
-    .map(({ until: _, ...old }) => ({
+    .map((old) => ({
       kind: 'waiver_removed',
       case_id: old.case_id,
       property: old.property,

@@ -87,7 +87,7 @@ function nameChecker(kind: string, names: string[], findings: Findings): (entry:
   return (entry) => {
     const reportedBefore = findings.reported
     for (const item of itemsOf(entry)) {
-      if (typeof item.value === 'object' || known.has(String(item.value))) continue
+      if (typeof item.value === 'object' || known.has(String(item.value).trim())) continue
       const { message, remedy } = unknownName(kind, String(item.value), known)
       findings.add(item.placeOf([]), message, remedy)
     }

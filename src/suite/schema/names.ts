@@ -2,10 +2,10 @@ import * as z from 'zod'
 import type { Json, JsonObject } from '../../domain/json.ts'
 
 function isName(text: string): boolean {
-  return text.trim() !== '' && text !== '__proto__' && !/[\p{Cc}\u2028\u2029]/u.test(text)
+  return text.trim() !== '' && text.trim() !== '__proto__' && !/[\p{Cc}\u2028\u2029]/u.test(text)
 }
 
-/** The id of a case or a property, or a slice. A whole number stands for its digits. */
+/** The id of a case or a property, or a slice. A whole number stands for its digits, and stray spaces are dropped. */
 export const nameSchema = z
   .union([
     z.string().refine(isName, {
@@ -17,7 +17,7 @@ export const nameSchema = z
       params: { remedy: 'Put it in quotes.' },
     }),
   ])
-  .transform(String)
+  .transform((name) => String(name).trim())
 
 /** A list, or its only item by itself. */
 export function oneOrMore<Item extends z.ZodType>(item: Item): z.ZodType<z.output<Item>[]> {
