@@ -22,6 +22,7 @@ const schema = z.object({
   branch: z.string().optional(),
   ...poolSchema.shape,
   pending: z.array(z.string()),
+  metric_hashes: z.record(z.string(), z.string()).default({}),
   snapshot: z.custom<Json>((value) => value !== undefined),
   anchor: poolSchema.optional(),
   trend: z.array(trendPointSchema),
@@ -35,13 +36,14 @@ export function readBaseline(file: string): Baseline {
 }
 
 export function writeBaseline(file: string, baseline: Baseline, writer: Writer): void {
-  const { suite, branch, pending, snapshot, anchor, trend } = baseline
+  const { suite, branch, pending, metric_hashes, snapshot, anchor, trend } = baseline
   const stored: z.infer<typeof schema> = {
     format: FORMAT,
     suite,
     branch,
     ...storePool(baseline),
     pending,
+    metric_hashes,
     snapshot,
     anchor: anchor && storePool(anchor),
     trend,

@@ -52,6 +52,16 @@ test('a shift that was merged is not reported against the next pull request', as
   expect(next.result.shifts.map(({ metric }) => metric)).not.toContain('output_chars')
 })
 
+test('a metric that was edited is not compared with its earlier self', async () => {
+  const example = shop({ metrics: { size: 'size(output.text)' } })
+  const { asBaseline } = await example.passband(['baseline'])
+  const shifted = async (env = {}) =>
+    (await example.passband(['run', ...asBaseline], env)).result.shifts.map(({ metric }) => metric)
+  expect(await shifted({ LENGTH: '500' })).toContain('size')
+  example.write({ 'passband.yml': suite({ metrics: { size: 'size(output.text) * 10' } }) })
+  expect(await shifted()).not.toContain('size')
+})
+
 test('a case that ended in errors keeps its earlier runs, and is selected again', async () => {
   const { passband } = shop()
   const first = await passband(['baseline'])

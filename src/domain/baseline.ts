@@ -27,6 +27,8 @@ export interface Baseline extends Pool {
   branch?: string
   /** The cases that the next baseline job must run, whatever has changed. */
   pending: string[]
+  /** By name: a digest of each of the suite's own metrics. */
+  metric_hashes: Record<string, string>
   /** The suite as it was, for telling what a change does to it. */
   snapshot: Json
   /** The pinned pool that slow erosion is measured from. */

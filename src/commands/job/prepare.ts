@@ -1,4 +1,5 @@
 import { randomInt } from 'node:crypto'
+import { withCurrentMetrics } from '../../baseline/current-metrics.ts'
 import { outdatedCases } from '../../baseline/update-pool.ts'
 import type { Case } from '../../domain/case.ts'
 import type { Host } from '../../domain/host.ts'
@@ -40,7 +41,7 @@ export async function prepare(
   return {
     kind,
     suite,
-    options,
+    options: { ...options, baseline: options.baseline && withCurrentMetrics(options.baseline, suite) },
     host,
     selection: { ...selection, cases },
     seed: options.seed ?? randomSeed(),

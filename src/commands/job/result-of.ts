@@ -51,7 +51,9 @@ export async function resultOf(
 function inOrderOfPrecedence({ reasons, violations }: Decision, more: Reason[]): Reason[] {
   const deciding = violations.some(({ blocks }) => blocks) ? 1 : 0
   const blocks = more.filter(({ verdict }) => verdict === 'block')
-  const errors = more.filter(({ verdict }) => verdict === 'error')
+  const errors = more.filter(
+    ({ verdict, kind }) => verdict === 'error' && !reasons.some((reason) => reason.kind === kind),
+  )
   return [...reasons.slice(0, deciding), ...blocks, ...errors, ...reasons.slice(deciding)]
 }
 

@@ -1,6 +1,7 @@
 import path from 'node:path'
 import { updateAnchor } from '../../baseline/anchor.ts'
 import { BASELINE_FILE, writeBaseline } from '../../baseline/baseline-file.ts'
+import { metricHashes } from '../../baseline/current-metrics.ts'
 import { updatePool } from '../../baseline/update-pool.ts'
 import type { Result } from '../../domain/result.ts'
 import { erosion } from '../../gate/erosion.ts'
@@ -41,7 +42,16 @@ export function storePool(
   try {
     writeBaseline(
       file,
-      { ...pool, suite: suite.name, branch, pending, snapshot: snapshotOf(suite), anchor, trend },
+      {
+        ...pool,
+        suite: suite.name,
+        branch,
+        pending,
+        metric_hashes: metricHashes(suite),
+        snapshot: snapshotOf(suite),
+        anchor,
+        trend,
+      },
       writer,
     )
   } catch (error) {
