@@ -15,6 +15,10 @@ export interface ModelSpec {
   headers?: Record<string, string>
   parameters?: JsonObject
   price?: Price
+  /** These three hold where the model checks runs. A target has its own. */
+  concurrency?: number
+  retries?: number
+  timeout_seconds?: number
 }
 
 /** The tokens with their cost, which stays unknown without a price. */

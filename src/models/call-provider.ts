@@ -4,6 +4,7 @@ import { parseJson, type JsonObject } from '../domain/json.ts'
 import { priced, type ModelSpec } from '../domain/model.ts'
 import { messageOf } from '../domain/problem.ts'
 import type { ChatAnswer, ChatMessage, ChatOptions, ChatRequest } from './chat.ts'
+import type { Embedding } from './embed.ts'
 import { endpointOf } from './endpoint.ts'
 import { proxyFetch } from './proxy-fetch.ts'
 
@@ -53,10 +54,29 @@ export async function callProvider(spec: ModelSpec, request: ChatRequest, option
       finishReason: finishReason.unified,
     }
   } catch (error) {
-    const { statusCode } = error as { statusCode?: number }
-    const what = statusCode !== undefined && statusCode >= 400 ? `answered ${statusCode}` : 'failed'
-    throw new Error(`The model ${spec.model} at ${baseUrl} ${what}: ${messageOf(error)}`, { cause: error })
+    throw failureAt(spec, baseUrl, error)
   }
+}
+
+export async function callEmbeddings(spec: ModelSpec, text: string, options: ChatOptions): Promise<Embedding> {
+  const { baseUrl, apiKey } = endpointOf(spec, options.host)
+  const fetch = withParameters(options.fetch ?? proxyFetch(options.host), spec.parameters)
+  const provider = createOpenAICompatible({ baseURL: baseUrl, headers: spec.headers, fetch, apiKey, name: 'openai' })
+  try {
+    const abortSignal = options.signal ?? options.host.signal
+    const { embeddings, usage } = await provider.embeddingModel(spec.model).doEmbed({ values: [text], abortSignal })
+    const [vector] = embeddings
+    if (!vector?.length) throw new Error('The answer holds no embedding.')
+    return { vector, usage: priced({ input_tokens: usage?.tokens, output_tokens: 0 }, spec.price) }
+  } catch (error) {
+    throw failureAt(spec, baseUrl, error)
+  }
+}
+
+function failureAt({ model }: ModelSpec, baseUrl: string, error: unknown): Error {
+  const { statusCode } = error as { statusCode?: number }
+  const what = statusCode !== undefined && statusCode >= 400 ? `answered ${statusCode}` : 'failed'
+  return new Error(`The model ${model} at ${baseUrl} ${what}: ${messageOf(error)}`, { cause: error })
 }
 
 /** The suite's parameters go into the body as written, whether or not the client library knows them. */

@@ -23,6 +23,9 @@ const modelSchema: z.ZodType<ModelSpec> = z.strictObject({
     .optional()
     .describe('Sent as they are, such as `temperature`. Nothing else is sent.'),
   price: priceSchema.optional(),
+  concurrency: z.int().min(1).max(1000).optional().describe('The most calls at once that check runs. Default: 8.'),
+  retries: z.int().min(0).max(20).optional().describe('The further attempts at such a call. Default: 3.'),
+  timeout_seconds: z.number().positive().max(86_400).optional().describe('The limit on each attempt. Default: 120.'),
 })
 
 export const modelsSchema = z.record(z.string(), modelSchema)

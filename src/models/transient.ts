@@ -45,3 +45,10 @@ export function backoffMs(attempt: number, retryAfterMs?: number): number {
   if (retryAfterMs !== undefined) return Math.min(retryAfterMs, LONGEST_RETRY_AFTER_MS)
   return Math.round(Math.min(FIRST_WAIT_MS * 2 ** (attempt - 1), LONGEST_BACKOFF_MS) * (0.75 + Math.random() / 2))
 }
+
+/** The HTTP status behind an error, here or in a cause. */
+export function statusOf(error: unknown, depth = 0): number | undefined {
+  if (typeof error !== 'object' || error === null || depth > 5) return undefined
+  const { status, statusCode = status, cause } = error as Record<string, unknown>
+  return typeof statusCode === 'number' && statusCode >= 400 ? statusCode : statusOf(cause, depth + 1)
+}

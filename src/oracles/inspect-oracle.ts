@@ -86,6 +86,7 @@ export async function inspectOracle(
       files: files.map(digestOf),
       models: models.map((model) => modelIdentity(model, suite)),
       claims: Object.fromEntries(claims),
+      ...(oracle.identity && { own: oracle.identity(options) }),
     },
     forCase: caseInspector({ oracle, written, reads: [...reads, ...claimReads], files, suite }),
   }

@@ -15,6 +15,18 @@ export interface Match {
   expected?: string
   observed?: string
   detail?: string
+  /** A digest of what a model was asked. Two different answers to it show that the model flips. */
+  asked?: string
+}
+
+/** What lies behind a match, for calibration. */
+export interface Reading {
+  /** A number that was held against a least value. */
+  score?: number
+  /** A comparison in both orders: the place that was picked, and whether that order alone would match. */
+  orders?: ({ pick: 'first' | 'second' | 'tie'; matches: boolean } | undefined)[]
+  /** By how many characters the reply is longer than the one that it was compared with. */
+  longerBy?: number
 }
 
 export type Explanation = Omit<Match, 'matches'>
@@ -33,6 +45,9 @@ export interface LazyMatch {
 /** The check could not be made. The outcome is `error`, negated or not. */
 export class CheckError extends Error {}
 
+/** There is nothing yet to check against. A distributional property then has no outcome, and a warning says so. */
+export class NotYetError extends CheckError {}
+
 /** What a suite offers an oracle while it loads. */
 export type SuiteView = Pick<Suite, 'dir' | 'models' | 'claims'>
 
@@ -50,6 +65,8 @@ export interface CheckContext {
   turnsOf(run: Observation): Turn[] | undefined
   /** A reply that the baseline keeps for this case. */
   baselineOutput?: string
+  /** Set in a calibration. */
+  onReading?: (testCase: Case, reading: Reading) => void
 }
 
 export type Found = Match | LazyMatch
@@ -81,6 +98,8 @@ interface Definition<Schema extends z.ZodType> {
   names?(options: z.output<Schema>): { tools?: string[]; arguments?: string[] }
   /** The entries of `models` that it calls. They are part of the property's identity. */
   models?(options: z.output<Schema>): string[]
+  /** What else decides its outcomes, such as the text of a prompt. It is part of the property's identity. */
+  identity?(options: z.output<Schema>): Json
   /** Finds what the schema cannot, such as a pattern that does not compile, while the suite loads. */
   inspect?(options: z.output<Schema>, suite: SuiteView): Issue[] | Promise<Issue[]>
   /** Runs once before the first check: loads libraries and starts processes. May throw a `UsageError`. */

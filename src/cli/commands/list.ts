@@ -1,5 +1,6 @@
 import type { CommandDefinition } from '../command.ts'
 import { baseline } from './baseline.ts'
+import { calibrate } from './calibrate.ts'
 import { golden } from './golden.ts'
 import { importCommand } from './import.ts'
 import { merge } from './merge.ts'
@@ -8,4 +9,14 @@ import { report } from './report.ts'
 import { run } from './run.ts'
 import { validate } from './validate.ts'
 
-export const COMMANDS: CommandDefinition[] = [run, baseline, merge, validate, report, noise, golden, importCommand]
+export const COMMANDS: CommandDefinition[] = [
+  run,
+  baseline,
+  merge,
+  validate,
+  report,
+  noise,
+  calibrate,
+  golden,
+  importCommand,
+]

@@ -1,9 +1,10 @@
 import type { Json } from '../../domain/json.ts'
 import type { Observation } from '../../domain/observation.ts'
+import { isInvariant } from '../../domain/property.ts'
 import type { Outcome } from '../../domain/run.ts'
 import { ExpressionError } from '../../expressions/expression-error.ts'
 import { CASE_NAMES } from '../../oracles/names.ts'
-import { type CheckContext, CheckError, type Found } from '../../oracles/oracle.ts'
+import { type CheckContext, CheckError, type Found, NotYetError } from '../../oracles/oracle.ts'
 import { type Claims, requireClaims } from './claims.ts'
 import { requireEvidence } from './needs.ts'
 import { outcomeOf, outcomeOfThrown, PASS } from './outcomes.ts'
@@ -102,12 +103,20 @@ export class Check implements Task {
   }
 
   #await<Value>(work: Promise<Value>, then: (value: Value) => void | Promise<void>): void {
-    this.pending = work.then(then).catch((error: unknown) => this.#end(outcomeOfThrown(error)))
+    this.pending = work.then(then).catch((error: unknown) => this.#thrown(error))
+  }
+
+  #thrown(error: unknown): void {
+    const { id, severity } = this.rule.property
+    if (error instanceof NotYetError && severity === 'distributional') this.#watch.skipped(id, error.message)
+    else this.#end(outcomeOfThrown(error))
   }
 
   #found(found: Found): void {
     const { property, oracleCost } = this.rule
     if ('bounded' in found && found.bounded && !property.forbidden) this.#watch.bounded(property.id, found.bounded)
+    if ('asked' in found && found.asked && isInvariant(property))
+      this.#watch.judged(property.id, found.asked, found.matches)
     this.#end(outcomeOf(found, property.forbidden, oracleCost === 'model'), true)
   }
 

@@ -29,6 +29,7 @@ export interface CheckerOptions {
   /** Whether one violation of this property surely blocks. No model is then asked about the run. */
   blocksAlready?: ((testCase: Case, propertyId: string) => boolean) | undefined
   baselineOutput?: ((testCase: Case) => string | undefined) | undefined
+  onReading?: Job['onReading']
 }
 
 /** Prepares the oracles of these cases. Throws a `UsageError` for one that cannot start, before any run is paid for. */
@@ -44,6 +45,7 @@ export async function openChecker(
     watch: new Watch(),
     shared: new SharedValues(),
     baselineOutput: options.baselineOutput,
+    onReading: options.onReading,
   }
   const rules = new Rules(job)
   const claims = new Claims(suite.claims)

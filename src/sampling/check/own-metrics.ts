@@ -1,9 +1,10 @@
-import { asText, type Json } from '../../domain/json.ts'
+import { asText } from '../../domain/json.ts'
+import { messageOf } from '../../domain/problem.ts'
 import type { Suite } from '../../domain/suite.ts'
 import { compileExpression } from '../../expressions/expression.ts'
-import { askModel } from '../../oracles/claims/ask-model.ts'
 import { measure, type Metrics } from '../../oracles/claims/metrics.ts'
 import { type MetricSpec, metricSpec, modelOfClaim, sourceOfClaim } from '../../oracles/claims/schema.ts'
+import { score } from '../../oracles/meaning/score.ts'
 import { claimsRead } from '../../oracles/names.ts'
 import type { CheckContext } from '../../oracles/oracle.ts'
 import type { Claims } from './claims.ts'
@@ -56,9 +57,12 @@ export class OwnMetrics {
       runLimited([this.#task(metric, view, (measured) => (value = measured))])
       const { judge: ask, levels: values = LEVELS } = metric.spec
       if (ask === undefined || value === undefined) return this.#keep(metric, value, into)
-      const question = { ask, model: modelOfClaim(metric.spec)!, values, input: view.observation.input ?? null }
-      const level: Json = await askModel(question, asText(value), context).catch(() => null)
-      this.#keep(metric, typeof level === 'string' ? level : undefined, into)
+      const scale = { question: ask, levels: values, model: modelOfClaim(metric.spec)! }
+      try {
+        this.#keep(metric, await score(scale, asText(value), view.observation, context), into)
+      } catch (error) {
+        this.#watch.skipped(metric.name, messageOf(error))
+      }
     })
     await Promise.all(asking)
   }

@@ -47,6 +47,7 @@ export interface Job {
   watch: Watch
   shared: SharedValues
   baselineOutput?: ((testCase: Case) => string | undefined) | undefined
+  onReading?: CheckContext['onReading']
 }
 
 /** The options for these values. Throws an `ExpressionError` if a template cannot be filled, or else a `CheckError`. */
@@ -62,9 +63,19 @@ export function contextOf(
   valueAt: Rule['valueAt'],
   spend: CheckContext['spend'] = ignore,
 ): CheckContext {
-  const { suite, host, shared } = job
+  const { suite, host, shared, onReading } = job
   const baselineOutput = job.baselineOutput?.(testCase)
-  return { suite, case: testCase, host, valueAt, shared: shared.get, spend, turnsOf: exchangesOf, baselineOutput }
+  return {
+    suite,
+    case: testCase,
+    host,
+    valueAt,
+    shared: shared.get,
+    spend,
+    turnsOf: exchangesOf,
+    baselineOutput,
+    onReading,
+  }
 }
 
 function ignore(): void {}

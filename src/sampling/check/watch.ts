@@ -4,6 +4,7 @@ import { isObject, type Json } from '../../domain/json.ts'
 import type { Notice } from '../../domain/notice.ts'
 import type { ToolCall } from '../../domain/reply.ts'
 import { code, plural } from '../../domain/text.ts'
+import { flipsWarning } from '../../oracles/meaning/flips-warning.ts'
 import type { LazyMatch } from '../../oracles/oracle.ts'
 
 interface Spread {
@@ -40,6 +41,8 @@ export class Watch {
   readonly #named = { tool: new Map<string, Set<string>>(), argument: new Map<string, Set<string>>() }
   readonly #known = { tool: new Set<string>(), argument: new Set<string>() }
   readonly #spreads = new Map<string, Spread>()
+  readonly #verdicts = new Map<string, boolean>()
+  readonly #notices = new Map<string, Notice>()
 
   pathsOf(property: string): Map<string, boolean> {
     if (!this.#paths.has(property)) this.#paths.set(property, new Map())
@@ -84,8 +87,22 @@ export class Watch {
     spread.highest = Math.max(spread.highest, value)
   }
 
+  /** A judge's verdict on a blocking property. `asked` is a digest of all that it saw. */
+  judged(property: string, asked: string, matches: boolean): void {
+    const key = `${asked} ${property}`
+    if (this.#verdicts.get(key) === !matches)
+      this.#notices.set(`flips ${property}`, flipsWarning(property, 'on the same reply in this job'))
+    else if (this.#verdicts.size < MOST_NAMES) this.#verdicts.set(key, matches)
+  }
+
+  skipped(property: string, why: string): void {
+    const message = `${code(property)} was left unchecked on some runs. ${why}`
+    this.#notices.set(`skipped ${property}`, { kind: 'not_checked', property, message })
+  }
+
   warnings(): Notice[] {
     return [
+      ...this.#notices.values(),
       ...this.#pathWarnings(),
       ...this.#nameWarnings('tool'),
       ...this.#nameWarnings('argument'),

@@ -1,0 +1,35 @@
+import path from 'node:path'
+import { defineCommand, wholeNumber } from '../command.ts'
+
+interface Flags {
+  labels?: string
+  repeats?: number
+  case?: string
+}
+
+export const calibrate = defineCommand<Flags>({
+  name: 'calibrate',
+  summary: "measure a property's oracle against labelled replies",
+  configure: (command) =>
+    command
+      .argument('<property>', "the property's id")
+      .option('--labels <file>', "replies, each labelled pass or fail (default: the property's calibration.labels)")
+      .option(
+        '--repeats <n>',
+        'the checks of each reply (default: 3 where a model answers, else 1)',
+        wholeNumber(1, 100),
+      )
+      .option('--case <id>', 'the case whose property is meant, and whose data the replies share'),
+  async run({ args: [property = ''], flags, terminal, out, loadSuite }) {
+    const suite = await loadSuite()
+    const { calibrate: run, verdictOn } = await import('../../commands/calibrate.ts')
+    const { describeCalibration } = await import('../../commands/calibrate/describe-calibration.ts')
+    const { host } = terminal
+    const labels = flags.labels === undefined ? undefined : path.resolve(host.cwd, flags.labels)
+    const calibration = await run(suite, { out, property, labels, caseId: flags.case, repeats: flags.repeats }, host)
+    terminal.print(describeCalibration(calibration))
+    const verdict = verdictOn(calibration)
+    if (verdict === 'block') return 1
+    return verdict === 'error' || calibration.errors / calibration.items > suite.gate.max_error_rate ? 3 : 0
+  },
+})

@@ -1,0 +1,31 @@
+import type { LocalEmbedder } from '../../models/local-embedder.ts'
+import type { CheckContext } from '../oracle.ts'
+import { withModel } from './asking/ask.ts'
+
+const MOST_REMEMBERED = 1000
+
+/** The job's one instance of an entry of `models`, if that is a local one. */
+export function localEmbedder(name: string, { suite, host, shared }: CheckContext): Promise<LocalEmbedder> | undefined {
+  const spec = Object.hasOwn(suite.models, name) ? suite.models[name] : undefined
+  if (spec?.provider !== 'local') return undefined
+  return shared(`local model ${name}`, async () => {
+    const { openLocalEmbedder } = await import('../../models/local-embedder.ts')
+    return openLocalEmbedder(spec, suite.dir, host)
+  })
+}
+
+/** A text's vector. Every run of a case has the same reference, so the texts used last are remembered. */
+export function embeddingOf(text: string, model: string, context: CheckContext): Promise<number[]> {
+  const known = context.shared(`embeddings ${model}`, () => new Map<string, Promise<number[]>>())
+  const vector =
+    known.get(text) ??
+    localEmbedder(model, context)?.then((embedder) => embedder.embed(text)) ??
+    withModel(model, context, (client) => client.embed(text, context.spend))
+  known.delete(text)
+  known.set(text, vector)
+  if (known.size > MOST_REMEMBERED) known.delete(known.keys().next().value!)
+  return vector.catch((error: unknown) => {
+    known.delete(text)
+    throw error
+  })
+}

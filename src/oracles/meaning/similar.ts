@@ -1,0 +1,91 @@
+import * as z from 'zod'
+import { asText } from '../../domain/json.ts'
+import type { Observation } from '../../domain/observation.ts'
+import { code, plural } from '../../domain/text.ts'
+import { mean } from '../../stats/describe.ts'
+import { listOf, pathOption } from '../option-schemas.ts'
+import { type CheckContext, CheckError, defineOracle, type Match } from '../oracle.ts'
+import { shown } from '../quote.ts'
+import { unfitModel } from './asking/model-issues.ts'
+import { embeddingOf, localEmbedder } from './embedding-of.ts'
+
+const text = z.string().trim().min(1)
+
+const options = z.strictObject({
+  reference: z.union([text, z.array(text).min(1)]).describe('A good reply, or a list of which the nearest counts.'),
+  min: z
+    .number()
+    .min(-1)
+    .max(1)
+    .describe('The least cosine similarity. No value suits every model: `passband calibrate` finds yours.'),
+  over: z
+    .enum(['each', 'mean'])
+    .default('each')
+    .describe("Whether each run must reach it, or the mean of a case's runs."),
+  path: pathOption,
+  model: z.string().min(1).default('embeddings').describe('The entry of `models` that embeds the texts.'),
+})
+type Options = z.output<typeof options>
+
+export const similar = defineOracle({
+  name: 'similar',
+  summary: 'the cosine similarity to a reference is at least `min`',
+  options,
+  cost: 'model',
+  models: ({ model }) => [model],
+  inspect: ({ model }, suite) => unfitModel(model, 'embeddings', suite),
+  prepare: async ({ model }, context) => void (await localEmbedder(model, context)),
+  async check(run, given, context): Promise<Match> {
+    const value = context.valueAt(given.path, run)
+    if (value === undefined) return { matches: false, evidence: `${code(given.path)} is missing.` }
+    const score = await similarityOf(run, given, context)
+    return {
+      ...held('The similarity to the reference', score, given.min),
+      expected: listOf(given.reference).map(shown).join(' or '),
+      observed: shown(value),
+    }
+  },
+  allRuns: {
+    applies: ({ over }) => over === 'mean',
+    observe: similarityOf,
+    check(values, { min }) {
+      const scores = values as number[]
+      const lowest = scores.reduce((a, b) => Math.min(a, b))
+      return {
+        ...held(`The mean similarity of ${plural(scores.length, 'run')} to the reference`, mean(scores), min),
+        detail: `The lowest is ${lowest}.`,
+      }
+    },
+  },
+})
+
+/** An empty or missing text is like nothing, and endpoints refuse to embed it. */
+async function similarityOf(run: Observation, given: Options, context: CheckContext): Promise<number> {
+  const reply = asText(context.valueAt(given.path, run)).trim()
+  let score = 0
+  if (reply !== '') {
+    const texts = [reply, ...listOf(given.reference)]
+    const [own, ...references] = await Promise.all(texts.map((one) => embeddingOf(one, given.model, context)))
+    score = Math.max(...references.map((reference) => cosine(own!, reference)))
+  }
+  context.onReading?.(context.case, { score })
+  return score
+}
+
+/** Rounded, so that a text is exactly as similar to itself as `min: 1` asks. */
+function cosine(a: number[], b: number[]): number {
+  const dot = (x: number[], y: number[]): number => x.reduce((sum, value, at) => sum + value * y[at]!, 0)
+  const value = dot(a, b) / Math.sqrt(dot(a, a) * dot(b, b))
+  if (a.length === b.length && Number.isFinite(value)) return rounded(value)
+  throw new CheckError('The embeddings cannot be compared: their lengths differ, or one is all zeros.')
+}
+
+function rounded(score: number): number {
+  return Number(score.toFixed(4))
+}
+
+function held(subject: string, exact: number, min: number): Match {
+  const score = rounded(exact)
+  const matches = score >= min
+  return { matches, evidence: `${subject} is ${score}, which ${matches ? 'reaches' : 'is below'} ${min}.` }
+}
