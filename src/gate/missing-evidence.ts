@@ -159,7 +159,7 @@ function erroredRuns(tallies: readonly Tally[], errors: number, runs: number, li
     message: `${formatCount(errors)} of ${plural(runs, 'run')} ended in error${aboveLimit(limit)}: in ${idsOf(affected)}.`,
     remedy: crashed
       ? 'Mend the fault: a crash counts as a failed run.'
-      : 'They are left out of the rates. Raise `target.retries`, or set `target.rate_limit`.',
+      : 'They are left out of the rates. If the service was down, re-run the job; if it was busy, raise `target.retries` or set `target.rate_limit`.',
     detail: faultText(affected[0]!.fault),
     case_id: affected[0]!.case.id,
   }

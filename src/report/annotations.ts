@@ -97,7 +97,8 @@ function suiteAnnotations(digest: Digest): Annotation[] {
     ...otherReasons(digest.result).map((reason): Annotation => ({
       level: 'error',
       title: reason.verdict === 'error' ? 'Could not decide' : 'Blocked',
-      message: sentenceOf(reason),
+      // The first line of a fault names the service that failed, and an annotation is read without the comment.
+      message: [sentenceOf(reason), reason.detail?.split('\n', 1)[0]].filter(Boolean).join('\n'),
       ...placeOf(digest, reason.case_id),
     })),
     ...weakening.map((change): Annotation => ({

@@ -43,6 +43,14 @@ describe('the terminal', () => {
     expect(plain('blocked')).not.toContain('\u001B')
     expect(renderTerminal(blockedResult(), { color: true, out: 'out' })).toContain('\u001B[31m')
   })
+
+  test('gives commands that run in the reader’s folder', () => {
+    const result = blockedResult()
+    result.suite.file = 'evals/passband.yml'
+    const text = renderTerminal(result, { color: false, out: 'out', config: 'passband.yml' })
+    expect(text).toContain('$ passband run --case')
+    expect(text).not.toContain('--config')
+  })
 })
 
 describe('annotations', () => {

@@ -22,10 +22,17 @@ const MOST_ITEMS = 8
 const MOST_SLICES = 16
 const TONES = { pass: ['✓', 'green'], warn: ['✓', 'yellow'], block: ['✗', 'red'], error: ['!', 'yellow'] } as const
 
+interface Options {
+  color: boolean
+  out: string
+  /** The suite's file from the reader's folder, for the commands shown. Default: from the repository's root. */
+  config?: string
+}
+
 /** The summary for a terminal or a log. The verdict comes last, where the eye is when a command ends. */
-export function renderTerminal(result: Result, { color, out }: { color: boolean; out: string }): string {
+export function renderTerminal(result: Result, { color, out, config = result.suite.file }: Options): string {
   const colors = picocolors.createColors(color)
-  const digest = digestOf(result)
+  const digest = digestOf({ ...result, suite: { ...result.suite, file: config } })
   const block = (title: string, items: string[]): string =>
     items.length === 0 ? '' : [colors.bold(title), ...items.map(indent)].join('\n')
   const sentences = (texts: string[]): string[] => some(texts, MOST_ITEMS, (text) => [line(text)])

@@ -69,9 +69,14 @@ def _url(link: BaseException) -> str | None:
         url = str(_attribute(holder, "url"))
         if url.startswith("http"):
             return url
-    # The errors of urllib do not carry it, but its frames do.
-    urls = (_attribute(frame.f_locals.get("req"), "full_url") for frame, _ in traceback.walk_tb(link.__traceback__))
-    return next((url for url in urls if isinstance(url, str)), None)
+    # The errors of urllib do not carry it, but its frames do: in the request, or in a response that was cut off.
+    for frame, _ in traceback.walk_tb(link.__traceback__):
+        found = _attribute(frame.f_locals.get("req"), "full_url")
+        if frame.f_globals.get("__name__") == "http.client":
+            found = found or _attribute(frame.f_locals.get("self"), "url")
+        if isinstance(found, str):
+            return found
+    return None
 
 
 def _headline(error: BaseException) -> str:
