@@ -5,8 +5,11 @@ import { golden } from './golden.ts'
 import { importCommand } from './import.ts'
 import { merge } from './merge.ts'
 import { noise } from './noise.ts'
+import { paraphrase } from './paraphrase.ts'
 import { report } from './report.ts'
 import { run } from './run.ts'
+import { shrink } from './shrink.ts'
+import { triage } from './triage.ts'
 import { validate } from './validate.ts'
 
 export const COMMANDS: CommandDefinition[] = [
@@ -17,6 +20,9 @@ export const COMMANDS: CommandDefinition[] = [
   report,
   noise,
   calibrate,
+  paraphrase,
   golden,
+  triage,
+  shrink,
   importCommand,
 ]

@@ -1,0 +1,72 @@
+import type { Case } from '../domain/case.ts'
+import type { Host } from '../domain/host.ts'
+import { isObject, type JsonObject } from '../domain/json.ts'
+import { UsageError } from '../domain/problem.ts'
+import type { Suite } from '../domain/suite.ts'
+import { yamlText } from '../files/yaml-text.ts'
+import type { Redactor } from '../redaction/redactor.ts'
+import { deriveCase } from '../suite/derive-case.ts'
+import { PROPERTY_LISTS } from '../suite/schema/property-schema.ts'
+
+const KEY_ORDER = ['id', 'intent', 'slices', 'on_regression', 'input', 'turns', 'expected', 'context', 'tools']
+/** These name things in the suite and on the disk, so a stand-in would break them. */
+const NOT_REDACTED = ['id', 'slices', 'paths', 'target', 'setup', 'teardown']
+
+/** The case that this data makes, or `undefined` if the suite would refuse it. */
+export async function caseFrom(suite: Suite, written: JsonObject, host: Host): Promise<Case | undefined> {
+  try {
+    return await deriveCase(suite, written, host)
+  } catch (error) {
+    if (error instanceof UsageError) return undefined
+    throw error
+  }
+}
+
+/**
+ * A case's data to experiment on. Documents keep their ids wherever they move to. Of the case's own properties, only
+ * these stay, and those that replace one of the suite's: the others were written for the input as it was.
+ */
+export function draftOf(testCase: Case, suite: Suite, propertyIds: string[]): JsonObject {
+  const { $schema: _, ...draft } = testCase.written
+  if (testCase.context) draft.context = testCase.context
+  const kept = new Set([...propertyIds, ...(suite.properties ?? []).map(({ id }) => id)])
+  for (const list of PROPERTY_LISTS) {
+    const properties = [draft[list] ?? []].flat().filter((one) => isObject(one) && kept.has(one.id as string))
+    if (properties.length > 0) draft[list] = properties
+    else delete draft[list]
+  }
+  return draft
+}
+
+export function redactedCase(written: JsonObject, redactor: Redactor): JsonObject {
+  return Object.fromEntries(
+    Object.entries(written).map(([key, value]) => [key, NOT_REDACTED.includes(key) ? value : redactor.value(value)]),
+  )
+}
+
+/** Adds a key to the case's `metadata`, and keeps what is there. */
+export function withMetadata(written: JsonObject, key: string, value: object): JsonObject {
+  const { metadata = {} } = written
+  const earlier = isObject(metadata) ? metadata : { note: metadata }
+  return { ...written, metadata: { ...earlier, [key]: JSON.parse(JSON.stringify(value)) as JsonObject } }
+}
+
+/** An id that no case has yet. It is added to `taken`. */
+export function freeId(wanted: string, taken: Set<string>): string {
+  let id = wanted
+  for (let copy = 2; taken.has(id); copy++) id = `${wanted}_${copy}`
+  taken.add(id)
+  return id
+}
+
+/** A case file: one YAML document for each case, under its comment. */
+export function caseFileText(cases: { written: JsonObject; comment: string[] }[]): string {
+  const rank = (key: string): number =>
+    key === 'metadata' ? 99 : KEY_ORDER.includes(key) ? KEY_ORDER.indexOf(key) : 98
+  const documents = cases.map(({ written, comment }) => {
+    const ordered = Object.entries(written).toSorted(([a], [b]) => rank(a) - rank(b))
+    const lines = comment.map((line) => `# ${line.replaceAll(/[\p{C}\u2028\u2029]/gu, ' ')}\n`)
+    return lines.join('') + yamlText(Object.fromEntries(ordered))
+  })
+  return documents.join('---\n')
+}

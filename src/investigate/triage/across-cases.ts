@@ -1,0 +1,88 @@
+import { code, plural } from '../../domain/text.ts'
+import { pValue } from '../../report/words/figures.ts'
+import { median, quantile } from '../../stats/describe.ts'
+import type { Lab } from '../lab.ts'
+import { ofRuns, quoted } from '../wording.ts'
+import { associations } from './association.ts'
+import { caseFeatures } from './case-features.ts'
+import type { Experiment, Symptom } from './diagnosis.ts'
+import type { History } from './read-history.ts'
+
+const NAME = "the result's other cases"
+const LEVEL = 0.02
+const FEWEST_CASES = 6
+
+/**
+ * Do the other cases that fail this property share a feature with this one? The unit is the case, since the runs of one
+ * case are no independent evidence about its input. This case itself is left out: it was picked for failing.
+ */
+export function acrossCases({ suite, redactor }: Lab, symptom: Symptom, history: History): Experiment | undefined {
+  const { property, case: testCase } = symptom
+  if (symptom.kind !== 'failure' || !property) return undefined
+  if ('lacking' in history) return { name: NAME, made: false, result: history.lacking }
+  if (property.scope === 'case') return { name: NAME, made: false, result: 'The property has no outcome for each run.' }
+
+  const checked = suite.cases
+    .map((other) => ({
+      other,
+      runs: history.runs.get(other.id)?.filter(({ failed }) => failed.has(property.id)) ?? [],
+    }))
+    .filter(({ other, runs }) => other.id !== testCase.id && runs.length > 0)
+  if (checked.length < FEWEST_CASES) {
+    const result = `The result checks ${code(property.id)} in ${plural(checked.length, 'other case')}, and a test needs ${FEWEST_CASES}.`
+    return { name: NAME, made: false, result }
+  }
+
+  // A case that was topped up had more chances to fail, so all are judged on the same number of runs.
+  const lengths = checked.map(({ runs }) => runs.length)
+  const depth = Math.floor(quantile(lengths, 0.25))
+  const others = checked
+    .filter(({ runs }) => runs.length >= depth)
+    .map(({ other, runs }) => ({
+      case: other,
+      retrieved: runs.slice(0, depth).flatMap(({ retrieved }) => retrieved),
+      failures: runs.slice(0, depth).filter(({ failed }) => failed.get(property.id)).length,
+    }))
+  const { failing, words } = divide(
+    others.map(({ failures }) => failures),
+    depth,
+  )
+  if (!failing.includes(true)) {
+    return { name: NAME, made: true, result: `None of the ${others.length} other cases stands out by failing it.` }
+  }
+
+  const retrieved = symptom.failing.flatMap(({ context = [] }) =>
+    context.map(({ id, text }, at) => (id === String(at + 1) ? text : id)),
+  )
+  const features = caseFeatures({ case: testCase, retrieved }, others, (text) => quoted(redactor.text(text), 80))
+  const tests = associations(features, failing, LEVEL)
+  const [best] = tests
+  if (!best) return { name: NAME, made: true, result: 'No feature of this case divides the others.' }
+
+  const feature = best.names.slice(0, 2).join(' and ')
+  const counts = `${ofRuns(best.having, 'other case')} ${words} where ${feature}, and ${ofRuns(best.lacking, 'case')} elsewhere`
+  const test = `${pValue(best.p)}, corrected; ${plural(tests.length, 'feature')} tried`
+  if (best.p > LEVEL)
+    return {
+      name: NAME,
+      made: true,
+      p_value: best.p,
+      result: `Chance explains the strongest link: ${counts} (${test}).`,
+    }
+  const found = {
+    cause: 'input',
+    summary: `Across the suite, the failures come where ${feature}.`,
+    next_step:
+      'This is a defect with a narrow trigger. Mend it for all such inputs, and give them a slice, so that the gate watches it.',
+  } as const
+  return { name: NAME, made: true, p_value: best.p, result: `${counts} (${test}).`, found }
+}
+
+/** The cases that fail more than is usual. The cut looks at no feature, so the test stays exact. */
+function divide(failures: number[], depth: number): { failing: boolean[]; words: string } {
+  const [usual, most] = [median(failures), failures.reduce((a, b) => Math.max(a, b))]
+  const least = failures.reduce((a, b) => Math.min(a, b))
+  const cut = Math.floor((Math.min(usual, least + (most - least) / 4) + Math.min(most, quantile(failures, 0.95))) / 2)
+  const words = cut === 0 ? 'failed' : `failed over ${cut} of ${plural(depth, 'run')}`
+  return { failing: failures.map((count) => count > cut), words }
+}

@@ -1,0 +1,60 @@
+import { code, plural } from '../../domain/text.ts'
+import { capitalised } from '../../report/words/figures.ts'
+import { bullets, ofRuns, quoted } from '../wording.ts'
+import type { Diagnosis, Variant } from './diagnosis.ts'
+import type { Triage } from './triage-case.ts'
+
+const MOST_VARIANTS = 6
+
+export function describeTriage({ case_id: id, cause, summary, next_step: next, diagnoses }: Triage): string[] {
+  const [lead, ...others] = diagnoses
+  const opening = [`The cause for ${code(id)}: ${cause ?? 'unknown'}`, summary]
+  if (!lead) return [...opening, '', `Next: ${next}`]
+  const told = new Set<string>()
+  return [
+    ...opening,
+    ...details(lead, told),
+    ...others.flatMap((other) => ['', `Also: ${other.cause ?? 'unknown'}`, other.summary, ...details(other, told)]),
+  ]
+}
+
+/** An experiment that could be made for no symptom is told once. */
+function details(diagnosis: Diagnosis, told: Set<string>): string[] {
+  const { cause, evidence, variants, example } = diagnosis
+  const notMade = diagnosis.not_made
+    .map(({ experiment, reason }) => `${capitalised(experiment)}: ${reason}`)
+    .filter((line) => !told.has(line))
+  for (const line of notMade) told.add(line)
+  return [
+    '',
+    `${symptomInWords(diagnosis)} in ${ofRuns(diagnosis)}.${example ? ` For example: ${example}` : ''}`,
+    ...bullets(
+      'Evidence',
+      evidence.map(({ experiment, result }) => `${capitalised(experiment)}: ${result}`),
+    ),
+    ...bullets('Variants', cause === 'product' || cause === 'oracle' ? variantLines(variants) : []),
+    ...bullets('Experiments that could not be made', notMade),
+    '',
+    `Next: ${diagnosis.next_step}`,
+  ]
+}
+
+function symptomInWords({ symptom, property = '' }: Diagnosis): string {
+  if (symptom === 'crash') return 'The target crashed'
+  if (symptom === 'transient') return 'A transient fault outlasted its retries'
+  return `${code(property)} ${symptom === 'failure' ? 'failed' : 'could not be checked'}`
+}
+
+/** The commonest failing variants are shown even if many passing ones are commoner. */
+function variantLines(variants: Variant[]): string[] {
+  const failing = variants.filter(({ failed }) => failed > 0).slice(0, MOST_VARIANTS / 2)
+  const shown = new Set([...new Set([...failing, ...variants])].slice(0, MOST_VARIANTS))
+  const lines = variants
+    .filter((variant) => shown.has(variant))
+    .map(
+      ({ runs, failed, substance, example }) =>
+        `${plural(runs, 'run')}, ${failed} failed: ${substance}. ${quoted(example)}`,
+    )
+  const more = variants.length - shown.size
+  return more > 0 ? [...lines, `and ${plural(more, 'rarer variant')}`] : lines
+}
