@@ -18,6 +18,8 @@ export function planOf(testCase: Case): RunPlan {
   if (isRecorded(testCase)) return { first: 0, most: 0 }
   let first = testCase.sampling_policy.runs
   for (const property of testCase.properties) first = Math.max(first, property.require?.runs ?? 0)
+  // A replay's further runs would be copies, and a test must not take those for more evidence.
+  if (testCase.environment.mode === 'replay') return { first, most: first }
   return { first, most: Math.max(first, testCase.sampling_policy.max_runs) }
 }
 

@@ -1,7 +1,6 @@
-import http from 'node:http'
 import net from 'node:net'
 import zlib from 'node:zlib'
-import { describe, expect, onTestFinished, test } from 'vitest'
+import { describe, expect, test } from 'vitest'
 import { isAlive, PATIENTLY, runnerFor } from '#testing/runner'
 import { listen, sendJson } from '#testing/server'
 
@@ -206,19 +205,9 @@ describe('sessions', () => {
 })
 
 test('a proxy carries the requests', async () => {
-  const origin = new URL(await listen((_, response) => sendJson(response, 'through')))
-  const asked: unknown[] = []
-  const proxy = http.createServer().on('connect', (request, socket) => {
-    asked.push(request.url)
-    const onward = net.connect(Number(origin.port), '127.0.0.1', () => socket.write('HTTP/1.1 200 OK\r\n\r\n'))
-    socket.pipe(onward).pipe(socket)
-    onTestFinished(() => [socket, onward].forEach((end) => end.destroy()))
-  })
-  await new Promise<void>((resolve) => proxy.listen(0, '127.0.0.1', resolve))
-  onTestFinished(() => void proxy.close())
-  const env = { HTTP_PROXY: `http://127.0.0.1:${(proxy.address() as net.AddressInfo).port}` }
+  const env = { HTTP_PROXY: await listen((_, response, { url }) => sendJson(response, `through to ${url}`)) }
   const { run } = await runnerFor({ http: { url: 'http://app.test:81/' } }, {}, { host: { env } })
-  expect([(await run()).output, asked]).toEqual(['through', ['app.test:81']])
+  expect((await run()).output).toBe('through to http://app.test:81/')
 })
 
 test('a rate limit spaces the calls', async () => {

@@ -122,3 +122,15 @@ test('a server that drops the connection is named, without the query', async () 
     message: expect.stringContaining(`${new URL(url).host}/v1/chat\` failed`),
   })
 })
+
+test("installed packages are compiled once, and the user's own files leave no cache", async () => {
+  const { run } = await app(EVALUATES)
+  const input = `import importlib, pathlib, sys
+for folder in ("site-packages", "own"):
+    pathlib.Path(folder).mkdir()
+    pathlib.Path(folder, f"from_{folder[:3]}.py").write_text("")
+    sys.path.append(folder)
+    importlib.import_module(f"from_{folder[:3]}")
+reply = [cache.parent.name for cache in pathlib.Path().rglob("__pycache__")]`
+  expect((await run({ input })).output).toEqual(['site-packages'])
+})

@@ -27,6 +27,7 @@ export interface Runner {
   run(planned: Attempt): Promise<Run>
   /** All the runs of those cases that have a recorded target. */
   recorded(cases: Case[]): AsyncIterable<Run>
+  /** Ask after `close`, to learn of a `teardown` that failed. */
   warnings(): Notice[]
   close(): Promise<void>
 }
@@ -55,6 +56,9 @@ export async function openRunner(suite: Suite, cases: Case[], host: Host, option
     return runner
   } catch (error) {
     await runner.close()
+    // No report will tell of it.
+    for (const { kind, message } of runner.warnings())
+      if (kind === 'teardown_failed' && !host.signal.aborted) host.warn(message)
     throw host.signal.aborted ? host.signal.reason : error
   }
 }
@@ -146,7 +150,8 @@ class TargetRunner implements Runner {
     try {
       await this.#worlds.close()
     } finally {
-      await this.#hooks?.tearDown()
+      const failed = await this.#hooks?.tearDown()
+      if (failed) this.#warn(failed)
     }
   }
 

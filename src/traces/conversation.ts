@@ -6,10 +6,12 @@ import { readAiSdkMessage } from './messages/ai-sdk.ts'
 import { readChatMessage } from './messages/chat.ts'
 import { readLangChainMessage } from './messages/langchain.ts'
 import { readPartsMessage } from './messages/parts.ts'
+import { readPydanticAiMessage } from './messages/pydantic-ai.ts'
 import { readResponsesItem } from './messages/responses.ts'
 
 const READERS: MessageReader[] = [
   readAiSdkMessage,
+  readPydanticAiMessage,
   readChatMessage,
   readResponsesItem,
   readPartsMessage,

@@ -4,26 +4,59 @@ import type { Document } from '../domain/request.ts'
 import { callsOf, outputOf, readConversation } from './conversation.ts'
 import { isFailure, notUnderstood, ReplyError } from './message.ts'
 import { readCall } from './messages/chat.ts'
+import { messageList } from './native/message-list.ts'
+import type { Native } from './native/native.ts'
+import { readNative } from './native/read-native.ts'
+import { withAccount, type ReadReply } from './native/with-account.ts'
 import { readUsage } from './read-usage.ts'
 
 /** What a target returned, as a reply. Throws a `ReplyError` for a shape that is not understood. */
-export function readReply(value: unknown): Reply {
+export function readReply(value: unknown): ReadReply {
   if (value === undefined)
     throw new ReplyError('The target returned nothing. Return the output, or an object with an output key.')
+  if (typeof value !== 'object' || value === null) return { output: value as Json }
+  const native = readNative(value as Json)
+  if (native) return readKeys(isObject(value) ? addedKeys(value) : {}, native)
   if (!isObject(value) || !('output' in value || 'messages' in value || 'tool_calls' in value))
     return { output: value as Json }
+  return readKeys(value, given(value.messages) ? conversationIn(value) : undefined)
+}
 
+/** What an application added to a library's result. Its `output` and `usage`, and LangChain's calls, are the library's. */
+function addedKeys(result: JsonObject): JsonObject {
+  const names = ['context', 'state', 'events', 'fingerprint', ...('additional_kwargs' in result ? [] : ['tool_calls'])]
+  return Object.fromEntries(Object.entries(result).filter(([name]) => names.includes(name)))
+}
+
+/** `messages` may hold a library's whole result, so that the reply can have `context` or `state` beside it. */
+function conversationIn(reply: JsonObject): Native {
+  const { messages } = reply
+  if (Array.isArray(messages)) return { ...messageList(messages), output: reply.structured_response }
+  const native = readNative(messages!)
+  if (native) return native
+  if (!isObject(messages) || !Array.isArray(messages.messages))
+    throw notUnderstood("The reply's messages, which should be a list or a library's result,", messages)
+  const inner = conversationIn(messages)
+  return {
+    ...inner,
+    output: messages.output ?? inner.output,
+    usage: given(messages.usage) ? readUsage(messages.usage) : inner.usage,
+  }
+}
+
+/** The reply's own keys come before what its conversation tells. */
+function readKeys(value: JsonObject, native: Native | undefined): ReadReply {
   const reply = readEvidence(value)
   if (value.output !== undefined) reply.output = value.output
   if (given(value.tool_calls)) reply.tool_calls = listIn(value, 'tool_calls').map(readToolCall)
-  if (given(value.messages)) {
-    reply.messages = listIn(value, 'messages')
-    const conversation = readConversation(reply.messages)
-    reply.tool_calls ??= callsOf(conversation)
-    const output = outputOf(conversation)
-    if (!given(reply.output) && output !== undefined) reply.output = output
-  }
-  return reply
+  if (!native) return reply
+
+  reply.messages = native.messages
+  const conversation = readConversation(native.messages)
+  reply.tool_calls ??= callsOf(conversation)
+  const output = native.output ?? outputOf(conversation)
+  if (!given(reply.output) && output !== undefined) reply.output = output
+  return withAccount(reply, native, !given(value.tool_calls))
 }
 
 /** Python's `None` stands for an absent key. */
@@ -39,7 +72,9 @@ function listIn(reply: JsonObject, key: string): Json[] {
 
 function readEvidence(value: JsonObject): Reply {
   const reply: Reply = {}
-  if (given(value.context)) reply.context = listIn(value, 'context').map(readDocument)
+  // A graph's state often keeps what was retrieved as one text.
+  if (typeof value.context === 'string') reply.context = [readDocument(value.context, 0)]
+  else if (given(value.context)) reply.context = listIn(value, 'context').map(readDocument)
   if (given(value.state)) reply.state = value.state
   if (given(value.events)) reply.events = listIn(value, 'events')
   if (typeof value.http_status === 'number') reply.http_status = value.http_status

@@ -14,11 +14,17 @@ const WORDING = {
   },
   exact_replay: {
     message: (cases: string) =>
-      `The model's replies were replayed in ${cases}. That tests the application's code, and not today's model.`,
+      `The model's replies were replayed in ${cases}. That tests the application's code, and not today's model. Replayed runs are not topped up, and are compared only with those of the same recording.`,
   },
   gateway_unused: {
     message: (cases: string) => `The gateway saw no call of a model in ${cases}, and so has no trace or usage to give.`,
     remedy: 'Let the application take its base URL from `OPENAI_BASE_URL` or `ANTHROPIC_BASE_URL`.',
+  },
+  last_response_only: {
+    message: (cases: string) =>
+      `The reply in ${cases} is a single response of the model. If a tool loop came before it, those calls were not checked.`,
+    remedy:
+      'Return the whole conversation, or set `gateway: true`. If there is no loop, return the response in a list.',
   },
   old_recording: {
     message: (cases: string) => `The recording of ${cases} is old, and may no longer be like the real thing.`,

@@ -15,6 +15,8 @@ from collections.abc import Mapping
 from collections.abc import Set as AbstractSet
 from typing import Any
 
+from passband_results import agent_result
+
 MAX_DEPTH = 100
 # No reply within the size limit has more values than this.
 MAX_VALUES = 8 * 2**20
@@ -22,22 +24,6 @@ MAX_VALUES = 8 * 2**20
 
 def _has(value: object, method: str) -> bool:
     return callable(getattr(type(value), method, None))
-
-
-def _tokens(usage: Any) -> dict[str, object]:
-    usage = usage() if inspect.ismethod(usage) else usage
-    counts = {name: getattr(usage, name, None) for name in ("input_tokens", "output_tokens")}
-    return {"usage": counts} if any(counts.values()) else {}
-
-
-def _agent_result(value: Any) -> dict[str, object] | None:
-    """The reply in a framework's result that keeps its conversation behind a method."""
-    if _has(value, "all_messages") and hasattr(value, "output"):  # Pydantic AI
-        return {"output": value.output, "messages": value.all_messages(), **_tokens(getattr(value, "usage", None))}
-    if _has(value, "to_input_list") and hasattr(value, "final_output"):  # OpenAI Agents SDK
-        usage = getattr(getattr(value, "context_wrapper", None), "usage", None)
-        return {"output": value.final_output, "messages": value.to_input_list(), **_tokens(usage)}
-    return None
 
 
 def _public_fields(value: Any) -> object:
@@ -65,7 +51,7 @@ def _unwrap(value: Any) -> object:
         return value.tolist()
     if isinstance(value, numbers.Number) and hasattr(value, "__float__"):
         return float(value)
-    if (reply := _agent_result(value)) is not None:
+    if (reply := agent_result(value)) is not None:
         return reply
     if _has(value, "model_dump"):
         try:

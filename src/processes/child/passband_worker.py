@@ -10,14 +10,16 @@ import os
 import sys
 import threading
 import time
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
 from datetime import datetime, timezone
+from importlib.machinery import SourceFileLoader
 from pathlib import Path
 from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
 from passband_errors import ToolError, describe_error
 from passband_plain import to_plain
+from passband_results import finished_run, is_streamed_run
 
 if TYPE_CHECKING:
     from asyncio import AbstractEventLoop
@@ -181,9 +183,11 @@ class Worker:
     def _settled(self, value: object) -> object:
         if inspect.isawaitable(value):
             value = self._wait(value)
-        if inspect.isasyncgen(value):
+        if is_streamed_run(value):
+            return self._wait(finished_run(value))
+        if isinstance(value, AsyncIterator):
             return self._wait(drain(value))
-        return joined(list(value)) if inspect.isgenerator(value) else value
+        return joined(list(value)) if isinstance(value, Iterator) else value
 
     def _wait(self, work: Awaitable[object]) -> object:
         # One loop for all runs, because async clients stay bound to the loop that first used them.
@@ -203,8 +207,26 @@ class Worker:
             self._channel.send(answer)
 
 
+def cache_installed_packages() -> None:
+    """Some installers, such as uv, compile nothing, and each worker would then compile a whole framework anew.
+
+    The user's own files still get no `__pycache__`, which would count as a changed path.
+    """
+    if os.environ.get("PYTHONDONTWRITEBYTECODE"):
+        return
+    write = SourceFileLoader.set_data
+
+    def write_if_installed(loader: SourceFileLoader, path: str, *args: Any, **options: Any) -> None:
+        if "site-packages" in Path(path).parts:
+            write(loader, path, *args, **options)
+
+    SourceFileLoader.set_data = write_if_installed  # type: ignore[method-assign,assignment]
+    sys.dont_write_bytecode = False
+
+
 def main() -> None:
     channel = Channel()
+    cache_installed_packages()
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")

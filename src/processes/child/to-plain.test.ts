@@ -65,9 +65,8 @@ test("the Vercel AI SDK's results keep their text and steps, streamed or not", a
   const question = { model: createOpenAICompatible({ name: 'test', baseURL })('m'), prompt: 'Hello' }
   for (const result of [await generateText(question), streamText(question)]) {
     expect(toPlain(await settled(result))).toMatchObject({
-      text: 'Hi',
-      steps: [{ toolCalls: [] }],
-      response: { messages: [{ role: 'assistant' }] },
+      output: 'Hi',
+      steps: [{ content: [{ type: 'text', text: 'Hi' }], finishReason: 'stop', response: { modelId: 'm' } }],
     })
   }
 })

@@ -1,5 +1,6 @@
 import type { Json, JsonObject } from '../../domain/json.ts'
 import { LIMITS } from '../../domain/limits.ts'
+import { aiSdkEssence, finishedStream, isAiSdkResult } from './sdk-results.ts'
 
 type Fields = Record<string, unknown>
 
@@ -56,6 +57,7 @@ function unwrap(instance: Fields): unknown {
   if (ArrayBuffer.isView(instance)) return Array.from(instance as unknown as Iterable<number>)
   if (instance instanceof Error) return { name: instance.name, message: instance.message }
   if (isThenable(instance) || Symbol.asyncIterator in instance) return undefined
+  if (isAiSdkResult(instance)) return aiSdkEssence(instance)
   // A LangChain message gets the shape that it has in Python, instead of its recipe for rebuilding itself.
   if (typeof instance._getType === 'function') return { ...fieldsOf(instance), type: instance._getType() }
   if (typeof instance.toJSON === 'function' && !('lc_kwargs' in instance)) return instance.toJSON()
@@ -109,6 +111,8 @@ async function drain(stream: AsyncIterable<unknown>): Promise<unknown> {
 /** Waits for a result that is still arriving: a stream, or an instance whose fields are promises. */
 export async function settled(value: unknown): Promise<unknown> {
   if (!isInstance(value)) return value
+  const finished = finishedStream(value)
+  if (finished) return finished
   if (Symbol.asyncIterator in value) return drain(value as unknown as AsyncIterable<unknown>)
   const fields = fieldsOf(value)
   const promised = Object.keys(fields).filter((name) => isThenable(fields[name]))

@@ -7,7 +7,12 @@ import type { StoredCase } from './stored-cases.ts'
 export function caseEdits(old: StoredCase, now: StoredCase): Edit[] {
   const edits: Edit[] = []
   if (old.hash !== now.hash) {
-    edits.push(harmless('case_redefined', 'got another input, context or tool result, which ends the comparison'))
+    edits.push(
+      harmless(
+        'case_redefined',
+        'got another input, context, tool result, script or recording, which ends the comparison',
+      ),
+    )
   } else if (old.expectedHash !== now.expectedHash) {
     edits.push(harmless('expected_changed', 'got another `expected`, which ends the comparison of what reads it'))
   }

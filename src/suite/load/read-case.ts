@@ -1,18 +1,20 @@
+import { resolve } from 'node:path'
 import type * as z from 'zod'
 import { ALL, type Case, type SamplingPolicy } from '../../domain/case.ts'
 import { hashOf } from '../../domain/hash.ts'
 import type { JsonObject } from '../../domain/json.ts'
 import type { Property } from '../../domain/property.ts'
-import type { Document } from '../../domain/request.ts'
+import type { Document, Environment } from '../../domain/request.ts'
 import type { Entry } from '../../files/entry.ts'
 import { inspectInput } from '../../targets/inspect-target.ts'
+import { recordingDigests } from '../../world/replay/recording-digests.ts'
 import { caseSchema } from '../schema/case-schema.ts'
 import { PROPERTY_LISTS } from '../schema/property-schema.ts'
 import { DEFAULT_SAMPLING, unfilledShape } from '../schema/shared-shape.ts'
 import { missingVariables } from '../variables/missing-variables.ts'
 import { applicable, bindProperties } from './case-properties.ts'
 import { caseWorld } from './case-world.ts'
-import { digestsOf, type Loading } from './loading.ts'
+import { digestsOf, once, type Loading } from './loading.ts'
 import type { Defaults } from './read-defaults.ts'
 import { readFields } from './read-fields.ts'
 import { type Level, readLevel } from './read-level.ts'
@@ -89,12 +91,23 @@ export async function readCase(entry: Entry<JsonObject>, defaults: Defaults): Pr
       tools: world.toolIdentity,
       input_files: inputFiles,
       script: gateway?.script,
+      replayed: replayedDigest(id, environment, loading),
     }),
     property_hashes: bound.hashes,
     setup: own.hooks.setup,
     teardown: own.hooks.teardown,
   }
   return read
+}
+
+/**
+ * Replayed runs are copies, not samples. Held against those of another recording, or against live ones, a difference
+ * that is chance would look certain.
+ */
+function replayedDigest(id: string, { mode, recording }: Environment, loading: Loading): string | undefined {
+  if (mode !== 'replay' || recording === undefined) return undefined
+  const file = resolve(loading.view.dir, recording)
+  return once(loading, ['recording', file], () => recordingDigests(file)).get(id) ?? 'none'
 }
 
 /** zod spends most of its time on the keys that a case lacks, and the cases of a large suite have few sets of keys. */

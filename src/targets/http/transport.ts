@@ -4,7 +4,7 @@ import { promisify } from 'node:util'
 import zlib from 'node:zlib'
 import type { Host } from '../../domain/host.ts'
 import { LIMITS } from '../../domain/limits.ts'
-import { proxyFetch } from '../../models/proxy-fetch.ts'
+import { hasProxy, proxyFetch } from '../../models/proxy-fetch.ts'
 import { FaultError, REPLY_TOO_LARGE } from '../../processes/fault-error.ts'
 
 export interface HttpRequest {
@@ -102,8 +102,7 @@ function proxyTransport(host: Host): Transport {
 }
 
 export function openTransport(host: Host): Transport {
-  const hasProxy = ['http_proxy', 'https_proxy'].some((name) => host.env[name] || host.env[name.toUpperCase()])
-  return hasProxy ? proxyTransport(host) : directTransport()
+  return hasProxy(host.env) ? proxyTransport(host) : directTransport()
 }
 
 /** An address as messages show it, without its credentials and query. */

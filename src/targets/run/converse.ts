@@ -7,7 +7,7 @@ import { ReplyError } from '../../traces/message.ts'
 import type { Attempt, RunWorld } from '../../world/world-types.ts'
 import { withFiles } from '../file-inputs.ts'
 import type { Session } from '../target.ts'
-import { joinTurns, roundMs, textsOf, withoutEarlierCalls } from './join-turns.ts'
+import { joinTurns, roundMs, textsOf, withoutEarlierCalls, withoutEarlierUsage } from './join-turns.ts'
 
 export interface Attempted {
   /** After a failure: what is known to have happened. */
@@ -34,7 +34,8 @@ async function exchange(request: Request, { session, world, dir, pace }: Line, e
   if (pace) await pace()
   try {
     const { reply, latencyMs } = await session.send(world.request({ ...request, input: withFiles(request.input, dir) }))
-    const own = earlier ? withoutEarlierCalls(reply, request.messages!.at(-1)!.content, earlier) : reply
+    const user = request.messages?.at(-1)?.content ?? ''
+    const own = earlier?.length ? withoutEarlierUsage(withoutEarlierCalls(reply, user, earlier), user) : reply
     return { reply: { ...world.complete(own), latency_ms: roundMs(latencyMs) } }
   } catch (error) {
     return { failure: asFailure(error), reply: world.complete(session.partial ?? {}) }

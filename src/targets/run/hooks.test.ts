@@ -65,3 +65,9 @@ test('a tear-down that fails is reported, and the run stands', async () => {
   expect((await run()).error).toBeUndefined()
   expect(runner.warnings()).toMatchObject([{ kind: 'teardown_failed', message: expect.stringContaining('timed out') }])
 })
+
+test("a suite's teardown that fails is a warning for the report", async () => {
+  const { runner } = await runnerFor(LOGS_RUN, {}, { suite: hooks({ teardown: 'echo still busy; exit 4' }) })
+  await runner.close()
+  expect(runner.warnings()).toMatchObject([{ kind: 'teardown_failed', detail: expect.stringContaining('still busy') }])
+})

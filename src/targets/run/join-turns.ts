@@ -1,8 +1,10 @@
-import { asText } from '../../domain/json.ts'
+import { asText, type Json } from '../../domain/json.ts'
 import { addUsage, type Reply, type ToolCall } from '../../domain/reply.ts'
 import type { TextMessage } from '../../domain/request.ts'
 import type { Turn } from '../../domain/run.ts'
 import { callsOf, readConversation } from '../../traces/conversation.ts'
+import { messageList } from '../../traces/native/message-list.ts'
+import { INFERRED, type ReadReply } from '../../traces/native/with-account.ts'
 
 /** The texts of a conversation so far. A turn that failed has no answer. */
 export function textsOf(turns: Turn[]): TextMessage[] {
@@ -23,6 +25,22 @@ export function withoutEarlierCalls(reply: Reply, user: string, earlier: Turn[])
   const known = earlier.flatMap((turn) => turn.tool_calls ?? []).slice(-before.length)
   const isRepeat = before.every(({ name }, index) => known[index]?.name === name)
   return isRepeat ? { ...reply, tool_calls: calls.slice(before.length) } : reply
+}
+
+/** Its earlier tokens and finish reasons must count once too, where they are read from the messages. */
+export function withoutEarlierUsage(reply: ReadReply, user: string): ReadReply {
+  const inferred = reply[INFERRED]
+  if (!inferred || !reply.messages) return reply
+  const asks = (message: Json): boolean =>
+    readConversation([message]).some((part) => part.role === 'user' && part.text.includes(user))
+  const asked = reply.messages.findLastIndex(asks)
+  if (asked <= 0) return reply
+  const { usage, finishReasons } = messageList(reply.messages.slice(asked))
+  return {
+    ...reply,
+    ...(inferred.usage && usage && { usage }),
+    ...(inferred.finishReasons && finishReasons && { finish_reasons: finishReasons }),
+  }
 }
 
 function all<Item>(turns: Turn[], pick: (turn: Turn) => Item[] | undefined): Item[] | undefined {

@@ -1,5 +1,6 @@
 import type { Case } from '../../domain/case.ts'
 import type { Host } from '../../domain/host.ts'
+import type { Notice } from '../../domain/notice.ts'
 import type { Fault } from '../../domain/run.ts'
 import type { Suite } from '../../domain/suite.ts'
 import { asFailure } from './converse.ts'
@@ -8,7 +9,8 @@ import { runHook, runTeardown } from './hooks.ts'
 export interface SuiteHooks {
   /** Why the set-up failed. No run can be made then. */
   fault?: Fault | undefined
-  tearDown(): Promise<void>
+  /** Gives a notice if the `teardown` failed. */
+  tearDown(): Promise<Notice | undefined>
 }
 
 /** Runs the suite's `setup`. What that leaves running, such as a database, lives until after the `teardown`. */
@@ -18,11 +20,10 @@ export async function setUpSuite(suite: Suite, cases: Case[], host: Host): Promi
   const target = cases.find((testCase) => testCase.target.kind === 'python')?.target
   const context = { dir, host, args: [], env: {}, target, keep: (stop: () => Promise<void>) => void stops.push(stop) }
 
-  async function tearDown(): Promise<void> {
+  async function tearDown(): Promise<Notice | undefined> {
     const notice = teardown && (await runTeardown(teardown, { ...context, name: "The suite's `teardown`" }))
-    // The reports are written by now.
-    if (notice && !host.signal.aborted) host.warn([notice.message, notice.detail].filter(Boolean).join('\n'))
     await Promise.all(stops.map((stop) => stop()))
+    return notice
   }
 
   try {

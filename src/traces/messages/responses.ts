@@ -15,7 +15,10 @@ export function readResponsesItem(item: JsonObject): Message[] | undefined {
   if (type === undefined || item.role !== undefined) return undefined
   if (PASSED_OVER.has(type)) return []
   const id = textOrUndefined(item.call_id ?? item.id)
-  if (type.endsWith('_call_output')) return [{ role: 'tool', id, result: resultOf(item.output) }]
+  if (type.endsWith('_call_output') || type === 'tool_search_output') {
+    const result = resultOf(item.output ?? item.tools)
+    return [item.status === 'failed' ? { role: 'tool', id, error: result ?? 'failed' } : { role: 'tool', id, result }]
+  }
   if (!type.endsWith('_call')) return undefined
 
   // A hosted tool, such as web_search_call, has no name, and holds its own result.

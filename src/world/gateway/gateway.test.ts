@@ -1,7 +1,5 @@
-import http from 'node:http'
-import net, { type AddressInfo } from 'node:net'
 import { gzipSync } from 'node:zlib'
-import { expect, onTestFinished, test } from 'vitest'
+import { expect, test } from 'vitest'
 import { aCase } from '#testing/samples'
 import { listen, sendJson } from '#testing/server'
 import { askFor, completion, question, worldsOf } from '#testing/world'
@@ -35,24 +33,11 @@ test('bytes, headers and status pass through both ways', async () => {
 })
 
 test("the job's proxy is used", async () => {
-  const { port } = new URL(await answering(completion({ content: 'Hi' })))
-  const tunnels: unknown[] = []
-  const proxy = http.createServer().on('connect', (request, client) => {
-    tunnels.push(request.url)
-    const server = net.connect(Number(port), '127.0.0.1', () => client.write('HTTP/1.1 200 OK\r\n\r\n'))
-    client
-      .on('error', () => {})
-      .pipe(server.on('error', () => {}))
-      .pipe(client)
-    onTestFinished(() => void client.destroy())
-  })
-  await new Promise<void>((resolve) => proxy.listen(0, '127.0.0.1', resolve))
-  onTestFinished(() => void proxy.close())
-  const env = { http_proxy: `http://127.0.0.1:${(proxy.address() as AddressInfo).port}` }
-  // The same server, in a spelling that is not exempt from the proxy.
-  const { begin } = await worldsOf({ gateway: {} }, { upstream: `http://[::ffff:7f00:1]:${port}`, host: { env } })
+  const proxy = await listen((_, response, { headers }) => sendJson(response, completion({ content: headers.host })))
+  const env = { http_proxy: proxy }
+  const { begin } = await worldsOf({ gateway: {} }, { upstream: 'http://model.test:81', host: { env } })
   const { choices } = await (await begin()).openai.chat.completions.create(question())
-  expect([choices[0]?.message.content, tunnels]).toEqual(['Hi', [`[::ffff:7f00:1]:${port}`]])
+  expect(choices[0]?.message.content).toBe('model.test:81')
 })
 
 test('a stream is passed on as it comes, and what came before it was given up still counts', async () => {

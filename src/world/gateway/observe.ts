@@ -4,7 +4,7 @@ import { readConversation } from '../../traces/conversation.ts'
 import type { Message } from '../../traces/message.ts'
 import type { Exchange } from './exchange.ts'
 import { protocolOf } from './protocols/list.ts'
-import { objectIn, textIn } from './protocols/protocol.ts'
+import { objectIn, textIn } from '../../traces/json-parts.ts'
 import { answerIn, conversationIn, promptHash } from './read-exchange.ts'
 
 /** A call that the model asked for, in the exchange at `at`. */

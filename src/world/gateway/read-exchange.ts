@@ -1,11 +1,12 @@
 import { hashOf } from '../../domain/hash.ts'
 import { isObject, parseJson, type Json, type JsonObject } from '../../domain/json.ts'
 import { readConversation } from '../../traces/conversation.ts'
+import type { Answer } from '../../traces/apis/api.ts'
+import { numberIn, objectIn, textIn } from '../../traces/json-parts.ts'
 import { ReplyError, type Message } from '../../traces/message.ts'
 import { isEventStream, readEvents } from './event-stream.ts'
 import type { Exchange } from './exchange.ts'
 import { protocolOf } from './protocols/list.ts'
-import { numberIn, objectIn, textIn, type Answer } from './protocols/protocol.ts'
 
 /** What a request holds of the conversation so far. A message that is not understood hides no call of this run. */
 export function conversationIn(exchange: Pick<Exchange, 'method' | 'path' | 'request'>): Message[] {

@@ -1,8 +1,9 @@
 import { asText, type JsonObject } from '../../domain/json.ts'
 import type { ScriptStep } from '../../domain/world.ts'
+import { textIn } from '../../traces/json-parts.ts'
 import { EVENT_STREAM, eventText } from './event-stream.ts'
 import type { Provider } from './exchange.ts'
-import { textIn, type Protocol, type ScriptedReply } from './protocols/protocol.ts'
+import type { Protocol, ScriptedReply } from './protocols/protocol.ts'
 import { providerError } from './provider-error.ts'
 
 const CHARACTERS_PER_TOKEN = 4

@@ -1,6 +1,6 @@
 import type { Exchange } from '../gateway/exchange.ts'
 import { protocolOf } from '../gateway/protocols/list.ts'
-import { objectIn, textIn } from '../gateway/protocols/protocol.ts'
+import { objectIn, textIn } from '../../traces/json-parts.ts'
 import { conversationIn, promptHash } from '../gateway/read-exchange.ts'
 import type { NoticeKind } from '../notices.ts'
 import type { Replace } from './map-texts.ts'

@@ -1,3 +1,4 @@
+import path from 'node:path'
 import type { Case } from '../../domain/case.ts'
 import type { Host } from '../../domain/host.ts'
 import { callsNoModel } from '../calls-no-model.ts'
@@ -10,7 +11,7 @@ const PLACEHOLDER_KEY = 'passband-placeholder'
 export function stationEnv(
   url: string,
   cases: Case[],
-  host: Pick<Host, 'env'>,
+  host: Pick<Host, 'env' | 'runtimeDir'>,
   record: boolean,
 ): Record<string, string> {
   const inherited = { ...host.env, ...cases[0]?.target.env }
@@ -20,6 +21,11 @@ export function stationEnv(
   const env: Record<string, string> = {
     PASSBAND_WORLD_URL: url,
     PASSBAND_MCP_URL: `${url}/mcp`,
+    // The address is an argument, since MCP clients hand a server little of their environment.
+    PASSBAND_MCP_STDIO: JSON.stringify({
+      command: process.execPath,
+      args: [path.join(host.runtimeDir, 'child.js'), 'mcp', url],
+    }),
     NO_PROXY: noProxy,
     no_proxy: noProxy,
   }

@@ -1,82 +1,18 @@
-import { isObject, type Json, type JsonObject } from '../../../domain/json.ts'
+import type { Json, JsonObject } from '../../../domain/json.ts'
+import { callPieces, chatApi } from '../../../traces/apis/chat-api.ts'
+import { objectIn, objectsIn } from '../../../traces/json-parts.ts'
 import type { StreamEvent } from '../event-stream.ts'
-import { fragmentsIn, numberIn, objectIn, objectsIn, pieces, textIn } from './protocol.ts'
-import type { Answer, Fragment, Protocol, ScriptedReply } from './protocol.ts'
+import { fragmentsIn, pieces } from './protocol.ts'
+import type { Fragment, Protocol, ScriptedReply } from './protocol.ts'
 
 /** OpenAI's Chat Completions. */
 export const chat: Protocol = {
   path: '/chat/completions',
   conversation: (request) => objectsIn(request.messages),
-  read,
-  assemble,
+  ...chatApi,
   fragments,
   write,
   stream,
-}
-
-function read(body: JsonObject): Answer | undefined {
-  if (!Array.isArray(body.choices)) return undefined
-  const choices = objectsIn(body.choices)
-  const usage = objectIn(body.usage)
-  return {
-    // Further choices are alternatives to the first, not later steps.
-    messages: choices.slice(0, 1).map(({ message }) => ({ content: null, ...objectIn(message), role: 'assistant' })),
-    finishReasons: choices.map((choice) => textIn(choice.finish_reason)),
-    model: textIn(body.model),
-    systemFingerprint: textIn(body.system_fingerprint),
-    inputTokens: numberIn(usage.prompt_tokens),
-    outputTokens: numberIn(usage.completion_tokens),
-  }
-}
-
-interface Draft {
-  finishReason: Json
-  calls: { index?: Json; id: string; name: string; arguments: string }[]
-}
-
-function assemble(chunks: JsonObject[]): JsonObject {
-  const body: JsonObject = {}
-  const drafts = new Map<number, Draft>()
-  for (const chunk of chunks) {
-    for (const key of ['model', 'system_fingerprint', 'usage']) if (chunk[key]) body[key] = chunk[key]
-    for (const choice of objectsIn(chunk.choices)) {
-      const index = numberIn(choice.index) ?? 0
-      const draft = drafts.get(index) ?? { finishReason: null, calls: [] }
-      drafts.set(index, draft)
-      draft.finishReason = choice.finish_reason ?? draft.finishReason
-      for (const piece of callPieces(objectIn(choice.delta))) addPiece(draft, piece)
-    }
-  }
-  const choices = [...drafts]
-    .toSorted(([a], [b]) => a - b)
-    .map(([, { finishReason, calls }]) => ({
-      finish_reason: finishReason,
-      message: {
-        tool_calls: calls.map(({ id, name, arguments: args }) => ({
-          id: id || null,
-          function: { name, arguments: args },
-        })),
-      },
-    }))
-  return { ...body, choices }
-}
-
-function callPieces(delta: JsonObject): JsonObject[] {
-  return isObject(delta.function_call) ? [{ function: delta.function_call }] : objectsIn(delta.tool_calls)
-}
-
-function addPiece({ calls }: Draft, piece: JsonObject): void {
-  const id = textIn(piece.id)
-  const part = objectIn(piece.function ?? piece.custom)
-  let call = calls.findLast(({ index }) => index === piece.index)
-  // Some compatible servers give every call the same index, or none: a new id then starts a new call.
-  if (!call || (id !== '' && call.id !== '' && id !== call.id && part.name)) {
-    call = { index: piece.index, id, name: '', arguments: '' }
-    calls.push(call)
-  }
-  call.id ||= id
-  call.name ||= textIn(part.name)
-  call.arguments += textIn(part.arguments ?? part.input)
 }
 
 function fragments(chunk: JsonObject): Fragment[] {

@@ -1,7 +1,9 @@
-import { isObject, parseJson, type Json, type JsonObject } from '../../../domain/json.ts'
+import { parseJson, type Json, type JsonObject } from '../../../domain/json.ts'
+import { messagesApi } from '../../../traces/apis/messages-api.ts'
+import { objectIn, objectsIn, textIn } from '../../../traces/json-parts.ts'
 import type { StreamEvent } from '../event-stream.ts'
-import { fragmentsIn, numberIn, objectIn, objectsIn, pieces, textIn } from './protocol.ts'
-import type { Answer, Protocol, ScriptedReply } from './protocol.ts'
+import { fragmentsIn, pieces } from './protocol.ts'
+import type { Protocol, ScriptedReply } from './protocol.ts'
 
 /** Anthropic's Messages. */
 export const messages: Protocol = {
@@ -10,45 +12,10 @@ export const messages: Protocol = {
     ...(request.system ? [{ role: 'system', content: request.system }] : []),
     ...objectsIn(request.messages),
   ],
-  read,
-  assemble,
+  ...messagesApi,
   fragments: (event) => fragmentsIn(objectIn(event.delta), ['text', 'partial_json', 'thinking'], event.index),
   write,
   stream,
-}
-
-function read(body: JsonObject): Answer | undefined {
-  if (!Array.isArray(body.content)) return undefined
-  const usage = objectIn(body.usage)
-  const uncached = numberIn(usage.input_tokens)
-  // OpenAI's count includes cached tokens, and this one does not.
-  const cached = (numberIn(usage.cache_read_input_tokens) ?? 0) + (numberIn(usage.cache_creation_input_tokens) ?? 0)
-  return {
-    messages: [{ role: 'assistant', content: body.content }],
-    finishReasons: [textIn(body.stop_reason)],
-    model: textIn(body.model),
-    inputTokens: uncached === undefined ? undefined : uncached + cached,
-    outputTokens: numberIn(usage.output_tokens),
-  }
-}
-
-function assemble(events: JsonObject[]): JsonObject {
-  const body: JsonObject = {}
-  const usage: JsonObject = {}
-  const blocks = new Map<Json | undefined, { block: JsonObject; input: string }>()
-  for (const event of events) {
-    const message = objectIn(event.message)
-    const delta = objectIn(event.delta)
-    if (message.model) body.model = message.model
-    if (delta.stop_reason) body.stop_reason = delta.stop_reason
-    for (const [key, count] of Object.entries(objectIn(event.usage ?? message.usage)))
-      usage[key] = count ?? usage[key] ?? null
-    if (isObject(event.content_block)) blocks.set(event.index, { block: event.content_block, input: '' })
-    const open = blocks.get(event.index)
-    if (open) open.input += textIn(delta.partial_json)
-  }
-  const content = [...blocks.values()].map(({ block, input }) => (input === '' ? block : { ...block, input }))
-  return { ...body, usage, content }
 }
 
 function stopReasonOf({ truncated, calls }: ScriptedReply): string {

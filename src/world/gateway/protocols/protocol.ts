@@ -1,15 +1,6 @@
-import { isObject, type Json, type JsonObject } from '../../../domain/json.ts'
+import type { Json, JsonObject } from '../../../domain/json.ts'
+import type { Api } from '../../../traces/apis/api.ts'
 import type { StreamEvent } from '../event-stream.ts'
-
-/** What a response says. `messages` are in the provider's shape. */
-export interface Answer {
-  messages: Json[]
-  finishReasons: string[]
-  model?: string
-  systemFingerprint?: string
-  inputTokens?: number
-  outputTokens?: number
-}
 
 /** A piece of a streamed text, at `holder[key]`. The pieces of one channel make up that text. */
 export interface Fragment {
@@ -31,33 +22,13 @@ export interface ScriptedReply {
 }
 
 /** One of the providers' APIs. */
-export interface Protocol {
+export interface Protocol extends Api {
   path: string
   /** A request's conversation, with the system prompt as a message. */
   conversation(request: JsonObject): Json[]
-  /** `undefined` if the body is not of this API. */
-  read(body: JsonObject): Answer | undefined
-  /** The body that a stream, or the start of one, stands for. */
-  assemble(events: JsonObject[]): JsonObject
   fragments(event: JsonObject): Fragment[]
   write(reply: ScriptedReply, request: JsonObject): JsonObject
   stream(reply: ScriptedReply, request: JsonObject): StreamEvent[]
-}
-
-export function objectIn(value: Json | undefined): JsonObject {
-  return isObject(value) ? value : {}
-}
-
-export function objectsIn(value: Json | undefined): JsonObject[] {
-  return Array.isArray(value) ? value.filter(isObject) : []
-}
-
-export function numberIn(value: Json | undefined): number | undefined {
-  return typeof value === 'number' ? value : undefined
-}
-
-export function textIn(value: Json | undefined): string {
-  return typeof value === 'string' ? value : ''
 }
 
 export function fragmentsIn(holder: JsonObject, keys: string[], place: Json | undefined): Fragment[] {

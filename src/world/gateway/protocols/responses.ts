@@ -1,7 +1,9 @@
-import { isObject, type Json, type JsonObject } from '../../../domain/json.ts'
+import type { Json, JsonObject } from '../../../domain/json.ts'
+import { responsesApi } from '../../../traces/apis/responses-api.ts'
+import { objectsIn, textIn } from '../../../traces/json-parts.ts'
 import type { StreamEvent } from '../event-stream.ts'
-import { fragmentsIn, numberIn, objectIn, objectsIn, pieces, textIn } from './protocol.ts'
-import type { Answer, Protocol, ScriptedReply } from './protocol.ts'
+import { fragmentsIn, pieces } from './protocol.ts'
+import type { Protocol, ScriptedReply } from './protocol.ts'
 
 /** OpenAI's Responses. */
 export const responses: Protocol = {
@@ -10,34 +12,13 @@ export const responses: Protocol = {
     ...(request.instructions ? [{ role: 'system', content: request.instructions }] : []),
     ...objectsIn(request.input),
   ],
-  read,
-  assemble,
+  ...responsesApi,
   fragments: (event) => {
     const place = [event.type, event.output_index, event.content_index, event.summary_index]
     return fragmentsIn(event, ['delta'], JSON.stringify(place))
   },
   write,
   stream,
-}
-
-function read(body: JsonObject): Answer | undefined {
-  // A background response is fetched later, and what it calls would not be seen.
-  if (!Array.isArray(body.output) || body.status === 'queued') return undefined
-  const usage = objectIn(body.usage)
-  return {
-    messages: body.output,
-    finishReasons: [textIn(objectIn(body.incomplete_details).reason ?? body.status)],
-    model: textIn(body.model),
-    inputTokens: numberIn(usage.input_tokens),
-    outputTokens: numberIn(usage.output_tokens),
-  }
-}
-
-function assemble(events: JsonObject[]): JsonObject {
-  const last = objectIn(events.findLast((event) => isObject(event.response))?.response)
-  if (objectsIn(last.output).length > 0) return last
-  const finished = events.filter((event) => event.type === 'response.output_item.done')
-  return { ...last, output: finished.map((event) => objectIn(event.item)) }
 }
 
 function textPart(text: string): JsonObject {

@@ -1,0 +1,40 @@
+import type { Json } from '../../domain/json.ts'
+import { addUsage, type Usage } from '../../domain/reply.ts'
+
+/** What a library's result says of the model's calls. */
+export interface Account {
+  usage?: Usage
+  finishReasons?: string[]
+  models?: string[]
+}
+
+/** The result of an SDK or a framework. */
+export interface Native extends Account {
+  messages: Json[]
+  /** Where it is not the last text of the messages. */
+  output?: Json
+  /** It is one response of the model, which may be only the last of a tool loop. */
+  single?: boolean
+}
+
+/** The account of several calls. A sum that lacks one call's tokens is unknown. */
+export function joinAccounts(accounts: Account[]): Account {
+  const usages = accounts.map(({ usage }) => usage)
+  const finishReasons = accounts.flatMap((account) => account.finishReasons ?? [])
+  return {
+    usage: usages.every(Boolean) ? usages.reduce(addUsage, undefined) : undefined,
+    finishReasons: finishReasons.length > 0 ? finishReasons : undefined,
+    models: accounts.flatMap(({ models }) => models ?? []),
+  }
+}
+
+/** The account of one call, from values that may be absent or of any type. */
+export function accountOf(told: Record<'input' | 'output' | 'finishReason' | 'model', Json | undefined>): Account {
+  const { input, output, finishReason, model } = told
+  const counted = typeof input === 'number' && typeof output === 'number'
+  return {
+    usage: counted ? { input_tokens: input, output_tokens: output } : undefined,
+    finishReasons: typeof finishReason === 'string' && finishReason !== '' ? [finishReason] : undefined,
+    models: typeof model === 'string' && model !== '' ? [model] : undefined,
+  }
+}
