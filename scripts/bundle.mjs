@@ -1,5 +1,14 @@
 // Writes dist/, or the folder given: node scripts/bundle.mjs [folder]
 import path from 'node:path'
-import { bundle } from './bundle/bundle.mjs'
+import { register } from 'tsx/esm/api'
+import { bundle, ROOT } from './bundle/bundle.mjs'
 
-await bundle(path.resolve(process.argv[2] ?? 'dist'))
+const folder = path.resolve(process.argv[2] ?? 'dist')
+await bundle(folder)
+
+// These two import the project's TypeScript.
+register()
+const { writeSchemas } = await import('./bundle/write-schemas.ts')
+const { writeTypes } = await import('./bundle/write-types.ts')
+writeSchemas(folder)
+writeTypes(ROOT, path.join(folder, 'types'))

@@ -3,6 +3,7 @@ import path from 'node:path'
 import { fileURLToPath } from 'node:url'
 import { build } from 'esbuild'
 import { licences } from './licences.mjs'
+import { separateZod } from './separate-zod.mjs'
 
 export const ROOT = fileURLToPath(new URL('../..', import.meta.url))
 
@@ -32,6 +33,7 @@ export async function bundle(folder, entries = Object.keys(ENTRIES)) {
     target: 'node20',
     mainFields: ['module', 'main'],
     banner: { js: BANNER },
+    plugins: [separateZod],
     legalComments: 'none',
     metafile: true,
     write: false,
@@ -47,5 +49,6 @@ export async function bundle(folder, entries = Object.keys(ENTRIES)) {
     fs.copyFileSync(path.join(children, name), path.join(folder, name))
   }
   fs.writeFileSync(path.join(folder, 'package.json'), '{ "type": "module" }\n')
-  fs.writeFileSync(path.join(folder, 'licences.txt'), licences(ROOT, Object.keys(metafile.inputs)))
+  const inputs = Object.keys(metafile.inputs).map((input) => input.replace(/^libraries:/, ''))
+  fs.writeFileSync(path.join(folder, 'licences.txt'), licences(ROOT, inputs))
 }

@@ -3,6 +3,7 @@ import { baseline } from './baseline.ts'
 import { calibrate } from './calibrate.ts'
 import { golden } from './golden.ts'
 import { importCommand } from './import.ts'
+import { init } from './init.ts'
 import { merge } from './merge.ts'
 import { noise } from './noise.ts'
 import { paraphrase } from './paraphrase.ts'
@@ -13,6 +14,7 @@ import { triage } from './triage.ts'
 import { validate } from './validate.ts'
 
 export const COMMANDS: CommandDefinition[] = [
+  init,
   run,
   baseline,
   merge,
