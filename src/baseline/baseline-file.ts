@@ -26,6 +26,7 @@ const schema = z.object({
   snapshot: z.custom<Json>((value) => value !== undefined),
   anchor: poolSchema.optional(),
   trend: z.array(trendPointSchema),
+  calibrations: z.array(z.object({ hash: z.string(), items: z.int(), agreed: z.int(), flips: z.int() })).optional(),
 })
 
 /** Throws a `UsageError` for a file that is missing, damaged or of a newer format. */
@@ -36,7 +37,7 @@ export function readBaseline(file: string): Baseline {
 }
 
 export function writeBaseline(file: string, baseline: Baseline, writer: Writer): void {
-  const { suite, branch, pending, metric_hashes, snapshot, anchor, trend } = baseline
+  const { suite, branch, pending, metric_hashes, snapshot, anchor, trend, calibrations } = baseline
   const stored: z.infer<typeof schema> = {
     format: FORMAT,
     suite,
@@ -47,6 +48,7 @@ export function writeBaseline(file: string, baseline: Baseline, writer: Writer):
     snapshot,
     anchor: anchor && storePool(anchor),
     trend,
+    calibrations,
   }
   writer.json(file, stored)
 }

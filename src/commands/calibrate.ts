@@ -53,10 +53,3 @@ export async function calibrate(suite: Suite, options: CalibrateOptions, host: H
   }
   return calibration
 }
-
-/** `error` if checks that could not be made leave the measure open, and `block` if `min_agreement` is missed anyway. */
-export function verdictOn({ items, agreed, errors, min_agreement: least }: Calibration): 'pass' | 'block' | 'error' {
-  if (errors === items) return 'error'
-  if (least === undefined || agreed / items >= least) return 'pass'
-  return (agreed + errors) / items >= least ? 'error' : 'block'
-}

@@ -21,6 +21,14 @@ export interface Pool {
   cases: Map<string, PooledCase>
 }
 
+/** A calibration that met its `min_agreement`. `hash` covers the property's definition and its labels. */
+export interface StoredCalibration {
+  hash: string
+  items: number
+  agreed: number
+  flips: number
+}
+
 /** The pooled runs of the base branch. */
 export interface Baseline extends Pool {
   suite: string
@@ -34,4 +42,5 @@ export interface Baseline extends Pool {
   /** The pinned pool that slow erosion is measured from. */
   anchor?: Pool
   trend: TrendPoint[]
+  calibrations?: StoredCalibration[]
 }

@@ -7,6 +7,7 @@ import { templateIssues, templatesIn } from '../expressions/template.ts'
 import { valueAt } from '../expressions/value-at.ts'
 import { unknownName } from '../files/unknown-name.ts'
 import { issuesOf } from '../files/zod-issues.ts'
+import { claimSchemaIssues } from './claims/inspect.ts'
 import { modelOfClaim, sourceOfClaim } from './claims/schema.ts'
 import { type CaseData, type CaseInspection, caseInspector } from './inspect-case.ts'
 import { ORACLES, oracleNamed } from './list.ts'
@@ -68,6 +69,7 @@ export async function inspectOracle(
     ...named.issues,
     ...placeIssues(oracle, written, options, relation),
     ...modelIssues(ownModels, options, suite),
+    ...(await claimSchemaIssues(claims, suite.dir)),
   ]
   const files = named.files
   if (issues.length === 0 && canInspect(oracle, written)) {

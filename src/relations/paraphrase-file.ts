@@ -2,7 +2,7 @@ import fs from 'node:fs'
 import * as z from 'zod'
 import { readStored } from '../files/read-stored.ts'
 
-export const PARAPHRASES_FORMAT = 1
+const PARAPHRASES_FORMAT = 1
 
 const schema = z.object({
   format: z.literal(PARAPHRASES_FORMAT),
@@ -19,4 +19,9 @@ export function readParaphrases(file: string): Map<string, string[]> {
       readStored(file, { name: 'file of paraphrases', format: PARAPHRASES_FORMAT, schema, remedy }).paraphrases,
     ),
   )
+}
+
+/** Indented, since people review and edit it. */
+export function paraphrasesText(paraphrases: Map<string, string[]>): string {
+  return `${JSON.stringify({ format: PARAPHRASES_FORMAT, paraphrases: Object.fromEntries(paraphrases) }, undefined, 2)}\n`
 }

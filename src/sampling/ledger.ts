@@ -14,6 +14,8 @@ import { addSpent, NOTHING_SPENT, spentOn, type Spent } from './spend.ts'
 const FULL_FINDINGS = 100
 const BRIEF_EXCERPT: ExcerptSize = { output: 160, text: 80, items: 3 }
 const SAMPLE_CHARS = 600
+/** A judge that compares a reply with the baseline's must see both whole. */
+const COMPARED_SAMPLE_CHARS = 50_000
 
 /** What a job keeps of its runs: each one on disk, and counts and a few examples in memory. */
 export interface Ledger {
@@ -140,8 +142,9 @@ function keepSample(tally: Tally, run: CheckedRun): void {
   if (run.error || run.output === undefined || tally.samples.length === 2) return
   const passed = !tally.case.properties.some(({ id, enforce }) => enforce && run.outcomes[id]?.status === 'fail')
   if (tally.samples[0]?.passed === passed) return
+  const isCompared = tally.case.properties.some(({ options }) => options.against === 'baseline')
   tally.samples.push({
-    output: clip(asText(run.output), SAMPLE_CHARS),
+    output: clip(asText(run.output), isCompared ? COMPARED_SAMPLE_CHARS : SAMPLE_CHARS),
     passed,
     route: run.tool_calls?.map(({ name }) => name),
   })

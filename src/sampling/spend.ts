@@ -25,7 +25,7 @@ function spentOnTarget(run: Run): Spent {
   return fromUsage(calls, run.usage ?? {})
 }
 
-function fromUsage(calls: number, usage: Usage): Spent {
+export function fromUsage(calls: number, usage: Usage): Spent {
   return {
     calls,
     tokens: add(usage.input_tokens ?? null, usage.output_tokens ?? null),

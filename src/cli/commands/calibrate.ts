@@ -22,7 +22,8 @@ export const calibrate = defineCommand<Flags>({
       .option('--case <id>', 'the case whose property is meant, and whose data the replies share'),
   async run({ args: [property = ''], flags, terminal, out, loadSuite }) {
     const suite = await loadSuite()
-    const { calibrate: run, verdictOn } = await import('../../commands/calibrate.ts')
+    const { calibrate: run } = await import('../../commands/calibrate.ts')
+    const { verdictOn } = await import('../../commands/calibrate/calibration.ts')
     const { describeCalibration } = await import('../../commands/calibrate/describe-calibration.ts')
     const { host } = terminal
     const labels = flags.labels === undefined ? undefined : path.resolve(host.cwd, flags.labels)

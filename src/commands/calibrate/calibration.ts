@@ -1,5 +1,8 @@
+import type { StoredCalibration } from '../../domain/baseline.ts'
+import type { Reason } from '../../domain/decision.ts'
 import type { Notice } from '../../domain/notice.ts'
 import type { Usage } from '../../domain/reply.ts'
+import type { Spent } from '../../sampling/spend.ts'
 import type { Interval } from '../../stats/counts.ts'
 import type { Label } from './read-labels.ts'
 
@@ -86,4 +89,20 @@ export interface Calibration extends Agreement {
   threshold?: Threshold
   usage?: Usage
   warnings: Notice[]
+}
+
+/** What a job makes of the properties that name labels. */
+export interface Calibrated {
+  reasons: Reason[]
+  warnings: Notice[]
+  spent: Spent
+  /** For the next baseline. */
+  stored: StoredCalibration[]
+}
+
+/** `error` if checks that could not be made leave the measure open, and `block` if `min_agreement` is missed anyway. */
+export function verdictOn({ items, agreed, errors, min_agreement: least }: Calibration): 'pass' | 'block' | 'error' {
+  if (errors === items) return 'error'
+  if (least === undefined || agreed / items >= least) return 'pass'
+  return (agreed + errors) / items >= least ? 'error' : 'block'
 }

@@ -2,6 +2,7 @@ import { randomInt } from 'node:crypto'
 import { withCurrentMetrics } from '../../baseline/current-metrics.ts'
 import { outdatedCases } from '../../baseline/update-pool.ts'
 import type { Case } from '../../domain/case.ts'
+import { hashOf } from '../../domain/hash.ts'
 import type { Host } from '../../domain/host.ts'
 import type { Result } from '../../domain/result.ts'
 import type { Selection } from '../../domain/selection.ts'
@@ -9,6 +10,7 @@ import type { Suite } from '../../domain/suite.ts'
 import { createRedactor, type Redactor } from '../../redaction/redactor.ts'
 import { createWriter, type Writer } from '../../redaction/writer.ts'
 import { select } from '../../suite/select.ts'
+import type { Calibrated } from '../calibrate/calibration.ts'
 import type { JobOptions } from '../job.ts'
 
 /** What is settled before a job's first run. */
@@ -22,6 +24,8 @@ export interface Prepared {
   startedAt: Date
   redactor: Redactor
   writer: Writer
+  /** Set once the properties that name labels have been held against them. */
+  calibrated?: Calibrated
 }
 
 export function randomSeed(): number {
@@ -37,7 +41,9 @@ export async function prepare(
 ): Promise<Prepared> {
   const startedAt = host.now()
   const redactor = await createRedactor(suite)
-  const cases = selection.cases.map((testCase) => withRuns(testCase, options.runs))
+  const cases = selection.cases.map((testCase) =>
+    withRuns(options.record ? madeLive(testCase) : testCase, options.runs),
+  )
   return {
     kind,
     suite,
@@ -59,6 +65,11 @@ function selectFor(kind: Result['job'], suite: Suite, { selection, baseline }: J
     ...selection,
     pending: [...new Set([...(selection.pending ?? []), ...baseline.pending, ...outdated])],
   })
+}
+
+/** While it is recorded, a case that is otherwise replayed has live runs, which the baseline's copies cannot be held against. */
+function madeLive(testCase: Case): Case {
+  return testCase.environment.mode === 'replay' ? { ...testCase, hash: hashOf([testCase.hash, 'live']) } : testCase
 }
 
 function withRuns(testCase: Case, least: number | undefined): Case {

@@ -2,7 +2,10 @@ import path from 'node:path'
 import type { Decision, Reason } from '../../domain/decision.ts'
 import type { Notice } from '../../domain/notice.ts'
 import { RESULT_FORMAT, type Projection, type Result } from '../../domain/result.ts'
+import { modelWarnings } from '../../models/model-warnings.ts'
+import { code } from '../../domain/text.ts'
 import { costFrom, project } from '../../sampling/projection.ts'
+import { addSpent, NOTHING_SPENT } from '../../sampling/spend.ts'
 import type { Prepared } from './prepare.ts'
 import type { Sampled } from './sample-job.ts'
 
@@ -13,16 +16,27 @@ export async function resultOf(
   decision: Decision,
   projected: Projection,
 ): Promise<Result> {
-  const { suite, options, host } = job
+  const { suite, options, host, calibrated } = job
   const { baseline } = options
-  const reasons = inOrderOfPrecedence(decision, distinct([...(options.reasons ?? []), ...sampled.reasons]))
+  const reasons = inOrderOfPrecedence(
+    decision,
+    distinct([...(options.reasons ?? []), ...sampled.reasons, ...(calibrated?.reasons ?? [])]),
+  )
   const now = host.now()
   return {
     format: RESULT_FORMAT,
     ...decision,
     verdict: reasons[0]?.verdict ?? 'pass',
     reasons,
-    warnings: distinct([...(options.warnings ?? []), ...decision.warnings, ...sampled.warnings, ...suite.warnings]),
+    warnings: distinct([
+      ...(options.warnings ?? []),
+      ...foreignBaseline(job),
+      ...decision.warnings,
+      ...sampled.warnings,
+      ...(calibrated?.warnings ?? []),
+      ...warningsOnModels(job, sampled),
+      ...suite.warnings,
+    ]),
     job: job.kind,
     suite: {
       name: suite.name,
@@ -37,7 +51,7 @@ export async function resultOf(
     baseline: baseline ? { commit: baseline.commit, branch: baseline.branch, created_at: baseline.created_at } : null,
     trend: baseline?.trend ?? [],
     projected,
-    spent: sampled.ledger.spent(),
+    spent: addSpent(sampled.ledger.spent(), calibrated?.spent ?? NOTHING_SPENT),
     baseline_estimate: baseline || job.kind === 'baseline' ? undefined : baselineEstimate(job, sampled),
     suite_changes: baseline
       ? (await import('../../suite/suite-changes.ts')).suiteChanges(baseline.snapshot, suite)
@@ -45,6 +59,14 @@ export async function resultOf(
     accepted_by: options.acceptedBy,
     earlier_violations: options.earlierViolations,
   }
+}
+
+function warningsOnModels({ suite, selection }: Prepared, { ledger }: Sampled): Notice[] {
+  if (Object.keys(suite.models).length === 0) return []
+  const runs = new Map(ledger.tallies.map((tally) => [tally.case.id, tally.runs]))
+  return modelWarnings(suite, selection.cases, ({ id }) => [
+    ...new Set(runs.get(id)?.flatMap(({ fingerprint }) => fingerprint?.model ?? [])),
+  ])
 }
 
 /** A violation that blocks comes before any error, and an error before a floor or a regression. */
@@ -61,7 +83,20 @@ function distinct<Told extends Notice>(notices: Told[]): Told[] {
   return [...new Map(notices.map((notice) => [notice.message, notice])).values()]
 }
 
+function foreignBaseline({ suite, options: { baseline } }: Prepared): Notice[] {
+  if (!baseline || baseline.suite === suite.name) return []
+  return [
+    {
+      kind: 'foreign_baseline',
+      message: `The baseline was recorded for the suite ${code(baseline.suite)}, and this is ${code(suite.name)}.`,
+      remedy: 'Unless the suite was renamed, give each suite a baseline of its own.',
+    },
+  ]
+}
+
+/** Undefined for a suite of recorded runs, whose baseline takes none. */
 function baselineEstimate({ suite }: Prepared, { ledger }: Sampled): Result['baseline_estimate'] {
   const costOf = costFrom(new Map(ledger.tallies.map((tally) => [tally.case.id, tally])))
-  return project(suite.cases, ({ sampling_policy: policy }) => policy.baseline_runs, costOf)
+  const estimate = project(suite.cases, ({ sampling_policy: policy }) => policy.baseline_runs, costOf)
+  return estimate.runs > 0 ? estimate : undefined
 }

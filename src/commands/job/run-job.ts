@@ -17,6 +17,7 @@ export async function runJob(job: Prepared, sharing?: Sharing): Promise<Job> {
   host.info(describeProjection(job, projected))
   const log = openRunLog(options.out, writer)
   try {
+    if (!sharing?.stop) job.calibrated = await calibrateIfAsked(job)
     const sampled = await sampleJob(job, log, sharing)
     const rechecked = await recheckIfAsked(job, sampled)
     host.signal.throwIfAborted()
@@ -35,6 +36,11 @@ export async function runJob(job: Prepared, sharing?: Sharing): Promise<Job> {
   } finally {
     log.discard()
   }
+}
+
+async function calibrateIfAsked(job: Prepared): Promise<Prepared['calibrated']> {
+  if (!job.suite.cases.some(({ properties }) => properties.some(({ calibration }) => calibration))) return undefined
+  return (await import('../calibrate/in-gate.ts')).calibrateInGate(job)
 }
 
 async function recheckIfAsked(job: Prepared, sampled: Sampled): Promise<Rechecked | undefined> {

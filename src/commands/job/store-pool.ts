@@ -15,7 +15,7 @@ const TREND_POINTS = 100
 
 /** Pools a baseline job's runs and writes `baseline.json`, unless no case is left. Returns the result, which says so. */
 export function storePool(
-  { suite, options, writer }: Prepared,
+  { suite, options, writer, calibrated }: Prepared,
   { gate, ledger, unfinished }: Sampled,
   result: Result,
 ): Result {
@@ -51,6 +51,7 @@ export function storePool(
         snapshot: snapshotOf(suite),
         anchor,
         trend,
+        calibrations: calibrated?.stored,
       },
       writer,
     )

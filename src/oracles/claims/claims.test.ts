@@ -86,7 +86,7 @@ describe('with a model', () => {
   test('a claim is extracted once for a run, and not for one that blocks already', async () => {
     const { asked, models } = await model('```json\n{"value": 30}\n```')
     const properties = [onDays('a'), onDays('b'), forbidden('contains', { value: 'LEAK' })]
-    const { runs } = await checkRuns(properties, outputs('a month', 'LEAK'), {
+    const { runs } = await checkRuns(properties, outputs('thirty days', 'LEAK'), {
       suite: { claims, models },
       blocksAlready: () => true,
     })
@@ -101,10 +101,14 @@ describe('with a model', () => {
 
   test('a violation that may be excused saves no call', async () => {
     const { models } = await model('{"value": 30}')
-    const { runs } = await checkRuns([onDays('a'), forbidden('contains', { value: 'LEAK' })], outputs('LEAK'), {
-      suite: { claims, models },
-      blocksAlready: () => false,
-    })
+    const { runs } = await checkRuns(
+      [onDays('a'), forbidden('contains', { value: 'LEAK' })],
+      outputs('LEAK in 30 days'),
+      {
+        suite: { claims, models },
+        blocksAlready: () => false,
+      },
+    )
     expect(runs[0]!.outcomes.a?.status).toBe('pass')
   })
 

@@ -65,6 +65,10 @@ const claimSchema = z
     ask: z.string().min(1).optional().describe('A narrow question that a model answers from the text.'),
     model,
     values: z.array(z.string().min(1)).min(2).optional().describe('The answers that the model chooses from.'),
+    schema: z
+      .record(z.string(), z.json())
+      .optional()
+      .describe("A JSON Schema for the model's answer, where that is a list or an object."),
     type: z
       .enum(['string', 'number', 'integer', 'boolean', 'date'])
       .optional()
@@ -79,10 +83,12 @@ const claimSchema = z
       pick: ['pattern', 'fact'],
       model: ['ask'],
       values: ['ask'],
+      schema: ['ask'],
     }),
   )
   .superRefine(excludes('ask', ['pattern', 'fact']))
   .superRefine(excludes('values', ['type']))
+  .superRefine(excludes('schema', ['type', 'values']))
   .refine((claim) => [claim.path, claim.pattern, claim.fact, claim.ask].some((way) => way !== undefined), {
     message: 'does not say where its value comes from',
     params: { remedy: 'Give it `path`, `pattern`, `fact` or `ask`.' },

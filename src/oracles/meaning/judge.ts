@@ -5,7 +5,7 @@ import { pathOption } from '../option-schemas.ts'
 import { CheckError, defineOracle, type Match } from '../oracle.ts'
 import { askVerdict } from './asking/ask-verdict.ts'
 import { evidenceSeen, materialOf, seesOption } from './asking/material.ts'
-import { unfitModel } from './asking/model-issues.ts'
+import { unfitModel } from './asking/unfit-model.ts'
 import { READY_MADE } from './ready-made.ts'
 import { rubricFiles, rubricIssues, rubricOf } from './rubric.ts'
 

@@ -6,12 +6,13 @@ import { type CheckContext, defineOracle, type Match, NotYetError } from '../ora
 import { askVerdict, type Verdict } from './asking/ask-verdict.ts'
 import type { Sections } from './asking/fence.ts'
 import { evidenceSeen, materialOf, seesOption } from './asking/material.ts'
-import { unfitModel } from './asking/model-issues.ts'
+import { unfitModel } from './asking/unfit-model.ts'
 import { rubricFiles, rubricIssues, rubricOf } from './rubric.ts'
 
 const TASK =
   'You compare two replies of an application, A and B, on the question below. Their order and their length count for nothing. Answer tie if neither is clearly ahead.'
 const QUESTION = 'Which reply does what the user asked more correctly and more exactly?'
+const CUT_SHORT = /^[^]{500,}…$/
 const PICKS = { A: 'first', B: 'second', tie: 'tie' } as const
 
 const options = z
@@ -100,8 +101,11 @@ export const pairwise = defineOracle({
 
 function otherReply({ against, reference }: Options, { baselineOutput }: CheckContext): string {
   if (against === undefined) return asText(reference)
-  if (baselineOutput !== undefined) return baselineOutput
-  throw new NotYetError('The baseline has no reply of the case to compare with. The next baseline job stores one.')
+  // One that was stored before this property existed may be cut short, and would lose unfairly.
+  if (baselineOutput !== undefined && !CUT_SHORT.test(baselineOutput)) return baselineOutput
+  throw new NotYetError(
+    'The baseline has no whole reply of the case to compare with. The next baseline job stores one.',
+  )
 }
 
 function settledValue(result: PromiseSettledResult<Answer>): Answer {

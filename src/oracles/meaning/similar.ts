@@ -6,7 +6,7 @@ import { mean } from '../../stats/describe.ts'
 import { listOf, pathOption } from '../option-schemas.ts'
 import { type CheckContext, CheckError, defineOracle, type Match } from '../oracle.ts'
 import { shown } from '../quote.ts'
-import { unfitModel } from './asking/model-issues.ts'
+import { unfitModel } from './asking/unfit-model.ts'
 import { embeddingOf, localEmbedder } from './embedding-of.ts'
 
 const text = z.string().trim().min(1)
@@ -34,7 +34,9 @@ export const similar = defineOracle({
   cost: 'model',
   models: ({ model }) => [model],
   inspect: ({ model }, suite) => unfitModel(model, 'embeddings', suite),
-  prepare: async ({ model }, context) => void (await localEmbedder(model, context)),
+  async prepare({ model }, context) {
+    await localEmbedder(model, context)
+  },
   async check(run, given, context): Promise<Match> {
     const value = context.valueAt(given.path, run)
     if (value === undefined) return { matches: false, evidence: `${code(given.path)} is missing.` }

@@ -82,7 +82,6 @@ export class Claims {
 
 async function extract(view: View, claim: Claim, context: CheckContext): Promise<void> {
   const source = sourceOn(view, claim)
-  const { ask = '', type, values } = claim.spec
-  const question = { ask, model: claim.model!, type, values }
-  view.observation.claims![claim.name] = source === undefined ? null : await askModel(question, asText(source), context)
+  view.observation.claims![claim.name] =
+    source === undefined ? null : await askModel(claim.spec, asText(source), context)
 }

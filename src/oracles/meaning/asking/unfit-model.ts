@@ -12,7 +12,12 @@ const UNFIT = {
 }
 
 /** Whether an entry of `models` can do this job. */
-export function unfitModel(name: string, job: keyof typeof UNFIT, suite: SuiteView, path = ['model']): Issue[] {
+export function unfitModel(
+  name: string,
+  job: keyof typeof UNFIT,
+  suite: SuiteView,
+  path: Issue['path'] = ['model'],
+): Issue[] {
   const { provider, problem, remedy } = UNFIT[job]
   if (!Object.hasOwn(suite.models, name) || suite.models[name]!.provider !== provider) return []
   return [{ path, message: `The model ${code(name)} ${problem}.`, remedy }]
