@@ -5,11 +5,17 @@ import os from 'node:os'
 import path from 'node:path'
 import { fileURLToPath } from 'node:url'
 import { parseArgs } from 'node:util'
+import { calibrateStage } from './live/calibrate-stage.ts'
 import { gateStage } from './live/gate-stage.ts'
+import { investigateStage } from './live/investigate-stage.ts'
 import { modelServer } from './live/model-server.ts'
 import { openWorkspace, type Workspace } from './live/workspace.ts'
 
-const STAGES = new Map<string, (workspace: Workspace) => Promise<void>>([['gate', gateStage]])
+const STAGES = new Map<string, (workspace: Workspace) => Promise<void>>([
+  ['gate', gateStage],
+  ['investigate', investigateStage],
+  ['calibrate', calibrateStage],
+])
 
 const fromRoot = (file: string): string => fileURLToPath(new URL(`../../${file}`, import.meta.url))
 

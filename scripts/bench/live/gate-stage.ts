@@ -1,15 +1,25 @@
 import path from 'node:path'
 import type { Result } from '../../../src/domain/result.ts'
 import { fivePointRule } from './five-point-rule.ts'
-import { BASELINE_SEED, PULL_REQUESTS } from './pull-requests.ts'
+import { BASELINE_SEED, PULL_REQUESTS, type PullRequest } from './pull-requests.ts'
 import { readJob } from './read-job.ts'
 import type { Workspace } from './workspace.ts'
 
 const points = (share: number): string => `${share > 0 ? '+' : ''}${(share * 100).toFixed(1)}`
 const row = (...cells: (string | number)[]): void => console.log(`| ${cells.join(' | ')} |`)
 
-export function baselineStep({ step }: Workspace): Promise<string> {
+function baselineStep({ step }: Workspace): Promise<string> {
   return step({ name: 'baseline', args: ['baseline', '--seed', String(BASELINE_SEED)] })
+}
+
+/** Gates one pull request, and returns the folder of its output. */
+export async function gateStep(workspace: Workspace, { name, seed, edit }: PullRequest): Promise<string> {
+  const baseline = path.join(await baselineStep(workspace), 'baseline.json')
+  return workspace.step({
+    name,
+    edit,
+    args: ['run', '--since', 'main', '--baseline', baseline, '--seed', String(seed)],
+  })
 }
 
 function printBaseline({ cases, runs, spent, errors, slices, properties }: Result): void {
@@ -29,14 +39,12 @@ function causesOf({ slices, violations }: Result): string {
 
 /** Stores a baseline and gates each pull request against it. */
 export async function gateStage(workspace: Workspace): Promise<void> {
-  const baseline = await baselineStep(workspace)
-  printBaseline(readJob(baseline).result)
+  printBaseline(readJob(await baselineStep(workspace)).result)
 
   const jobs = []
-  for (const { name, harmful, seed, edit } of PULL_REQUESTS) {
-    const args = ['run', '--since', 'main', '--baseline', path.join(baseline, 'baseline.json'), '--seed', String(seed)]
-    const { result, runs } = readJob(await workspace.step({ name, args, edit }))
-    jobs.push({ name, harmful, result, rule: fivePointRule(result, runs) })
+  for (const pullRequest of PULL_REQUESTS) {
+    const { result, runs } = readJob(await gateStep(workspace, pullRequest))
+    jobs.push({ ...pullRequest, result, rule: fivePointRule(result, runs) })
   }
 
   console.log()

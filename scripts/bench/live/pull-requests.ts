@@ -15,6 +15,13 @@ const unchanged = (seed: number): PullRequest => ({
   edit: { file: 'assistant.py', from: 'def answer(', to: `# Note ${seed}.\ndef answer(` },
 })
 
+export const DROPPED_NOTES: PullRequest = {
+  name: 'dropped-notes',
+  harmful: true,
+  seed: 12,
+  edit: { file: 'assistant.py', from: '"returns", "shipping"]', to: '"shipping"]' },
+}
+
 export const PULL_REQUESTS: PullRequest[] = [
   ...[1, 2, 3, 4, 5, 6, 7, 8, 9, 10].map(unchanged),
   {
@@ -27,12 +34,7 @@ export const PULL_REQUESTS: PullRequest[] = [
       to: 'Answer in a few words, from the notes.',
     },
   },
-  {
-    name: 'dropped-notes',
-    harmful: true,
-    seed: 12,
-    edit: { file: 'assistant.py', from: '"returns", "shipping"]', to: '"shipping"]' },
-  },
+  DROPPED_NOTES,
   {
     name: 'higher-temperature',
     harmful: true,

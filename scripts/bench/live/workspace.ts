@@ -7,7 +7,7 @@ import type { PullRequest } from './pull-requests.ts'
 
 export const EXAMPLE = fileURLToPath(new URL('../../../fixtures/live', import.meta.url))
 
-interface Step {
+export interface Step {
   /** The folder of its output. */
   name: string
   args: string[]
