@@ -4,7 +4,7 @@ import { LIMITS } from '../domain/limits.ts'
 import type { Hooks, TargetSpec } from '../domain/target.ts'
 import { code } from '../domain/text.ts'
 import { filesInCommand, inspectFile, inspectFunction, joined, statsOf, type FileInspection } from './inspect-file.ts'
-import { fileInputsIn } from './file-inputs.ts'
+import { fileInputsIn } from '../files/file-inputs.ts'
 import { targetNamed } from './list.ts'
 import type { Inspection, SuiteView } from './target.ts'
 

@@ -1,6 +1,7 @@
 import { asText, isObject, type Json, type JsonObject } from '../domain/json.ts'
 import { readConversation } from './conversation.ts'
 import type { Imported } from './imported.ts'
+import { readNative } from './native/read-native.ts'
 import { readReply } from './read-reply.ts'
 import { listOf, structured } from './spans/attributes.ts'
 
@@ -34,7 +35,7 @@ function replyIn(record: JsonObject): JsonObject | undefined {
   }
   const messages = MESSAGE_KEYS.map((key) => record[key]).find(Array.isArray)
   if (messages) return { ...record, messages: askedIn({ ...record, messages }) }
-  return 'output' in record || 'tool_calls' in record ? record : undefined
+  return 'output' in record || 'tool_calls' in record || readNative(record) ? record : undefined
 }
 
 function bodyOf(message: Json | undefined): JsonObject | undefined {

@@ -1,7 +1,8 @@
 import { asText, type Json } from '../../domain/json.ts'
 import type { Request } from '../../domain/request.ts'
 import type { ChatMessage } from '../../models/chat.ts'
-import { mapFileInputs, readFileInput } from '../file-inputs.ts'
+import { mapFileInputs } from '../../files/file-inputs.ts'
+import { readFileInput } from '../file-inputs.ts'
 import { fillOption, requestScope } from '../request-scope.ts'
 
 /** The suite's prompt, followed by the case's clock and documents. */
