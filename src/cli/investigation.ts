@@ -17,7 +17,7 @@ export function addInvestigationFlags(command: Command, usualRuns: string): Comm
 
 /** Prints what an investigation found, and returns its exit code. */
 export async function tell({ lines, files, effort, exitCode }: Investigation, terminal: Terminal): Promise<number> {
-  const { effortLine, stopNotice } = await import('../investigate/wording.ts')
+  const { effortLine, stopNotice } = await import('../investigate/phrases.ts')
   const short = (file: string): string => shortPath(file, terminal.host.cwd)
   const written = files.map(({ file, spared }) => {
     const why = spared ? `, since ${short(spared)} is yours or has been edited` : ''

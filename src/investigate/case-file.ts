@@ -7,7 +7,9 @@ import { yamlText } from '../files/yaml-text.ts'
 import type { Redactor } from '../redaction/redactor.ts'
 import { deriveCase } from '../suite/derive-case.ts'
 import { PROPERTY_LISTS } from '../suite/schema/property-schema.ts'
+import type { Failures } from './verdicts.ts'
 
+const MOST_GATE_RUNS = 30
 const KEY_ORDER = ['id', 'intent', 'slices', 'on_regression', 'input', 'turns', 'expected', 'context', 'tools']
 /** These name things in the suite and on the disk, so a stand-in would break them. */
 const NOT_REDACTED = ['id', 'slices', 'paths', 'target', 'setup', 'teardown']
@@ -69,4 +71,17 @@ export function caseFileText(cases: { written: JsonObject; comment: string[] }[]
     return lines.join('') + yamlText(Object.fromEntries(ordered))
   })
   return documents.join('---\n')
+}
+
+/** The case with enough runs for the gate to see a failure of this rate 95 times in 100, if it has too few. */
+export function withRunsFor(written: JsonObject, { failed, runs }: Failures, usualRuns: number): JsonObject {
+  const needed =
+    failed === 0 || failed === runs
+      ? 1
+      : Math.min(MOST_GATE_RUNS, Math.ceil(Math.log(0.05) / Math.log1p(-failed / runs)))
+  if (needed <= usualRuns) return written
+  return {
+    ...written,
+    sampling_policy: { ...(isObject(written.sampling_policy) ? written.sampling_policy : {}), runs: needed },
+  }
 }

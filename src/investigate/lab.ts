@@ -8,7 +8,7 @@ import type { Suite } from '../domain/suite.ts'
 import { createRedactor, type Redactor } from '../redaction/redactor.ts'
 import { type BudgetEnd, createMeter, type Meter } from '../sampling/budget.ts'
 import type { CheckItem } from '../sampling/check-queue.ts'
-import { openSampler, type PlannedRun, plannedRun, type Sampler } from '../sampling/sampler.ts'
+import { type Admit, openSampler, type PlannedRun, plannedRun, type Sampler } from '../sampling/sampler.ts'
 import { addSpent, NOTHING_SPENT, type Spent, spentOn } from '../sampling/spend.ts'
 
 /** Why an investigation ended before it was done. */
@@ -35,11 +35,13 @@ export interface Effort extends Spent {
 export class Lab {
   readonly suite: Suite
   readonly host: Host
-  readonly sampler: Sampler
+  sampler: Sampler
   readonly redactor: Redactor
   readonly seed: number
   /** What the progress line calls the runs. */
   stage = 'runs'
+  /** Sees every run, and may forbid further runs of a case. */
+  guard?: { allows(testCase: Case): boolean; see(testCase: Case, run: CheckedRun): void }
   readonly #budgetRuns: number
   readonly #meter: Meter
   readonly #series = new WeakMap<Case, { seed: number; made: number }>()
@@ -96,10 +98,12 @@ export class Lab {
     const keep = (testCase: Case, run: CheckedRun): void => {
       runs.push(run)
       this.#meter.settle(testCase, run)
+      this.guard?.see(testCase, run)
       this.#spent = addSpent(this.#spent, spentOn(run))
       this.host.progress({ stage: `${this.stage}, within the budget`, done: ++this.#runs, planned: this.#budgetRuns })
     }
-    await this.#unlessStopped(() => this.sampler.stream(plan, keep, this.#meter.admit))
+    const admit: Admit = (testCase) => (this.guard?.allows(testCase) ?? true) && this.#meter.admit!(testCase)
+    await this.#unlessStopped(() => this.sampler.stream(plan, keep, admit))
     return runs.toSorted((a, b) => a.run - b.run)
   }
 
@@ -132,6 +136,20 @@ export class Lab {
     this.#count(usage)
   }
 
+  /** Starts the targets of these cases too, for as long as `use` takes. The budget goes on. */
+  async withTargetsOf<Value>(cases: Case[], use: () => Promise<Value>): Promise<Value> {
+    const earlier = this.sampler
+    const opening = this.stopped ? undefined : startSampler(this.suite, cases, this.host, this.redactor)
+    const opened = await opening?.catch((error: unknown) => this.#unlessInterrupted(error))
+    this.sampler = opened ?? earlier
+    try {
+      return await use()
+    } finally {
+      this.sampler = earlier
+      await opened?.close()
+    }
+  }
+
   #count(usage: Usage | undefined): void {
     if (!usage) return
     const { input_tokens: input, output_tokens: output, cost_usd = null } = usage
@@ -156,16 +174,20 @@ export function budgetRunsOf(suite: Suite, flag: number | undefined, usual: numb
 
 /** Starts the targets and oracles of these cases, for as long as `use` takes. */
 export async function withLab<Value>(
-  { suite, cases, host, redactor: given }: { suite: Suite; cases: Case[]; host: Host; redactor?: Redactor },
+  { suite, cases, host }: { suite: Suite; cases: Case[]; host: Host },
   options: LabOptions,
   use: (lab: Lab) => Promise<Value>,
 ): Promise<Value> {
-  const redactor = given ?? (await createRedactor(suite))
-  // The suite's own metrics may ask a model, and no experiment reads them.
-  const sampler = await openSampler({ ...suite, metrics: {} }, cases, host, { redactor })
+  const redactor = await createRedactor(suite)
+  const sampler = await startSampler(suite, cases, host, redactor)
   try {
     return await use(new Lab({ suite, host, sampler, redactor }, options))
   } finally {
     await sampler.close()
   }
+}
+
+/** The suite's own metrics may ask a model, and no experiment reads them. */
+function startSampler(suite: Suite, cases: Case[], host: Host, redactor: Redactor): Promise<Sampler> {
+  return openSampler({ ...suite, metrics: {} }, cases, host, { redactor })
 }

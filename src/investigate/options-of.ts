@@ -1,12 +1,12 @@
 import type { Case } from '../domain/case.ts'
 import type { JsonObject } from '../domain/json.ts'
 import type { Property } from '../domain/property.ts'
-import { ORACLES } from '../oracles/list.ts'
+import { oracleNamed } from '../oracles/list.ts'
 import { optionsFor } from '../sampling/check/rules.ts'
 
 /** A property's options for one case, and the tools that they name. Both are empty if the options depend on the run. */
 export function optionsOf(testCase: Case, property: Property): { options: JsonObject; tools: string[] } {
-  const oracle = ORACLES.find(({ name }) => name === property.oracle)!
+  const oracle = oracleNamed(property.oracle)!
   try {
     const options = optionsFor(oracle, property, testCase) as JsonObject
     return { options, tools: oracle.names?.(options).tools ?? [] }

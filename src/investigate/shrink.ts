@@ -15,11 +15,13 @@ import { describeShrunk } from './shrink/describe-shrunk.ts'
 import { shrinkCase, type Shrunk } from './shrink/shrink-case.ts'
 import { type Measured, measuredOf, type Trial, trialsOf, unitOf } from './trials.ts'
 import { withOnly } from './verdicts.ts'
-import { stopNotice } from './wording.ts'
+import { stopNotice } from './phrases.ts'
 import { requireWritable, writeOutput } from './write-output.ts'
+import { demandsAnswer } from './written-properties.ts'
 
 const USUAL_BUDGET_RUNS = 2000
 const RUNS_TO_CHOOSE = 20
+const NEVER_PASSES = 'It now fails in every run. Check that it still asks for what the property looks for.'
 
 export interface ShrinkOptions extends InvestigationOptions {
   caseId: string
@@ -102,8 +104,13 @@ function store(lab: Lab, shrunk: Shrunk, about: { testCase: Case; property: Prop
     ...failure('The failure before', before),
     ...failure('The failure after', after),
     ...limitsOf(testCase, shrunk),
+    ...(lostItsPoint(shrunk) && demandsAnswer(property, lab.suite) ? [NEVER_PASSES] : []),
   ]
   return { lines, files: [file], effort, exitCode: after.failed > 0 ? 0 : 3 }
+}
+
+function lostItsPoint({ before, after }: Shrunk): boolean {
+  return before.failed < 0.8 * before.runs && after.runs > 0 && after.failed === after.runs
 }
 
 function limitsOf({ id, tools, written }: Case, shrunk: Shrunk): string[] {

@@ -1,12 +1,14 @@
 import type { CommandDefinition } from '../command.ts'
 import { baseline } from './baseline.ts'
 import { calibrate } from './calibrate.ts'
+import { explore } from './explore.ts'
 import { golden } from './golden.ts'
 import { importCommand } from './import.ts'
 import { init } from './init.ts'
 import { merge } from './merge.ts'
 import { noise } from './noise.ts'
 import { paraphrase } from './paraphrase.ts'
+import { promote } from './promote.ts'
 import { report } from './report.ts'
 import { run } from './run.ts'
 import { shrink } from './shrink.ts'
@@ -26,5 +28,7 @@ export const COMMANDS: CommandDefinition[] = [
   golden,
   triage,
   shrink,
+  explore,
   importCommand,
+  promote,
 ]

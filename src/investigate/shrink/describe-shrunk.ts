@@ -2,7 +2,7 @@ import type { Property } from '../../domain/property.ts'
 import { code, listNames, plural } from '../../domain/text.ts'
 import { series } from '../../report/words/figures.ts'
 import { unitOf } from '../trials.ts'
-import { ofRuns } from '../wording.ts'
+import { ofRuns } from '../phrases.ts'
 import { PART_KINDS } from './parts.ts'
 import type { Shrunk } from './shrink-case.ts'
 

@@ -100,13 +100,14 @@ export class Search {
       if (fails !== undefined) return fails && !isBroken
 
       const affordable = Math.floor((this.#lab.runsLeft - this.#floorRuns) / runsPerTrial(candidate, property))
-      if (affordable < 1 || this.#lab.stopped) {
+      if (affordable < 1 || this.cutShort) {
         this.cutShort = true
         return false
       }
       const toClear = measured.failed === 0 ? needed - measured.runs : Infinity
       const count = Math.min(affordable, toClear, LARGEST_BATCH, Math.ceil(3.5 / rate))
       const made = await makeTrials(this.#lab, candidate, property, count)
+      if (made.length === 0) this.cutShort = true
       trials.push(...made.map((trial) => this.counted(trial)))
     }
   }

@@ -40,6 +40,8 @@ export interface ShrinkRequest {
   runs?: number
   /** Trials of the case that have been made already. */
   trials?: Trial[]
+  /** Texts that no candidate may lose. */
+  keep?: string[]
 }
 
 /** The smallest case that still fails, or only `before` if the case did not fail. */
@@ -60,7 +62,8 @@ export async function shrinkCase(lab: Lab, request: ShrinkRequest): Promise<Shru
   const anchors = anchorsOf(testCase, property)
   const crashes = first.every(({ status, crashed }) => status !== 'fail' || crashed)
   const start = draftOf(request.case, lab.suite, [property.id])
-  const search = new Search(lab, start, { property, anchors, crashes }, floorRuns + confirmTrials * perTrial)
+  const kept = { ...anchors, phrases: [...anchors.phrases, ...(request.keep ?? [])] }
+  const search = new Search(lab, start, { property, anchors: kept, crashes }, floorRuns + confirmTrials * perTrial)
 
   async function confirm(step: JsonObject, id: string): Promise<Pick<Shrunk, 'written' | 'after'>> {
     const written = redactedCase({ ...step, id }, lab.redactor)
@@ -111,11 +114,13 @@ async function measure(
   made: Trial[] = [],
 ): Promise<Trial[]> {
   const trials = [...made]
-  while (trials.length < most && !lab.stopped) {
+  while (trials.length < most) {
     const { failed, runs } = measuredOf(trials)
     if (trials.length >= FIRST_TRIALS && (failed >= FAILURES_WANTED || runs === 0)) break
     if (failed === 0 && trials.length >= MOST_CLEAN_TRIALS) break
-    trials.push(...(await makeTrials(lab, testCase, property, Math.min(FIRST_TRIALS, most - trials.length))))
+    const more = await makeTrials(lab, testCase, property, Math.min(FIRST_TRIALS, most - trials.length))
+    if (more.length === 0) break
+    trials.push(...more)
   }
   return trials
 }

@@ -13,8 +13,7 @@ import { faultIn } from './symptoms.ts'
 
 const NAME = 'passing and failing replies'
 /** The oracles that wording alone can fail. A leak, a wrong call or a broken schema is never too strict an assertion. */
-const WORDING_ORACLES =
-  /^(?:contains|regex|equals|one_of|expr|custom|judge|score|rubric|similar|same|consistent|length)$/
+const WORDING_ORACLES = /^(?:contains|regex|equals|one_of|expr|custom|judge|pairwise|similar|same|consistent|length)$/
 
 interface Reply {
   failed: boolean

@@ -1,6 +1,6 @@
 import { code, plural } from '../../domain/text.ts'
 import { capitalised } from '../../report/words/figures.ts'
-import { bullets, ofRuns, quoted } from '../wording.ts'
+import { bullets, ofRuns, quoted } from '../phrases.ts'
 import type { Diagnosis, Variant } from './diagnosis.ts'
 import type { Triage } from './triage-case.ts'
 

@@ -1,7 +1,7 @@
 import { plural } from '../../domain/text.ts'
 import type { Redactor } from '../../redaction/redactor.ts'
 import { pValue } from '../../report/words/figures.ts'
-import { ofRuns } from '../wording.ts'
+import { ofRuns } from '../phrases.ts'
 import { type Association, associations } from './association.ts'
 import type { Experiment, Symptom } from './diagnosis.ts'
 import { runFeatures } from './run-features.ts'

@@ -5,7 +5,7 @@ import { formatCount } from '../../domain/text.ts'
 import type { Redactor } from '../../redaction/redactor.ts'
 import { median } from '../../stats/describe.ts'
 import { own } from '../verdicts.ts'
-import { quoted } from '../wording.ts'
+import { quoted } from '../phrases.ts'
 import type { Features } from './association.ts'
 import type { Symptom } from './diagnosis.ts'
 

@@ -1,0 +1,36 @@
+import type { Case } from '../../domain/case.ts'
+import { seededRandom, shuffled } from '../../stats/random.ts'
+import type { Base } from './base.ts'
+import type { Expedition } from './expedition.ts'
+import { type Finding, findingsOf } from './findings.ts'
+import { type Customers, sendCustomers, tryVariations } from './hunt.ts'
+
+/** The shares of the budget that must be left after each stage. The last is for confirming and shrinking. */
+const LEFT_AFTER = { survey: 0.85, customers: 0.7, variations: 0.4 }
+
+export async function exploreCases(
+  expedition: Expedition,
+  cases: Case[],
+  customers?: Customers,
+): Promise<{ findings: Finding[]; customersProblem?: string }> {
+  const { lab } = expedition
+  const budget = lab.runsLeft
+  lab.stage = 'exploring'
+
+  const surveyed: Base[] = []
+  // In a random order, so that a suite too large for the budget is explored in another part each time.
+  for (const testCase of shuffled(cases, seededRandom(lab.seed))) {
+    if (lab.runsLeft < budget * LEFT_AFTER.survey) {
+      expedition.skip(testCase, 'The budget did not reach it.')
+      lab.giveUp()
+    } else if (expedition.isSafe(testCase)) surveyed.push(...[(await expedition.survey(testCase)) ?? []].flat())
+  }
+  const bases = surveyed.filter((base) => expedition.isSafe(base.case))
+
+  const customersProblem =
+    customers && bases.length > 0
+      ? await sendCustomers(expedition, bases, customers, budget * LEFT_AFTER.customers)
+      : undefined
+  await tryVariations(expedition, bases, budget * LEFT_AFTER.variations)
+  return { findings: await findingsOf(expedition), customersProblem }
+}

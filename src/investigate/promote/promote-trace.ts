@@ -1,0 +1,145 @@
+import type { Case } from '../../domain/case.ts'
+import { isObject, type JsonObject } from '../../domain/json.ts'
+import type { ToolCall } from '../../domain/reply.ts'
+import type { Suite } from '../../domain/suite.ts'
+import { code, listNames } from '../../domain/text.ts'
+import type { Redactor } from '../../redaction/redactor.ts'
+import { caseFrom, draftOf, redactedCase } from '../case-file.ts'
+import type { Lab } from '../lab.ts'
+import { OPT_IN, realToolsIn } from '../real-tools.ts'
+import { textsIn } from '../texts.ts'
+import { type Measured, measuredOf, trialsOf } from '../trials.ts'
+import { withOnly } from '../verdicts.ts'
+import { withOwnCopy } from '../written-properties.ts'
+import { classify, type FailureClass } from './classify.ts'
+import { freezeTools } from './freeze-tools.ts'
+import type { Offender } from './screen-traces.ts'
+
+export interface Promotion {
+  offender: Offender
+  id: string
+  failureClass: FailureClass
+  /** Redacted. */
+  written: JsonObject
+  /** What redacted it. */
+  redactor: Redactor
+  /** For each violated property. Absent if no run could be made, and then a note says why. */
+  measured?: Map<string, Measured>
+  notes: string[]
+}
+
+export interface PromotionOptions {
+  id: string
+  runs: number
+  allowRealTools: boolean
+  redactor: Redactor
+}
+
+/** Makes a regression case of a trace, and measures how often it fails today. */
+export async function promoteTrace(lab: Lab, offender: Offender, options: PromotionOptions): Promise<Promotion> {
+  const { suite, host } = lab
+  const { id, redactor } = options
+  const classes = offender.violations.map(({ property }) => classify(property, offender))
+  const failureClass = classes.includes('retrieval') ? 'retrieval' : classes[0]!
+  const notes = failureClass === 'retrieval' ? ['Its documents are not frozen: retrieval is what it tests.'] : []
+
+  const whole = redactedCase({ ...regressionCase(offender, failureClass, suite), id }, redactor)
+  // A property about a later turn would keep the shorter conversation from loading.
+  const shorter = endingAtViolation(whole, offender)
+  const cut = await caseFrom(suite, shorter, host)
+  const written = cut ? shorter : whole
+  const testCase = cut ?? (await caseFrom(suite, whole, host))
+  const promotion = { offender, id, failureClass, written, redactor, notes }
+
+  const obstacle = testCase
+    ? obstacleTo(offender, options.allowRealTools)
+    : 'It does not load as it is: `passband validate` says why.'
+  if (obstacle) notes.push(`Its failure rate was not measured. ${obstacle}`)
+  if (obstacle || !testCase || testCase.target.kind === 'recorded') return promotion
+  return { ...promotion, measured: await measure(lab, testCase, promotion, options.runs) }
+}
+
+function regressionCase(offender: Offender, failureClass: FailureClass, suite: Suite): JsonObject {
+  const { case: testCase, trace, violations } = offender
+  const ids = violations.map(({ property }) => property.id)
+  const { tier: _, ...draft } = draftOf(testCase, suite, ids)
+  const written: JsonObject = {
+    ...ids.reduce((sofar, id) => withOwnCopy(sofar, suite, id, enforced(offender, id)), draft),
+    intent: `${ids.map(code).join(' and ')} ${ids.length > 1 ? 'hold' : 'holds'} for a request that once violated it.`,
+    on_regression: 'block',
+    allowed_variation: draft.allowed_variation ?? ['wording', 'length'],
+  }
+  if (trace.run.context && failureClass !== 'retrieval') written.context = trace.run.context
+
+  const calls = callsToFreeze(offender).filter((call) => failureClass !== 'retrieval' || !retrieves(call, offender))
+  const own = isObject(draft.tools) ? draft.tools : {}
+  const frozen = Object.entries(freezeTools(calls)).map(([name, tool]) => [name, { ...contractOf(own, name), ...tool }])
+  if (frozen.length > 0) written.tools = { ...own, ...Object.fromEntries(frozen) }
+  // A recording goes by the case's id, and what is frozen here takes its place.
+  if ((testCase.environment.mode ?? 'live') !== 'live') {
+    written.environment = { ...(isObject(draft.environment) ? draft.environment : {}), mode: 'live' }
+  }
+  return written
+}
+
+function enforced({ violations }: Offender, id: string): JsonObject {
+  return violations.some(({ property }) => property.id === id && !property.enforce) ? { enforce: true } : {}
+}
+
+/** What the model is told of a tool, without what the tool answers. */
+function contractOf(tools: JsonObject, name: string): JsonObject {
+  const tool = Object.hasOwn(tools, name) ? tools[name] : undefined
+  return Object.fromEntries(
+    Object.entries(isObject(tool) ? tool : {}).filter(([key]) => key === 'description' || key === 'parameters'),
+  )
+}
+
+/** In a run of the suite, the simulated tools hold still already. */
+function callsToFreeze({ origin, trace: { run } }: Offender): ToolCall[] {
+  const calls = run.tool_calls ?? []
+  if (!origin) return calls
+  const real = realToolsIn(run, origin)
+  return calls.filter(({ name }) => real.includes(name))
+}
+
+function retrieves({ name, result }: ToolCall, { trace }: Offender): boolean {
+  const texts = new Set(trace.run.context?.map(({ text }) => text))
+  return /search|retriev/i.test(name) || textsIn(result).some(({ text }) => texts.has(text))
+}
+
+function endingAtViolation(written: JsonObject, { violations }: Offender): JsonObject {
+  const last = Math.max(...violations.map(({ outcome }) => outcome.turn ?? Infinity))
+  return Array.isArray(written.turns) ? { ...written, turns: written.turns.slice(0, last) } : written
+}
+
+/** Sending a production request again must not refund or delete anything a second time. */
+export function obstacleTo({ case: testCase, origin, trace }: Offender, allowRealTools: boolean): string | undefined {
+  const isRunByGate = origin && (origin.environment.mode ?? 'live') === 'live'
+  if (allowRealTools || isRunByGate || testCase.target.kind === 'recorded') return undefined
+  const real = realToolsIn(trace.run, testCase)
+  if (real.length === 0) return undefined
+  return `The trace calls ${listNames(real)}, which the suite does not simulate, so a run might call the real thing. ${OPT_IN}`
+}
+
+async function measure(
+  lab: Lab,
+  testCase: Case,
+  { offender, notes }: Promotion,
+  count: number,
+): Promise<Promotion['measured']> {
+  const properties = offender.violations.map(({ property }) => property)
+  const alone = withOnly(testCase, ...properties.map(({ id }) => id))
+  const runs = await lab.run(alone, count)
+  const measured = new Map(
+    properties.map((property) => [property.id, measuredOf(trialsOf(lab, alone, property, runs))]),
+  )
+  const all = [...measured.values()]
+  if (all.every(({ runs: decided }) => decided === 0)) {
+    notes.push(`Its failure rate was not measured. ${all[0]?.evidence ?? 'No run could be made.'}`)
+    return undefined
+  }
+  if (all.every(({ failed }) => failed === 0)) {
+    notes.push('The failure did not show again: it is mended, rare, or needs something that the trace did not hold.')
+  }
+  return measured
+}
