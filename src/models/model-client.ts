@@ -13,6 +13,7 @@ const DEFAULTS = { concurrency: 8, retries: 3, timeoutSeconds: 120 }
 /** Each is paid for, and a model that fails three times will hardly manage a fourth. */
 const MOST_UNUSABLE_RETRIES = 2
 const REFUSING_STATUSES = new Set([401, 402, 403, 404])
+const BABBLES = 'did not answer in the form asked for: use a stronger model, or set response_format under parameters'
 const REMINDER = '\n\nAn earlier answer could not be read. Be brief, and respond with the JSON object alone.'
 
 /** The model gave nothing to go on. `answer` is the last thing that it said, if it said anything. */
@@ -93,7 +94,7 @@ export async function openModel(spec: ModelSpec, host: Host): Promise<ModelClien
       const value = flaw ? undefined : prompt.read(answer.text)
       if (value !== undefined) return value
       if (attempt > Math.min(retries, MOST_UNUSABLE_RETRIES)) {
-        throw new ModelError(`The model ${spec.model} ${flaw ?? 'did not answer in the form asked for'}.`, answer.text)
+        throw new ModelError(`The model ${spec.model} ${flaw ?? BABBLES}.`, answer.text)
       }
     }
   }

@@ -14,6 +14,7 @@ import { poolSentences } from './words/pool.ts'
 import { checkCounts, floorSentence, recheckSentence, sliceName, sliceStatus } from './words/rates.ts'
 import { whyNothingRan } from './words/selection.ts'
 import { shiftSentence } from './words/shifts.ts'
+import { uncheckedProperties, uncheckedSentence } from './words/unchecked.ts'
 import { evidenceOf, howOften, groupTotals, standing } from './words/violations.ts'
 
 type Colors = ReturnType<typeof picocolors.createColors>
@@ -52,7 +53,14 @@ export function renderTerminal(result: Result, { color, out, config = result.sui
     ),
     block('Recheck', sentences((result.recheck ?? []).map(recheckSentence))),
     block('Floors missed', sentences(digest.missedFloors.map(floorSentence))),
-    block('Errors', sentences([...otherReasons(result).map(sentenceOf), ...faults(result)])),
+    block(
+      'Errors',
+      sentences([
+        ...otherReasons(result).map(sentenceOf),
+        ...faults(result),
+        ...uncheckedProperties(result.cases).map(uncheckedSentence),
+      ]),
+    ),
     block('Distribution shifts (these do not block)', sentences(result.shifts.map(shiftSentence))),
     block(
       'Changes that weaken the suite',

@@ -13,7 +13,8 @@ export function agreementOf(tried: Tried[]): Agreement {
     tried.filter((one) => one.label === label && one.outcome.status === status).length
   const errors = count('pass', 'error') + count('fail', 'error')
   const classes: Status[] = errors > 0 ? ['pass', 'fail', 'error'] : ['pass', 'fail']
-  const kappa = cohensKappa(classes.map((label) => classes.map((status) => count(label, status))))
+  const table = classes.map((label) => classes.map((status) => count(label, status)))
+  const kappa = errors < tried.length ? cohensKappa(table) : undefined
   const agreed = count('pass', 'pass') + count('fail', 'fail')
   const passes = tried.filter(({ label }) => label === 'pass').length
   return {

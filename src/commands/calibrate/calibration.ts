@@ -15,7 +15,7 @@ export interface Agreement {
   /** A share of all items: a check that ended in error is no agreement. Intervals are 95% ones. */
   agreement: number
   agreement_interval: Interval
-  /** Null if the labels and the oracle all say the same. */
+  /** Null if the labels and the oracle all say the same, or if the oracle said nothing. */
   kappa: number | null
   kappa_interval: Interval | null
   /** Labelled `pass` and failed; labelled `fail` and passed; and not checked. */

@@ -28,9 +28,9 @@ export async function askModel(claim: ClaimSpec, text: string, context: CheckCon
   const { text: user, rule } = fence([['reply', text]])
   const system = [
     `You read one fact from the reply of an application. Question: ${claim.ask}`,
-    rule,
     `Respond with one JSON object: {"quote": the words of the reply that say it, copied exactly, "value": ${formOf(claim)}}.`,
     'Report only what the reply states, and work nothing out. If it does not say, the value is null.',
+    rule,
   ].join('\n\n')
 
   function read(answer: string): { value: Json; words: string } | undefined {

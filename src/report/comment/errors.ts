@@ -2,11 +2,11 @@ import type { CaseRow } from '../../domain/decision.ts'
 import type { Excerpt } from '../../domain/excerpt.ts'
 import type { Notice } from '../../domain/notice.ts'
 import { formatCount, plural } from '../../domain/text.ts'
-import type { Check, Digest } from '../digest.ts'
+import type { Digest } from '../digest.ts'
 import { otherReasons, otherWarnings } from '../words/caveats.ts'
 import { reproduceCommand } from '../words/commands.ts'
-import { name, names } from '../words/figures.ts'
-import { evidenceOf } from '../words/violations.ts'
+import { names } from '../words/figures.ts'
+import { uncheckedProperties, uncheckedSentence } from '../words/unchecked.ts'
 import { type Detail, leftOut, someBullets } from './detail.ts'
 import { fence, fold, lines, paragraphs, prose, quotation, section } from './markdown.ts'
 import { runFold } from './run-fold.ts'
@@ -34,9 +34,7 @@ export function errorsSection(digest: Digest, detail: Detail): string {
     result.errors > 0 && result.verdict !== 'error' ? share : '',
     ...shown.map((group) => faultBlock(digest, group, detail)),
     leftOut(faults.length - shown.length),
-    someBullets(unchecked, detail.rows, ({ row, property, counts: { finding } }) =>
-      prose(`${name(property)} could not be checked in ${name(row.id)}: ${finding ? evidenceOf(finding) : ''}`),
-    ),
+    someBullets(unchecked, detail.rows, (check) => prose(uncheckedSentence(check))),
   ])
 }
 
@@ -78,16 +76,4 @@ function faultBlock({ result }: Digest, { first, fault, cases }: FaultGroup, det
     runFold({ excerpt: fault }, detail),
     fault.error?.kind === 'unavailable' ? '' : fence(reproduceCommand(result, first.id, fault.run), 'sh'),
   ])
-}
-
-/** For each property, the first case on which it could not be checked although the run completed. */
-function uncheckedProperties(rows: readonly CaseRow[]): Check[] {
-  const checks = new Map<string, Check>()
-  for (const row of rows) {
-    for (const [property, counts] of Object.entries(row.properties)) {
-      const unchecked = counts.finding?.status === 'error' && !counts.finding.excerpt?.error
-      if (unchecked && !checks.has(property)) checks.set(property, { row, property, counts })
-    }
-  }
-  return [...checks.values()]
 }

@@ -29,7 +29,8 @@ export async function askVerdict<Option extends string>(
 ): Promise<Verdict<Option>> {
   const { text: user, rule } = fence(material)
   const form = `{"reasoning": string, "${keys[0]}": ${options.map((option) => JSON.stringify(option)).join(' | ')}}`
-  const system = `${task}\n\n${rule}\n\nRespond with one JSON object, and reason briefly before you decide: ${form}`
+  // The rule differs for each text, and comes last so that a provider can cache what stands before it.
+  const system = `${task}\n\nRespond with one JSON object, and reason briefly before you decide: ${form}\n\n${rule}`
 
   function readAt(key: string, answer: string): Verdict<Option> | undefined {
     const found = finalObject(answer, key, user)
