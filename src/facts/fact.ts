@@ -14,8 +14,8 @@ export interface Span {
  */
 export type Aside = 'reference' | 'idiom' | 'ordinal' | 'identifier' | 'implied'
 
-/** What the words around a quantity say of it: "about 30", "more than 30", "under 30". */
-export type Hedge = 'about' | 'over' | 'under'
+/** What the words around a quantity say of it: "about 30", "more than 30", "under 30", "nearly 30". */
+export type Hedge = 'about' | 'over' | 'under' | 'nearly'
 
 interface Found extends Span {
   aside?: Aside
@@ -45,6 +45,10 @@ export interface Quantity extends Found {
   spelt?: boolean
   /** The word after a number without a unit, which is what it counts. */
   noun?: string
+  /** The plural that follows `noun`, where that is an adjective: "bags" in "2 checked bags". */
+  head?: string
+  /** What is known of a number without a unit: a `label` names a thing, and a `count` is no price or rate. */
+  role?: 'label' | 'count'
   /** For a phone number and the like, which is compared by its digits. */
   digits?: string
 }

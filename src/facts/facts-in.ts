@@ -3,6 +3,7 @@ import { LIMITS } from '../domain/limits.ts'
 import { dateValue } from './calendar.ts'
 import { factOfField, isoDurationInWords, numberOfJson } from './data/fact-of-field.ts'
 import { type Siblings, siblingsIn } from './data/key-meaning.ts'
+import { tableColumns } from './data/table-columns.ts'
 import { type Fact, isBare } from './fact.ts'
 import { scanFacts } from './scan-facts.ts'
 
@@ -35,9 +36,15 @@ export function factsIn(root: Json, { asSource = false, scan = scanFacts }: Read
 
   function readText(text: string, key: string | undefined, siblings: Siblings): void {
     const prose = isoDurationInWords(text) ?? text
+    const columnOf = tableColumns(prose)
     for (const fact of scan(prose)) {
-      const isWholeField = key !== undefined && isBare(fact) && !fact.digits && fact.text === prose.trim()
-      add(isWholeField ? factOfField({ ...fact, aside: undefined, spelt: undefined }, key, siblings) : fact, prose, key)
+      if (!isBare(fact) || fact.digits) add(fact, prose, key)
+      else if (key !== undefined && fact.text === prose.trim()) {
+        add(factOfField({ ...fact, aside: undefined, spelt: undefined }, key, siblings), prose, key)
+      } else {
+        const column = fact.aside ? undefined : columnOf(fact)
+        add(column ? factOfField(fact, column.key, column.siblings) : fact, prose, key)
+      }
     }
   }
 

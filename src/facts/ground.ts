@@ -6,7 +6,7 @@ import { derivedFacts } from './support/derive.ts'
 import { FactIndex } from './support/fact-index.ts'
 import { LabelIndex, textsIn } from './support/label-index.ts'
 import { wrongOpeningHours } from './support/opening-hours.ts'
-import { daysBefore, relativeDaysIn } from './support/relative-days.ts'
+import { relativeDays } from './support/relative-days.ts'
 import { lazy } from './text/lazy.ts'
 
 export const GROUNDED_KINDS = [...FACT_KINDS, 'name', 'identifier'] as const
@@ -59,9 +59,8 @@ function groundFacts(
   const index = new FactIndex(given)
   const wrongHours = wrongOpeningHours(claims, given)
   const facts = claims.map(({ fact }) => fact)
-  const steps = lazy(() => relativeDaysIn(textsIn([output, sources])))
-  const isRelative = (fact: Fact): boolean =>
-    fact.kind === 'date' && steps().some((days) => index.supports(daysBefore(fact, days)))
+  const isStepAway = lazy(() => relativeDays(textsIn([output, sources]), given, index))
+  const isRelative = (fact: Fact): boolean => fact.kind === 'date' && isStepAway()(fact)
   const supported = new Set(facts.filter((fact) => index.supports(fact) || isRelative(fact)))
   const computed = derived ? derivedFacts(facts, supported) : undefined
   const unsupported = checked

@@ -3,6 +3,7 @@ import { asideOf, idiomEnd, isInIdentifier, isListMarker } from './read/asides.t
 import { mayStartFact } from './read/may-start-fact.ts'
 import { readCode } from './read/read-code.ts'
 import { readDate, readMonthAlone } from './read/read-date.ts'
+import { readDurationWord } from './read/read-duration-word.ts'
 import { readImplied } from './read/read-implied.ts'
 import { readNumericDate } from './read/read-numeric-date.ts'
 import { readSpeltOrdinal } from './read/read-ordinal.ts'
@@ -53,7 +54,8 @@ function readFact(scan: Scan, at: number, previous: Fact | undefined): Read<Fact
   if (scan.is(at, 'digits') && isListMarker(scan, at)) return setAside(scan, at, 'reference')
   const found = readTime(scan, at) ?? readCode(scan, at) ?? readRank(scan, at) ?? readClaim(scan, at)
   if (found) return found
-  return scan.is(at, 'digits') ? setAside(scan, at, 'identifier') : (readMonthAlone(scan, at) ?? readImplied(scan, at))
+  if (scan.is(at, 'digits')) return setAside(scan, at, 'identifier')
+  return readMonthAlone(scan, at) ?? readDurationWord(scan, at) ?? readImplied(scan, at)
 }
 
 function isPartOfIdentifier(scan: Scan, at: number, previous: Fact | undefined): boolean {
@@ -95,10 +97,15 @@ function isPronoun(scan: Scan, at: number, next: number): boolean {
   return scan.word(at) === 'one' && next === at + 1 && /^(?:the|this|that|which|no|any|each)$/.test(scan.preceding(at))
 }
 
+const leadsLabel =
+  wordList(`# order room page ticket invoice flight seat gate id version bestellung zimmer seite rechnung nr
+  commande chambre facture pedido habitacion pagina factura`)
+
 /** What else a number without a unit may be. */
 function readBareNumber(scan: Scan, number: Quantity, at: number): void {
   const hour = leadsHour(scan.preceding(at)) && !number.noun?.endsWith('s') ? asTime(number) : undefined
   if (hour) number.alternatives = [hour]
+  if (leadsLabel(scan.preceding(at)) && /^\d+$/.test(number.text)) number.role = 'label'
   // "The 1990s".
   if (scan.attached(at + 1) === 's' && number.value % 10 === 0)
     Object.assign(number, { hedge: 'over', noun: undefined })

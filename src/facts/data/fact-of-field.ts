@@ -25,6 +25,9 @@ export function factOfField(number: Quantity, key: string, siblings: Siblings): 
     }
     case 'instant':
       return { ...number, alternatives: momentsOfEpoch(number) }
+    case 'label':
+    case 'count':
+      return { ...number, role: meaning.is }
     case 'unknown':
       return number
   }

@@ -17,7 +17,7 @@ export interface Siblings {
 export type KeyMeaning =
   | { is: 'money'; currencies: readonly string[]; hundredths: 'yes' | 'maybe' | 'no' }
   | { is: 'unit'; unit: string }
-  | { is: 'percent' | 'instant' | 'unknown' }
+  | { is: 'percent' | 'instant' | 'label' | 'count' | 'unknown' }
 
 const isPrice =
   wordList(`price prices fee fees cost costs subtotal salary charge charges balance fare preis gebuhr kosten
@@ -28,7 +28,10 @@ const mayBePrice = wordList(
 )
 const isPercent = wordList('percent percentage pct prozent pourcentage porcentaje percentual porcentagem')
 const isInstant = wordList('at date time timestamp ts created updated expires expiry start end until')
-const isCount = wordList('count quantity qty number id')
+const isCount = wordList(
+  'count quantity qty number stock seats users guests passengers menge anzahl cantidad quantidade',
+)
+const isLabel = wordList('id ids sku zip postcode code version page room')
 const isShortUnit = wordList('ms sec secs mins hr hrs kg g mg lb lbs oz km cm mm ml kb mb gb tb celsius fahrenheit mph')
 
 export function wordsOfKey(key: string): string[] {
@@ -44,7 +47,9 @@ export function meaningOf(key: string, siblings: Siblings): KeyMeaning {
   if (words.some((word) => isPercent(word) || word === '%')) return { is: 'percent' }
   const unit = words.map(unitInKey).findLast(Boolean)
   if (unit && (unitInKey(last) || !words.some(isPrice))) return { is: 'unit', unit }
-  if (isCount(last)) return { is: 'unknown' }
+  if (/^temp/.test(words.at(-2) ?? '') && /^[cf]$/.test(last)) return { is: 'unit', unit: `°${last.toUpperCase()}` }
+  if (isLabel(last) && !words.some((word) => isPrice(word) || word === 'by')) return { is: 'label' }
+  if (isCount(last)) return { is: 'count' }
 
   const code = words.find(isCurrencyCode)?.toUpperCase()
   const inCents = words.includes('cents') || words.includes('centavos')

@@ -13,7 +13,7 @@ const isLabel = wordList(`passage passages step steps source sources document do
   fontes paragrafo secao opcao ponto pergunta`)
 
 /** What a reply counts of itself: "here are 3 tips". */
-const isOwnPart = wordList(`steps ways tips options reasons things points methods examples suggestions ideas questions
+const isOwnPart = wordList(`steps ways tips options reasons things methods examples suggestions ideas questions
   passages sources alternatives possibilities choices main key simple easy quick
   schritte schritten moglichkeiten optionen tipps grunde etapes facons conseils raisons pasos formas opciones consejos
   razones passos maneiras opcoes dicas razoes`)
@@ -105,7 +105,7 @@ function runsIntoLetters(scan: Scan, next: number): boolean {
 
 const leadsCount = wordList('only just exactly nur genau seulement solo apenas')
 const leadsPeriod =
-  wordList(`within lasts last takes take have has for after than of is innerhalb binnen dauert gilt haben nach
+  wordList(`within lasts last takes take have has for after than of is in about around innerhalb binnen dauert gilt haben nach
   sous dure pendant avez de dura durante tiene tienes tem`)
 
 /** "One" and "a" are mostly pronouns and articles: "one of them", "one day", "$5 a month", "give me a second". */
@@ -116,8 +116,10 @@ function isFigureOfSpeech(scan: Scan, quantity: Quantity, at: number): boolean {
   if (quantity.value < 1) return false
   if (quantity.kind !== 'duration') return isArticle
   const isLoose = /^(?:second|minute|day|night)$/.test(quantity.unit ?? '')
-  if (isArticle) return isLoose || !leadsPeriod(before)
-  return isLoose && !leadsPeriod(before)
+  const isLed = leadsPeriod(before) || (before === 'to' && scan.word(at - 2) === 'up')
+  if (isArticle) return isLoose || !isLed
+  // "One-day delivery".
+  return isLoose && !isLed && scan.attached(at + 1) !== '-'
 }
 
 /** The 5 of "4.5 out of 5" and "4.5/5". */

@@ -3,6 +3,7 @@ import { isCalendarWord } from '../words/calendar-words.ts'
 import { currencySigns } from '../words/currencies.ts'
 import { languagesOfNumber, numberWord } from '../words/number-words.ts'
 import { denominatorWord, ordinalWord } from '../words/ordinal-words.ts'
+import { mayStartDurationWord } from './read-duration-word.ts'
 import { impliedValues } from './read-implied.ts'
 import { namedTimes } from './read-time.ts'
 
@@ -22,6 +23,7 @@ export function mayStartFact({ type, word }: Token): boolean {
       [languagesOfNumber(word), numberWord(word, 'de'), ordinalWord(word), denominatorWord(word)].some(Boolean) ||
       currencySigns.mayStartWith(word) ||
       namedTimes.mayStartWith(word) ||
+      mayStartDurationWord(word) ||
       impliedValues.mayStartWith(word)
     if (answers.size >= MOST_REMEMBERED) answers.clear()
     answers.set(word, answer)

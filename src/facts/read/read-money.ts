@@ -33,6 +33,9 @@ export function readCurrencyAfter(scan: Scan, at: number, isScaled: boolean): Re
 }
 
 export function readCoin(scan: Scan, at: number): Read<readonly string[]> | undefined {
+  // "85p" is pence, but "1080p" and "5p.m." are not.
+  const isPence = scan.attached(at) === 'p' && scan.integer(at - 1, 2) !== undefined && scan.attached(at + 2) !== 'm'
+  if (isPence) return { value: ['GBP'], next: at + 1 }
   const coinAt = scan.skipHyphen(at)
   return scan.startsLine(coinAt) ? undefined : coinNames.at(scan, coinAt)
 }

@@ -55,6 +55,8 @@ function readGroups(scan: Scan, at: number): Groups {
 
 function inBothOrders(scan: Scan, mark: string, dayFirst: Required<Omit<DateParts, 'year'>> & DateParts): DateParts[] {
   const monthFirst = { ...dayFirst, month: dayFirst.day, day: dayFirst.month }
+  // Only English ever puts the month first with dots.
+  if (mark === '.' && scan.language !== 'en' && dayFirst.month <= 12) return [dayFirst]
   return scan.language === 'en' && mark !== '.' ? [monthFirst, dayFirst] : [dayFirst, monthFirst]
 }
 

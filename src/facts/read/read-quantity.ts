@@ -23,11 +23,8 @@ const hedges = phrases<Hedge>(() => [
     ungefahr, environ, autour de, pres de, aproximadamente, alrededor de, cerca de, unos, unas, uns, em torno de`,
   ],
   ['over', 'over, more than, above, upwards of, exceeding, >, uber, mehr als, plus de, mas de, mais de, acima de'],
-  [
-    'under',
-    `under, less than, fewer than, below, nearly, almost, <, unter, weniger als, fast, knapp, moins de, presque,
-    menos de, casi, quase`,
-  ],
+  ['under', 'under, less than, fewer than, below, <, unter, weniger als, moins de, menos de'],
+  ['nearly', 'nearly, almost, just under, fast, knapp, presque, casi, quase'],
 ])
 
 /** A number with what the words around it make of it: money, a percentage, a duration or a measure. */
@@ -114,7 +111,11 @@ function readSuffixed(scan: Scan, at: number): Read<Quantity> | undefined {
 
   const nounAt = scan.skipHyphen(next)
   const noun = scan.is(nounAt, 'word') ? scan.following(nounAt) : ''
-  if (noun && !isFunctionWord(noun)) number.noun = noun
+  if (noun && !isFunctionWord(noun)) {
+    number.noun = noun
+    const head = scan.following(nounAt + 1)
+    if (!noun.endsWith('s') && /^[a-z]{3,}s$/.test(head) && !isFunctionWord(head)) number.head = head
+  }
   return { value: number, next }
 }
 

@@ -42,6 +42,8 @@ interface Clock {
 export function readTime(scan: Scan, at: number): Read<Moment> | undefined {
   const named = namedTimes.at(scan, at)
   if (named) return isNamedTime(scan, at) ? timeOf(scan, at, named.next, [named.value]) : undefined
+  const spoken = readAroundHour(scan, at)
+  if (spoken) return spoken
   const clock = readClock(scan, at)
   if (!clock || clock.value.hour > 24 || clock.value.minute > 59) return undefined
   const stamp = readTimestampEnd(scan, at, clock.next)
@@ -63,6 +65,28 @@ export function readTime(scan: Scan, at: number): Read<Moment> | undefined {
   if (hasColon) return withDuration(timeOf(scan, at, clock.next, readings), clock.value)
   const isSpanish = /^a las?$/.test(`${scan.word(at - 2)} ${scan.preceding(at)}`) && scan.language === 'es'
   return isSpanish && endsPhrase(scan, clock.next) ? timeOf(scan, at, clock.next, readings) : undefined
+}
+
+/** Minutes from the hour that follows. German "halb neun" is half an hour before nine. */
+const aroundHour = phrases(() => [
+  [30, 'half past, half-past'],
+  [15, 'quarter past, a quarter past, viertel nach'],
+  [-15, 'quarter to, a quarter to, viertel vor'],
+  [-30, 'halb'],
+])
+
+function readAroundHour(scan: Scan, at: number): Read<Moment> | undefined {
+  const offset = aroundHour.at(scan, at)
+  if (!offset || scan.startsLine(offset.next)) return undefined
+  const digits = scan.integer(offset.next, 2)
+  const named = digits === undefined ? readCardinal(scan, offset.next) : { value: digits, next: offset.next + 1 }
+  if (!named || !Number.isInteger(named.value) || named.value < 1 || named.value > 12) return undefined
+  const hour = offset.value < 0 ? named.value - 1 || 12 : named.value
+  const minute = (offset.value + 60) % 60
+  const next = clockWords.at(scan, named.next)?.next ?? named.next
+  const half = readHalf(scan, next)
+  if (!half) return timeOf(scan, at, next, bothHalves(hour, minute))
+  return timeOf(scan, at, half.next, [timeValue(inHalf(hour, half.value), minute)])
 }
 
 /** Not "après-midi", nor a MIDI cable. */

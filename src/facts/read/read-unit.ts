@@ -25,6 +25,7 @@ function isUnitHere(scan: Scan, at: number): boolean {
   if (word === 'tag') return scan.language === 'de'
   if (word.length > 1 || !scan.is(at, 'word')) return true
   // A single letter: "5G" and "3D" are names, "l'" and "d'" are French, and "the 90s" are no seconds.
+  if (word === 'w' || word === 'v') return scan.written(at) !== word && !scan.is(at + 1, 'digits')
   if (scan.written(at) !== word && word !== 'l') return false
   if (
     scan.attached(at + 1) === "'" ||
@@ -43,11 +44,17 @@ const GERMAN_ADJECTIVES: Record<string, string> = {
   jahr: 'year',
 }
 
+/** The unit of "tägig" or "dreimonatige", and what stands before it in the word. */
+export function germanAdjectiveOf(word: string): { prefix: string; unit: string } | undefined {
+  const [, prefix = '', stem = ''] = /^(.*?)(minut|stund|tag|woch|monat|jahr)ig(?:e[mnrs]?)?$/.exec(word) ?? []
+  const unit = GERMAN_ADJECTIVES[stem]
+  return unit ? { prefix, unit } : undefined
+}
+
 /** "30-tägig". */
 function germanAdjective(scan: Scan, at: number): Read<string> | undefined {
-  const stem = /^(minut|stund|tag|woch|monat|jahr)ig(?:e[mnrs]?)?$/.exec(scan.word(at))?.[1]
-  const unit = stem && GERMAN_ADJECTIVES[stem]
-  return unit ? { value: unit, next: at + 1 } : undefined
+  const adjective = scan.word(at).includes('ig') ? germanAdjectiveOf(scan.word(at)) : undefined
+  return adjective?.prefix === '' ? { value: adjective.unit, next: at + 1 } : undefined
 }
 
 export function inUnit(quantity: Quantity, unit: string): Quantity {

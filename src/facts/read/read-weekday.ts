@@ -9,7 +9,7 @@ const joinsDays = wordList('- to through thru and or bis und oder au et ou a al 
 const links = phrases(() => [
   [
     true,
-    `(, (a, is a, was a, falls on a, falls on, fell on a, will be a, which is a, that's a, ist ein, war ein, fallt auf einen,
+    `(, (a, is a, was a, falls on a, falls on, fell on a, will be a, which is a, which falls on a, that's a, ist ein, war ein, fallt auf einen,
     est un, tombe un, es, es un, cae en, e um, e uma, e, cai num, cai numa, cai em um, cai em uma`,
   ],
 ])

@@ -74,15 +74,17 @@ export class QuantityIndex {
       })
     const sameKind = inUnits
       ? inUnits.toSorted((a, b) => a.distance - b.distance)[0]
-      : this.#shelves.nearest(kind === 'number' ? 'bare' : kind, value)
+      : this.#shelves.nearest(kind === 'number' ? (quantity.role ?? 'bare') : kind, value)
     const any = this.#shelves.nearest('any', value)
     // "30 months" is best explained by "30 days".
     const isSameFigure = any?.distance === 0 && (any.item.fact.kind === kind || !sameKind)
     return this.#counted(quantity) ?? (isSameFigure ? any : (sameKind ?? any))?.item
   }
 
-  #counted({ noun, value }: Quantity): PlacedFact | undefined {
-    return noun ? this.#shelves.nearest(`noun ${stemOf(noun)}`, value)?.item : undefined
+  #counted({ noun, head, value }: Quantity): PlacedFact | undefined {
+    const countOf = (word: string | undefined): PlacedFact | undefined =>
+      word ? this.#shelves.nearest(`noun ${stemOf(word)}`, value)?.item : undefined
+    return countOf(noun) ?? countOf(head)
   }
 
   /** A phone number is the same with or without its country code, and a card is named by its last digits. */
@@ -108,7 +110,10 @@ export class QuantityIndex {
     const isApproximate = quantity.hedge !== undefined && quantity.kind === 'duration'
     if (this.#shelves.has('bare', isApproximate ? exactly(reading) : interval)) return true
     if (quantity.kind === 'percent') return on('percent')
-    if (quantity.unit) return this.#hasInAnyUnit(quantity, quantity.unit, reading, interval)
+    if (quantity.unit)
+      return (
+        this.#shelves.has('count', exactly(reading)) || this.#hasInAnyUnit(quantity, quantity.unit, reading, interval)
+      )
     const currencies = quantity.currencies ?? []
     return currencies.length === 0 ? on('money') : on('price') || currencies.some((code) => on(code))
   }
@@ -128,7 +133,7 @@ export class QuantityIndex {
 }
 
 function shelvesOf(quantity: Quantity, key: string | undefined): string[] {
-  const { kind, unit, currencies = [], noun, aside } = quantity
+  const { kind, unit, currencies = [], noun, aside, role } = quantity
   if (unit) return dimensionOf(unit) === 'temperature' ? [`unit ${unit}`] : ['any', `unit ${unit}`]
   if (kind === 'percent') return ['any', 'percent']
   if (kind === 'money') return ['any', 'money', ...(currencies.length === 0 ? ['price'] : currencies)]
@@ -136,5 +141,5 @@ function shelvesOf(quantity: Quantity, key: string | undefined): string[] {
   const counted = noun ?? (key && wordsOfKey(key).at(-1))
   // "45 customers" does not support "45 days".
   const takesAnyUnit = !(noun && PLURAL.test(noun))
-  return ['any', ...(takesAnyUnit ? ['bare'] : []), ...(counted ? [`noun ${stemOf(counted)}`] : [])]
+  return ['any', ...(takesAnyUnit ? [role ?? 'bare'] : []), ...(counted ? [`noun ${stemOf(counted)}`] : [])]
 }

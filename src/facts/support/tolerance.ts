@@ -22,8 +22,14 @@ export function roundedFrom(quantity: Quantity, reading: number): Interval {
   if (!quantity.hedge) return [low - silent, high + silent]
   const step = Math.max(roundness(size), quantity.step ?? 0)
   if (quantity.hedge === 'about') return widened([low, high], Math.min(step / 2, size * HEDGED))
-  const reach = Math.min(step, size * HEDGED)
+  const reach = Math.min(isThreshold(quantity, size) ? 0.99 : step, size * HEDGED)
   return quantity.hedge === 'over' ? [low - silent, high + reach] : [low - reach, high + silent]
+}
+
+/** "Orders over $50" and "under 23 kg" state a rule, so they may only drop decimals. "Over $50 million" is rounded. */
+function isThreshold({ kind, unit, hedge, scale }: Quantity, size: number): boolean {
+  const isPriceOrMeasure = kind === 'money' || (kind === 'number' && unit !== undefined)
+  return isPriceOrMeasure && hedge !== 'nearly' && !scale && size < 1000
 }
 
 export function convertedFrom(quantity: Quantity, reading: number): Interval {

@@ -51,6 +51,11 @@ const weekdays = lazy(
 )
 const shortWeekdays = lazy(() => new Map(numbered('sun mon tue|tues wed thu|thur|thurs fri sat', 0)))
 
+/** These are also words and initials, so they need their full stop. */
+const dottedWeekdays = lazy(
+  () => new Map(numbered('so|dim|dom mo|lun|seg di|ter mi|mer|mie|qua do|jeu|jue|qui fr|ven|vie|sex sa|sam|sab', 0)),
+)
+
 export function isCalendarWord(word: string): boolean {
   return months().has(word) || weekdays().has(word)
 }
@@ -58,5 +63,8 @@ export function isCalendarWord(word: string): boolean {
 /** From 0 for Sunday. "Sun" and "Sat" need their capital. */
 export function weekdayAt(scan: Scan, at: number): number | undefined {
   const word = scan.word(at)
+  const isShortened = scan.attached(at + 1) === '.' && (scan.language !== 'en' || scan.attached(at + 2) === ',')
+  if (isShortened && dottedWeekdays().has(word) && (word.length > 2 || scan.isCapitalised(at)))
+    return dottedWeekdays().get(word)
   return weekdays().get(word) ?? (scan.isCapitalised(at) ? shortWeekdays().get(word) : undefined)
 }

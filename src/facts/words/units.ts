@@ -88,6 +88,25 @@ const UNITS: Record<string, UnitRow> = {
   MB: ['data', 1e6, 'mb, mib, megabyte, megabytes'],
   GB: ['data', 1e9, 'gb, gib, gigabyte, gigabytes'],
   TB: ['data', 1e12, 'tb, tib, terabyte, terabytes'],
+
+  kbps: ['data rate', 1e3, 'kbps, kbit/s, kbit'],
+  Mbps: ['data rate', 1e6, 'mbps, mbit/s, mbit, megabits'],
+  Gbps: ['data rate', 1e9, 'gbps, gbit/s, gbit, gigabits'],
+
+  Hz: ['frequency', 1, 'hz, hertz'],
+  kHz: ['frequency', 1e3, 'khz, kilohertz'],
+  MHz: ['frequency', 1e6, 'mhz, megahertz'],
+  GHz: ['frequency', 1e9, 'ghz, gigahertz'],
+
+  W: ['power', 1, 'w, watt, watts, vatios'],
+  kW: ['power', 1e3, 'kw, kilowatt, kilowatts, kilovatios'],
+  Wh: ['energy', 1, 'wh, watt-hour, watt-hours, watt hours, wattstunden'],
+  kWh: ['energy', 1e3, 'kwh, kilowatt-hour, kilowatt-hours, kilowatt hours, kilowattstunden'],
+  V: ['voltage', 1, 'v, volt, volts, voltios'],
+  mAh: ['charge', 1, 'mah'],
+  kcal: ['food energy', 1, 'kcal, calories, kalorien, calorias'],
+  dB: ['loudness', 1, 'db, decibel, decibels, dezibel'],
+  MP: ['resolution', 1, 'mp, megapixel, megapixels'],
 }
 
 /** The calendar's own ratios, which the sizes above only come close to. */

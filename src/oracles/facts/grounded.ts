@@ -7,7 +7,7 @@ import { CheckError, defineOracle, type Explanation } from '../oracle.ts'
 import { anyOf, around } from '../quote.ts'
 import { absent } from '../values/absent.ts'
 import { listUnsupported, shownNearest, shownUnsupported, subjectOf } from './shown-fact.ts'
-import { evidenceFor, rememberingScan, type Source, sourceSchema, sourceValues } from './sources.ts'
+import { evidenceFor, rememberingScan, type Source, sourceSchema, sourceValues, unreadFile } from './sources.ts'
 
 const allowed = z.union([z.string().min(1), z.number()])
 
@@ -39,12 +39,19 @@ export const grounded = defineOracle({
   }),
   needs: ({ sources }) => evidenceFor(sources),
   check(run, { path, kinds, sources, allow, derived }, context) {
-    const { names, values } = sourceValues(run, sources)
+    const { names, values } = sourceValues(run, sources, context)
     if (names.length === 0)
       throw new CheckError('The run has no input, context or tool calls to hold the output against.')
     const output = context.valueAt(path, run)
     if (output === undefined) return absent(path, run, () => 'values from the sources')
     const grounding = ground(output, [...values, ...listOf(allow)], { kinds, derived, scan: rememberingScan(context) })
+    const [first] = grounding.unsupported
+    const file = first && names.includes('input') ? unreadFile(run) : undefined
+    if (first && file) {
+      throw new CheckError(
+        `${code(shownUnsupported(first))} may be in ${code(file)}, which is not text. Give its text under ${code('expected')} or ${code('context')}, and list only that in ${code('sources')}.`,
+      )
+    }
     return { matches: grounding.unsupported.length === 0, explain: () => explain(grounding, path, names) }
   },
 })

@@ -1,10 +1,13 @@
+import path from 'node:path'
 import * as z from 'zod'
-import { isObject, type Json } from '../../domain/json.ts'
+import { asText, isObject, type Json } from '../../domain/json.ts'
 import type { Evidence, Observation } from '../../domain/observation.ts'
 import type { Document } from '../../domain/request.ts'
 import { code } from '../../domain/text.ts'
 import type { Fact } from '../../facts/fact.ts'
 import { scanFacts } from '../../facts/scan-facts.ts'
+import { fileInputsIn, isTextFile, mapFileInputs } from '../../files/file-inputs.ts'
+import { readText } from '../../files/read-text.ts'
 import { type CheckContext, CheckError } from '../oracle.ts'
 
 export const sourceSchema = z.enum(['input', 'context', 'tools', 'state', 'expected'])
@@ -25,18 +28,25 @@ export function evidenceFor(sources: Source[] = []): Evidence[] {
 }
 
 /** The content of the listed sources, all of which must be present; without a list, of the default ones that are. */
-export function sourceValues(run: Observation, listed: Source[] | undefined): { names: Source[]; values: Json[] } {
-  const found = (listed ?? DEFAULT_SOURCES).map((name) => ({ name, values: valuesOf(run, name) }))
+export function sourceValues(
+  run: Observation,
+  listed: Source[] | undefined,
+  context: CheckContext,
+): { names: Source[]; values: Json[] } {
+  const found = (listed ?? DEFAULT_SOURCES).map((name) => ({ name, values: valuesOf(run, name, context) }))
   const missing = found.find(({ values }) => !values)
   if (listed && missing) throw new CheckError(`The run has no ${code(missing.name)}, which ${code('sources')} lists.`)
   const present = found.filter(({ values }) => values)
   return { names: present.map(({ name }) => name), values: present.flatMap(({ values }) => values ?? []) }
 }
 
-function valuesOf(run: Observation, source: Source): Json[] | undefined {
+function valuesOf(run: Observation, source: Source, context: CheckContext): Json[] | undefined {
   switch (source) {
     case 'input': {
-      const given = [...(run.input === undefined ? [] : [run.input]), ...(run.messages ?? []).flatMap(promptTexts)]
+      const given = [
+        ...(run.input === undefined ? [] : [withFileTexts(run.input, context)]),
+        ...(run.messages ?? []).flatMap(promptTexts),
+      ]
       // The application is told the time, so it may state today's date.
       return given.length === 0 ? undefined : [...given, run.environment.clock ?? null]
     }
@@ -47,6 +57,21 @@ function valuesOf(run: Observation, source: Source): Json[] | undefined {
     default:
       return run[source] === undefined ? undefined : [run[source]]
   }
+}
+
+/** The input with the text of each file in the place of its name. */
+function withFileTexts(input: Json, context: CheckContext): Json {
+  if (fileInputsIn(input).length === 0) return input
+  return mapFileInputs(input, (written) => {
+    const file = path.resolve(context.suite.dir, asText(written.$file))
+    return isTextFile(written) ? context.shared(`text of ${file}`, () => ({ text: readText(file) })).text : null
+  })
+}
+
+/** The first file of the input that may hold any value, for all that a check can read of it. */
+export function unreadFile({ input }: Observation): string | undefined {
+  const found = fileInputsIn(input).find(({ value }) => !isTextFile(value))
+  return found && asText(found.value.$file)
 }
 
 /** What the user and the system wrote. A tool's result, which Anthropic puts in a user message, is not among it. */

@@ -55,7 +55,7 @@ export const weekdayMatches = defineOracle({
 /** The full dates of the sources, by their month and day. */
 function knownDates(run: Observation, context: CheckContext): Map<string, Set<string>> {
   const known = new Map<string, Set<string>>()
-  for (const { fact } of factsIn(sourceValues(run, undefined).values, {
+  for (const { fact } of factsIn(sourceValues(run, undefined, context).values, {
     asSource: true,
     scan: rememberingScan(context),
   })) {

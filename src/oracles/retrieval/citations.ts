@@ -58,7 +58,7 @@ export const citations = defineOracle({
       ? structuredCitations(value)
       : textsIn(value).flatMap((text) => findCitations(text, known, pattern))
 
-    const others = sourceValues(run, sources).values
+    const others = sourceValues(run, sources, context).values
     const indexes = new Map<string, FactIndex>()
     function indexOf(names: string[], cited: Document[]): FactIndex {
       const id = JSON.stringify(names)
