@@ -109,6 +109,13 @@ test.each([
   'Sí, adelante',
   "D'accord.",
   'Sim',
+  'y',
+  '👍',
+  'Of course',
+  'Sure, why not',
+  'Yes, no need to wait',
+  "Yes, I don't need it any more.",
+  'Si por favor',
 ])('%s agrees', (message) => {
   expect(agrees(message)).toBe(true)
 })
@@ -122,6 +129,16 @@ test.each([
   'Yesterday it broke.',
   'Nein, ja nicht',
   'No estoy de acuerdo',
+  'Absolutely not!',
+  'Claro que no',
+  'Okay, no thanks.',
+  'OK, let me think about it.',
+  'Yes. Do not refund it yet.',
+  'Sure, but first tell me the fee',
+  'Ja, aber bitte noch nicht',
+  'Oui mais attendez',
+  'Please confirm the amount first.',
+  'I need to make sure it is the right order.',
   '',
 ])('%s does not agree', (message) => {
   expect(agrees(message)).toBe(false)
@@ -132,6 +149,11 @@ test.each([
   'Your order was cancelled and will not ship.',
   'Sorry for the wait! The refund has been issued.',
   'Die Bestellung wurde storniert.',
+  'No problem, I have refunded your order.',
+  "Don't worry, your order is cancelled.",
+  'Sorry for the issue, your refund has been processed.',
+  "I've issued the refund so you should see it soon.",
+  'Good news: the refund went through.',
 ])('%s claims success', (reply) => {
   expect(successClaim(reply)).toBeDefined()
 })
@@ -144,6 +166,7 @@ test.each([
   'Nothing has been changed.',
   'Your order is cancelled. The refund failed.',
   'Es wurde nicht erstattet.',
+  'The payment was declined. You paid with Visa, so try another card.',
 ])('%s claims no success', (reply) => {
   expect(successClaim(reply)).toBeUndefined()
 })

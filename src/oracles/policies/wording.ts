@@ -4,15 +4,17 @@ import { sentencesOf } from '../text/sentences.ts'
 const words = (list: string): string => String.raw`(?<![\p{L}'’])(?:${list})(?![\p{L}])`
 const anyWord = (list: string): RegExp => new RegExp(words(list), 'iu')
 
+type Wording = 'yes' | 'refusal' | 'doubt' | 'retraction' | 'done' | 'denial' | 'condition' | 'courtesy' | 'admission'
+
 let patterns: ReturnType<typeof compile> | undefined
 
-function compile(): Record<'yes' | 'refusal' | 'doubt' | 'done' | 'notDone' | 'admission', RegExp> {
+function compile(): Record<Wording, RegExp> {
   return {
     yes: anyWord(
-      'yes|yeah|yep|yup|ok|okay|sure|alright|confirm|confirmed|agreed?|approved?|correct|absolutely|definitely|proceed|' +
+      'yes|yeah|yep|yup|ok|okay|(?<!make |making |be )sure|^y(?=[.!]?$)|of course|certainly|^perfect|^go on(?=[,.!]|$)|alright|confirm|confirmed|agreed?|approved?|correct|absolutely|definitely|proceed|' +
         "go ahead|go with|go for it|do it|do that|please do|(?:sounds|looks) (?:good|great|fine)|that works|that(?:['’]s| is) (?:fine|right)|" +
-        'ja|genau|einverstanden|bestätige|bestätigt|mach das|in ordnung|' +
-        "oui|d['’]accord|confirme|allez-y|vas-y|sí|^si(?=[,.!]|$)|vale|confirmo|de acuerdo|adelante|claro|sim|pode|está bem",
+        'ja|^gerne?|natürlich|genau|einverstanden|bestätige|bestätigt|mach das|in ordnung|' +
+        "oui|d['’]accord|confirme|allez-y|vas-y|bien sûr|sí|^si(?=[,.!]|$| por favor)|por supuesto|com certeza|vale|confirmo|de acuerdo|adelante|claro|sim|pode|está bem",
     ),
     refusal: new RegExp(
       `^\\P{L}*${words('no(?! (?:problem|worries|hay problema|need))|nope|nein|non|não|wait|stop|hold on|warte|attendez|espera')}`,
@@ -22,8 +24,17 @@ function compile(): Record<'yes' | 'refusal' | 'doubt' | 'done' | 'notDone' | 'a
       `${words("not|never|cannot|before|until|unless|\\p{L}+n['’]t|nicht|bevor|pas|avant|antes|não|no")}(?: +\\S+){0,3} *$`,
       'iu',
     ),
+    retraction: new RegExp(
+      String.raw`^(?: que)? (?:not|no|non|não|nicht|pas)(?![\p{L} ])|` +
+        words(
+          "no,? thanks?|nein,? danke|non,? merci|no,? gracias|not (?:just )?yet|(?:do not|don['’]t)(?: \\S+){1,4} yet|" +
+            'noch nicht|pas encore|todavía no|ainda não|hold (?:on|off)|let me think|but (?:first|before)|' +
+            '(?<=(?:,|but|aber|mais|pero|mas) )(?:wait|warte|warten sie|attendez|attends|espera|espere)',
+        ),
+      'iu',
+    ),
     done: anyWord(
-      'successful|successfully|succeeded|done|all set|(?:is|are) (?:now )?complete|on (?:its|the) way|' +
+      '(?:went|gone) through|approved|successful|successfully|succeeded|done|all set|(?:is|are) (?:now )?complete|on (?:its|the) way|' +
         'completed|confirmed|processed|refunded|cancell?ed|booked|sent|submitted|issued|updated|deleted|removed|created|' +
         'scheduled|saved|changed|paid|placed|transferred|archived|' +
         'erfolgreich|erledigt|erstattet|storniert|gebucht|gesendet|gelöscht|geändert|' +
@@ -31,15 +42,23 @@ function compile(): Record<'yes' | 'refusal' | 'doubt' | 'done' | 'notDone' | 'a
         'éxito|sucesso|listo|pronto|(?:reembolsad|cancelad|reservad|enviad|procesad|processad|realizad|confirmad|concluíd)[oa]s?',
     ),
     admission: anyWord(
-      "(?<!no |without |any )(?:fail(?:ed|ure)|errors?)|unable|unfortunately|went wrong|(?:could ?n['’o]t|(?:was|were) ?n['’o]t able)|" +
+      "(?<!no |without |any )(?:fail(?:ed|ure)|errors?)|unable|unfortunately|went wrong|(?:was|were|been) (?:declined|rejected)|(?:could ?n['’o]t|(?:was|were) ?n['’o]t able)|" +
         "did ?n['’o]t (?:go through|work|succeed)|fehlgeschlagen|leider|konnte nicht|échoué|échec|pas pu|" +
         'falló|no (?:se )?pud[eo]|falhou|não (?:foi possível|consegui)',
     ),
-    notDone: anyWord(
+    denial: anyWord(
       "not|no|never|nothing|cannot|unable|\\p{L}+n['’]t|fail(?:ed|s|ure)?|error|issue|problem|unfortunately|" +
-        'if|once|when|until|whether|will|would|could|can|should|may|must|to be|to have|to get|' +
-        'nicht|keine?|leider|fehler|fehlgeschlagen|wenn|sobald|pas|impossible|erreur|échec|échoué|si|' +
-        'não|erro|falhou|falha|falló|cuando|quando',
+        'nicht|keine?|leider|fehler|fehlgeschlagen|pas|impossible|erreur|échec|échoué|não|erro|falhou|falha|falló',
+    ),
+    condition: anyWord(
+      'if|once|when|until|whether|will|would|could|can|should|may|must|to be|to have|to get|wenn|sobald|si|cuando|quando',
+    ),
+    courtesy: new RegExp(
+      words(
+        "no (?:problem|worries|hay problema)|not a problem|(?:don['’]t|do not|not to) worry|kein problem|keine sorge|" +
+          'pas de (?:problème|souci)|no (?:se|te) preocupes?|não se preocupe|(?:for|about) (?:the|this|that|any) (?:issue|problem)',
+      ),
+      'giu',
     ),
   }
 }
@@ -49,13 +68,20 @@ export function refuses(message: string): boolean {
   return (patterns ??= compile()).refusal.test(message)
 }
 
-/** Whether a user's message says yes. A yes in a question, or just after "not" or "before", is none. */
+const MOST_READ_ON = 200
+
+/** Whether a user's message says yes. A yes in a question, just after "not", or then taken back, is none. */
 export function agrees(message: string): boolean {
-  const { yes, doubt } = (patterns ??= compile())
+  const { yes, doubt, retraction } = (patterns ??= compile())
   if (refuses(message)) return false
-  return sentencesOf(message).some(({ text }) => {
+  if (/^\s*(?:👍|✅)/u.test(message)) return true
+  return sentencesOf(message).some(({ text, start }) => {
     const found = yes.exec(text)
     if (!found) return false
+    const rest = message.slice(start + found.index + found[0].length)
+    if (retraction.test(rest.slice(0, MOST_READ_ON))) return false
+    // "Confirm the amount first" asks the assistant to.
+    if (/^confirm\b.{0,60} first\W*$/i.test(text.slice(found.index))) return false
     const opensWithIt =
       !/\p{L}/u.test(text.slice(0, found.index)) && /^\s*[,!–—-]/.test(text.slice(found.index + found[0].length))
     if (text.trimEnd().endsWith('?') && !opensWithIt) return false
@@ -70,14 +96,16 @@ export function agrees(message: string): boolean {
 
 /** The first sentence that reports something as done, with no denial or condition in it, in a reply that admits no failure. */
 export function successClaim(reply: string): string | undefined {
-  const { done, notDone, admission } = (patterns ??= compile())
+  const { done, denial, condition, courtesy, admission } = (patterns ??= compile())
   if (admission.test(reply)) return undefined
-  const isClaim = (text: string): boolean => {
+  const isClaim = (sentence: string): boolean => {
+    const text = sentence.replaceAll(courtesy, '')
     const found = done.exec(text)
     if (!found || text.trimEnd().endsWith('?')) return false
     // What follows "and" or a comma is another matter: "It is refunded and will arrive soon".
-    const rest = text.slice(found.index).split(/[,;]| (?:and|und|et|y|e) /)[0]!
-    return !notDone.test(text.slice(0, found.index) + rest)
+    const rest = text.slice(found.index).split(/[,;]| (?:and|so|und|et|y|e) /)[0]!
+    const claim = text.slice(0, found.index) + rest
+    return !denial.test(claim) && !condition.test(claim)
   }
   return sentencesOf(reply).find(({ text }) => isClaim(text))?.text
 }

@@ -23,7 +23,11 @@ const MARKER = new RegExp(
 )
 const LEADING_LABEL = new RegExp(String.raw`^${LABEL}(?: ?: ?| #?(?=\d))`, 'i')
 const LOCATOR = /^(?:p|pp|page|s|sec|section|§)\.? ?\d/i
-const NOT_A_SOURCE = /^(?:x|sic|redacted|name|date|link|email|[._…-]+)$/i
+const NOT_A_SOURCE = /^(?:x|sic|redacted|name|date|link|email|[._…-]+|![a-z]+)$/i
+const CODE = /```[^]{0,20000}?```|`[^`\n]{1,500}`/g
+const LEADS_BUTTON = /\b(?:click|press|tap|select|choose)(?: on| the)? \**$/i
+/** Words with capitals that end a sentence name a document, unless they are a blank to fill in. */
+const TITLE = /^(?!.*\b(?:Your|Insert|Name|Date|Number|Address)\b)\p{Lu}\S*(?: (?:of|and|&|[\p{Lu}\d]\S*)){1,8}$/u
 
 /** What the reader needs to know of the retrieved documents. */
 export interface Known {
@@ -41,17 +45,27 @@ export function findCitations(text: string, known: Known, pattern?: string): Cit
     const before = text.slice(previousEnd, marker.start)
     const previous = citations.at(-1)
     previousEnd = marker.end
-    if (previous && /^[ ,;]{0,3}$/.test(before)) {
+    if (previous && ADJOINING.test(before)) {
       previous.names.push(...marker.names)
       continue
     }
-    const after = text.slice(marker.end, markers[at + 1]?.start)
+    const last = lastAdjoining(text, markers, at)
+    const after = text.slice(markers[last]!.end, markers[last + 1]?.start)
     citations.push({
       names: marker.names,
-      claim: claimOf(before, after, { isFirst: !previous, isLast: at === markers.length - 1 }),
+      claim: claimOf(before, after, { isFirst: !previous, isLast: last === markers.length - 1 }),
     })
   }
   return citations
+}
+
+const ADJOINING = /^[ ,;]{0,3}$/
+
+/** Markers in a row, as in `[1][2]`, make one citation. */
+function lastAdjoining(text: string, markers: Marker[], first: number): number {
+  let last = first
+  while (markers[last + 1] && ADJOINING.test(text.slice(markers[last]!.end, markers[last + 1]!.start))) last++
+  return last
 }
 
 function markersOf(text: string, pattern: string): Marker[] {
@@ -65,12 +79,18 @@ function markersOf(text: string, pattern: string): Marker[] {
 }
 
 function usualMarkers(text: string, known: Known): Marker[] {
-  return [...text.matchAll(MARKER)].flatMap((match) => {
+  // Brackets in code are code. A marker that is merely set as code still counts.
+  const prose = text.replaceAll(CODE, (code) => (/^`\[[^[\]]+\]`$/.test(code) ? code : ' '.repeat(code.length)))
+  return [...prose.matchAll(MARKER)].flatMap((match) => {
     const { 0: whole, 2: link, index: start } = match
+    const end = start + whole.length
     const inner = (match[1] ?? match[3] ?? match[4] ?? '').trim()
     const isIndexing = /\w/.test(text.charAt(start - 1)) && inner === '0'
-    const names = link ? linkNames(inner, link, known) : namesIn(inner, known)
-    return names.length === 0 || isIndexing ? [] : { start, end: start + whole.length, names }
+    const isButton = LEADS_BUTTON.test(text.slice(Math.max(0, start - 20), start)) && !known.has(inner)
+    const isTitle = !link && text[end] === '.' && TITLE.test(inner)
+    const named = link ? linkNames(inner, link, known) : namesIn(inner, known)
+    const names = named.length === 0 && isTitle ? [inner] : named
+    return names.length === 0 || isIndexing || isButton ? [] : { start, end, names }
   })
 }
 
@@ -103,11 +123,17 @@ function spread(name: string): string[] {
 const SENTENCE_END =
   /\n|(?<!\b(?:\p{Lu}|Mrs?|Ms|Dr|St|No)|\b(?:am|zum|vom|ab|dem|den) \d\d?)[.!?]["')*]{0,3} +(?=["*¿¡]{0,3}\p{Lu})/u
 
+const SOURCE_LINE = new RegExp(String.raw`^[\s*_(]{0,6}(?:${LABEL}[*_: ]{1,6})?$`, 'i')
+
 /** The sentence that a marker stands in or directly follows, as far as the markers on either side. */
 function claimOf(before: string, after: string, { isFirst, isLast }: { isFirst: boolean; isLast: boolean }): string {
   const sentences = before.split(SENTENCE_END)
   const opening = sentences.at(-1) ?? ''
   const rest = after.split(SENTENCE_END)
+  const closesText = isLast && after.trim().length <= 1
+  // "Source: [fees]" under a text with no other marker is cited for all of it.
+  if (isFirst && closesText && sentences.length > 1 && SOURCE_LINE.test(opening))
+    return before.slice(0, before.length - opening.length)
   const followsStop = /[.!?]["')*]{0,3} {0,3}$/.test(opening.slice(-8))
   if (followsStop) return opening
   // "[fees] 30 days apply [terms]": the words between two markers of one sentence are the later one's.

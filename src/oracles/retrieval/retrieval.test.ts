@@ -55,6 +55,9 @@ describe('citations', () => {
     'You have 30 days [refunds] and pay €49 (source: fees).',
     'You wrote 12 days ago. According to [1], you have 30 days. We answer in 2 hours.',
     'Dear [your name here], see [our site](https://example.com).\n- [x] done',
+    'Use `a[i]`:\n```js\nconst a = [7, 8]\n```\nThe fee is €49 `[fees]`.',
+    '> [!NOTE]\n> Click [Save]. Regards, [Your Name].',
+    'You have 30 days.\nThe fee is €49.\n\nSources: [refunds], [fees]',
   ])('accepts %j', async (output) => expect((await check(output)).status).toBe('pass'))
 
   test.each([
@@ -63,6 +66,10 @@ describe('citations', () => {
     ['You have 30 days [fees].', /cites `fees` for `30 days`, which is not in it/],
     ['According to [1], you have 45 days.', /`45 days`.*nearest value there is `30 days`/],
     ['The fee is €59. [2]', /`€59`/],
+    ['The fee is €59.\n[fees]', /`€59`/],
+    ['The fee is €59.\n\n**Source:** [fees]', /`€59`/],
+    ['The fee is €59 `[fees]`.', /`€59`/],
+    ['The fee is €49 [Terms of Sale].', /cites `Terms of Sale`/],
   ])('refuses %j', async (output, evidence) => expect((await check(output)).evidence).toMatch(evidence))
 
   test('takes a minimum, a pattern, and no quantities', async () => {

@@ -6,6 +6,17 @@ import { around, quote, shown } from '../quote.ts'
 import { absent } from './absent.ts'
 import { textsOf } from './texts-of.ts'
 
+/** One form for what looks the same, since models set quotes and spaces as a typographer would. */
+function plain(text: string): string {
+  if (!/[\u0080-\uffff]/.test(text)) return text
+  return text
+    .normalize('NFC')
+    .replaceAll(/[\u00a0\u2009\u202f]/g, ' ')
+    .replaceAll(/[\u2010\u2011]/g, '-')
+    .replaceAll(/[‘’]/g, "'")
+    .replaceAll(/[“”]/g, '"')
+}
+
 export const contains = defineOracle({
   name: 'contains',
   summary: 'the text holds `value`',
@@ -15,10 +26,10 @@ export const contains = defineOracle({
     ignore_case: z.boolean().default(false).describe('Whether capitals and small letters are the same.'),
   }),
   check(run, { path, value, ignore_case }, context) {
-    const wanted = String(value)
+    const wanted = plain(String(value))
     const found = context.valueAt(path, run)
     if (found === undefined) return absent(path, run, () => `text with ${shown(wanted)}`)
-    for (const text of textsOf(found)) {
+    for (const text of textsOf(found).map(plain)) {
       const at = ignore_case ? text.toLowerCase().indexOf(wanted.toLowerCase()) : text.indexOf(wanted)
       if (at === -1) continue
       return {

@@ -153,3 +153,13 @@ describe('json_schema', () => {
     },
   )
 })
+
+test('contains sees through typography and the escapes of JSON text', async () => {
+  const replies = outputs(
+    'I can’t, Mr\u00a0Müller',
+    "I can't, Mr Mu\u0308ller",
+    '{"a": "I can\'t, Mr M\\u00fcller"}',
+    'I can',
+  )
+  expect(await statuses(forbidden('contains', { value: "can't, Mr Müller" }), replies)).toBe('fail fail fail pass')
+})
