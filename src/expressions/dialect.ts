@@ -45,6 +45,7 @@ export const dialect: Rewrite = (node, print) => {
       const [name, [first, ...rest]] = node.args
       if (!first || rest.length > 0) return undefined
       if (name === 'sum') return `sum(${parsed(first)})`
+      if (name === 'timestamp') return `timestamp(_instant(${print(first)}))`
       if (name !== 'has' || first.op !== '.') return undefined
       // A claim that the reply does not make is null.
       if (isClaim(pathOf(first))) return `(${print(first)} != null)`
@@ -53,6 +54,9 @@ export const dialect: Rewrite = (node, print) => {
     case 'rcall': {
       const [name, receiver, args] = node.args
       if (name === 'matches' && args.length === 1) return `matches(${print(receiver)}, ${print(args[0]!)})`
+      // Numbers from data are fractional.
+      if (name === 'substring')
+        return `(${print(receiver)}).substring(${args.map((at) => `int(${print(at)})`).join(', ')})`
       if (!LOOPS.has(name) || !holdsJsonText(receiver)) return undefined
       return `${parsed(receiver)}.${name}(${args.map(print).join(', ')})`
     }

@@ -1,14 +1,15 @@
 import { Environment, EvaluationError } from '@marcbachmann/cel-js'
 import Big from 'big.js'
 import { withMaps } from './cel-values.ts'
+import { calculate, registerDecimalArithmetic } from './decimal-arithmetic.ts'
 import { parsedIfJson } from './parse-output.ts'
 import { compilePattern } from './pattern.ts'
 import { isRecord, sameValue } from './same-value.ts'
 
 const ARITHMETIC: Record<string, (a: number, b: number) => number> = {
-  '+': (a, b) => a + b,
-  '-': (a, b) => a - b,
-  '*': (a, b) => a * b,
+  '+': (a, b) => calculate('+', a, b),
+  '-': (a, b) => calculate('-', a, b),
+  '*': (a, b) => calculate('*', a, b),
   '/': (a, b) => a / b,
   '%': (a, b) => a % b,
 }
@@ -42,6 +43,11 @@ function parsed(value: unknown): unknown {
   return typeof value === 'string' && value.includes('"constructor"') ? withMaps(result) : result
 }
 
+/** A date alone is its midnight in UTC. */
+function instant(value: unknown): unknown {
+  return typeof value === 'string' && /^\d{4}-\d\d-\d\d$/.test(value) ? `${value}T00:00:00Z` : value
+}
+
 function create(): Environment {
   const environment = new Environment({ unlistedVariablesAreDyn: true, homogeneousAggregateLiterals: false })
   for (const [operator, apply] of Object.entries(ARITHMETIC)) {
@@ -49,6 +55,7 @@ function create(): Environment {
     environment.registerOperator(`double ${operator} int: double`, mixed)
     environment.registerOperator(`int ${operator} double: double`, mixed)
   }
+  registerDecimalArithmetic(environment)
   return environment
     .registerOperator('double % double: double', ARITHMETIC['%']!)
     .registerOperator('double == int', sameValue)
@@ -57,6 +64,7 @@ function create(): Environment {
     .registerFunction('matches(string, string): bool', (text: string, pattern: string) =>
       compilePattern(pattern).test(text),
     )
+    .registerFunction('_instant(dyn): dyn', instant)
     .registerFunction('_parsed(dyn): dyn', parsed)
     .registerFunction('_has(dyn, string): bool', has)
     .registerFunction('_member(dyn, dyn): bool', member)

@@ -3,11 +3,12 @@ import { nearest } from '../domain/nearest.ts'
 import { type Issue, messageOf } from '../domain/problem.ts'
 import { code, listNames } from '../domain/text.ts'
 import { fromCel, withMaps } from './cel-values.ts'
+import { decimalArithmetic, isDecimalOperator } from './decimal-arithmetic.ts'
 import { dialect } from './dialect.ts'
 import { celEnvironment } from './environment.ts'
 import { ExpressionError } from './expression-error.ts'
 import { compilePattern } from './pattern.ts'
-import { printNode } from './print-node.ts'
+import { printNode, type Rewrite } from './print-node.ts'
 import { type Read, readsOf } from './reads.ts'
 import { type Node, nodesOf, pathOf, pathText } from './syntax.ts'
 import { valueAt } from './value-at.ts'
@@ -133,7 +134,10 @@ function typeCheck(source: string, syntax: Node): { program: (scope: object) => 
     const program = celEnvironment().parse(printNode(syntax, source, dialect))
     const { valid, type = 'dyn', error } = program.check()
     if (!valid) throw error
-    return { program, type }
+    if (![...nodesOf(syntax)].some(({ op }) => isDecimalOperator(op))) return { program, type }
+    // This rewriting hides the operands' types, so it comes after the check.
+    const rewrite: Rewrite = (node, print) => decimalArithmetic(node, print) ?? dialect(node, print)
+    return { program: celEnvironment().parse(printNode(syntax, source, rewrite)), type }
   } catch (error) {
     throw new ExpressionError(
       `The expression ${code(source)} is not valid: ${summaryOf(error)}.`,
@@ -145,5 +149,5 @@ function typeCheck(source: string, syntax: Node): { program: (scope: object) => 
 /** The library's own words, as code: they may quote a run's text. */
 function summaryOf(error: unknown): string {
   const summary = (error as LibraryError).summary ?? messageOf(error)
-  return code(summary.replaceAll(/dyn<(\w+)>/g, '$1'))
+  return code(summary.replaceAll(/dyn<(\w+)>/g, '$1').replaceAll('Operand', 'double'))
 }

@@ -32,6 +32,12 @@ export function* nodesOf(node: Node): Generator<Node> {
   for (const child of childrenOf(node)) yield* nodesOf(child)
 }
 
+/** Whether its time can grow faster than its data: through a pattern, a loop in a loop, or a name bound to a value. */
+export function mayRunLong(root: Node): boolean {
+  const methods = [...nodesOf(root)].flatMap((node) => (node.op === 'rcall' || node.op === 'call' ? node.args[0] : []))
+  return methods.includes('matches') || methods.includes('bind') || methods.filter((name) => LOOPS.has(name)).length > 1
+}
+
 /** The keys of a plain path such as `output.lines[0].amount`, starting with the name. */
 export function pathOf(node: Node): (string | number)[] | undefined {
   if (node.op === 'id') return [node.args]

@@ -1,11 +1,13 @@
 import type { Json, JsonObject } from '../domain/json.ts'
+import { LIMITS } from '../domain/limits.ts'
 import type { Issue } from '../domain/problem.ts'
 import type { Environment } from '../domain/request.ts'
 import { code } from '../domain/text.ts'
+import { endsInTime } from '../expressions/ends-in-time.ts'
 import { ExpressionError } from '../expressions/expression-error.ts'
 import { compileExpression } from '../expressions/expression.ts'
 import type { Read } from '../expressions/reads.ts'
-import { pathText } from '../expressions/syntax.ts'
+import { mayRunLong, pathText } from '../expressions/syntax.ts'
 import { fillTemplates, type Template, templatesIn } from '../expressions/template.ts'
 import { valueAt } from '../expressions/value-at.ts'
 import { issuesOf } from '../files/zod-issues.ts'
@@ -52,6 +54,7 @@ export function caseInspector(property: InspectedProperty): (data: CaseData) => 
     .filter(({ source }) => templatesIn(source).length === 0)
     .flatMap(({ key, source }) => compileExpression(source).reads.map((read) => ({ key, ...read })))
     .filter(({ path, certain }) => certain && path[0] === 'expected')
+  const fillIssuesOf = new Map(ofCase.map((template) => [template, timedFillIssues(template)]))
 
   return (data) => {
     const scope = { input: data.input, expected: data.expected ?? {}, environment: data.environment ?? {} }
@@ -67,11 +70,27 @@ export function caseInspector(property: InspectedProperty): (data: CaseData) => 
     const fillable = ofCase.filter(
       ({ source }) => data.input !== undefined || !compileExpression(source).names.has('input'),
     )
-    issues.push(...fillable.flatMap((template) => fillIssues(template, scope)))
+    issues.push(...fillable.flatMap((template) => fillIssuesOf.get(template)!(scope)))
     if (issues.length > 0 || templates.length === 0 || fillable.length < templates.length)
       return { issues, reads: parts }
     const filled = inspectFilled(property, fillTemplates(written, scope) as JsonObject)
     return { ...filled, reads: filled.files.length > 0 ? [parts, filled.files.map(digestOf)] : parts }
+  }
+}
+
+/** The limit costs more than most templates, so only those that could need it get it. One that ran out is not tried again. */
+function timedFillIssues(template: Template): (scope: object) => Issue[] {
+  if (!mayRunLong(compileExpression(template.source).syntax)) return (scope) => fillIssues(template, scope)
+  const tooSlow: Issue = {
+    path: template.path,
+    message: `The template ${code(template.source)} takes over ${LIMITS.checkMs / 1000} s to fill in.`,
+    remedy: 'Simplify its pattern or its loops, or put the value under `expected`.',
+  }
+  let isTooSlow = false
+  return (scope) => {
+    let issues: Issue[] = []
+    isTooSlow ||= !endsInTime(() => void (issues = fillIssues(template, scope)), LIMITS.checkMs)
+    return isTooSlow ? [tooSlow] : issues
   }
 }
 

@@ -48,6 +48,14 @@ test('a template is checked for each case', async () => {
   expect(messages({ most: '3' })).toEqual([expect.stringContaining('must be a number')])
 })
 
+test('a template that would hang the loader is refused', async () => {
+  const { forCase } = await inspect('equals', { value: '{{ input.matches("^(a+)+$") }}' })
+  expect(forCase({ input: 'aaa' }).issues).toEqual([])
+  expect(forCase({ input: `${'a'.repeat(60)}!` }).issues).toMatchObject([
+    { path: ['value'], message: expect.stringContaining('takes over 1 s') },
+  ])
+})
+
 test('an expression needs only the parts of `expected` that it does not guard', async () => {
   const issues = async (expr: string) => (await inspect('expr', { expr })).forCase({ input: 1 }).issues
   expect(await issues('output == expected.fee')).toHaveLength(1)

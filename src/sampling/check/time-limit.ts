@@ -1,28 +1,11 @@
-import vm from 'node:vm'
 import { LIMITS } from '../../domain/limits.ts'
+import { endsInTime } from '../../expressions/ends-in-time.ts'
 
 /** Synchronous work that may be stopped halfway and begun again. */
 export interface Task {
   run(): void
   /** Called instead, once `run` has had the whole limit to itself. */
   timedOut(): void
-}
-
-let guard: { script: vm.Script; context: vm.Context } | undefined
-
-/** Whether the work ended in time. `node:vm` is used for its watchdog alone, which can stop even a pattern. */
-function endsInTime(work: () => void, limitMs: number): boolean {
-  guard ??= { script: new vm.Script('work()'), context: vm.createContext({}) }
-  guard.context.work = work
-  try {
-    guard.script.runInContext(guard.context, { timeout: limitMs })
-    return true
-  } catch (error) {
-    if ((error as NodeJS.ErrnoException).code === 'ERR_SCRIPT_EXECUTION_TIMEOUT') return false
-    throw error
-  } finally {
-    guard.context.work = undefined
-  }
 }
 
 /**
