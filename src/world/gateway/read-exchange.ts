@@ -4,7 +4,7 @@ import { readConversation } from '../../traces/conversation.ts'
 import type { Answer } from '../../traces/apis/api.ts'
 import { numberIn, objectIn, textIn } from '../../traces/json-parts.ts'
 import { ReplyError, type Message } from '../../traces/message.ts'
-import { isEventStream, readEvents } from './event-stream.ts'
+import { isEventStream, readEvents } from '../../traces/apis/event-stream.ts'
 import type { Exchange } from './exchange.ts'
 import { protocolOf } from './protocols/list.ts'
 

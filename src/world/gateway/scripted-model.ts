@@ -1,7 +1,7 @@
 import { asText, type JsonObject } from '../../domain/json.ts'
 import type { ScriptStep } from '../../domain/world.ts'
 import { textIn } from '../../traces/json-parts.ts'
-import { EVENT_STREAM, eventText } from './event-stream.ts'
+import { EVENT_STREAM, eventText } from '../../traces/apis/event-stream.ts'
 import type { Provider } from './exchange.ts'
 import type { Protocol, ScriptedReply } from './protocols/protocol.ts'
 import { providerError } from './provider-error.ts'

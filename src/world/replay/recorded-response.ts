@@ -1,6 +1,6 @@
 import { isUtf8 } from 'node:buffer'
 import { isObject, type Json } from '../../domain/json.ts'
-import { eventText, isEventStream, readEvents, type StreamEvent } from '../gateway/event-stream.ts'
+import { eventText, isEventStream, readEvents, type StreamEvent } from '../../traces/apis/event-stream.ts'
 import type { Exchange } from '../gateway/exchange.ts'
 import { textIn } from '../../traces/json-parts.ts'
 import type { Fragment, Protocol } from '../gateway/protocols/protocol.ts'

@@ -1,7 +1,7 @@
 import type { Json, JsonObject } from '../../../domain/json.ts'
 import { callPieces, chatApi } from '../../../traces/apis/chat-api.ts'
 import { objectIn, objectsIn } from '../../../traces/json-parts.ts'
-import type { StreamEvent } from '../event-stream.ts'
+import type { StreamEvent } from '../../../traces/apis/event-stream.ts'
 import { fragmentsIn, pieces } from './protocol.ts'
 import type { Fragment, Protocol, ScriptedReply } from './protocol.ts'
 

@@ -1,7 +1,7 @@
 import { parseJson, type Json, type JsonObject } from '../../../domain/json.ts'
 import { messagesApi } from '../../../traces/apis/messages-api.ts'
 import { objectIn, objectsIn, textIn } from '../../../traces/json-parts.ts'
-import type { StreamEvent } from '../event-stream.ts'
+import type { StreamEvent } from '../../../traces/apis/event-stream.ts'
 import { fragmentsIn, pieces } from './protocol.ts'
 import type { Protocol, ScriptedReply } from './protocol.ts'
 

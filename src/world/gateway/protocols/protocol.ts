@@ -1,6 +1,6 @@
 import type { Json, JsonObject } from '../../../domain/json.ts'
 import type { Api } from '../../../traces/apis/api.ts'
-import type { StreamEvent } from '../event-stream.ts'
+import type { StreamEvent } from '../../../traces/apis/event-stream.ts'
 
 /** A piece of a streamed text, at `holder[key]`. The pieces of one channel make up that text. */
 export interface Fragment {

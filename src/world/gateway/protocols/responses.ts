@@ -1,7 +1,7 @@
 import type { Json, JsonObject } from '../../../domain/json.ts'
 import { responsesApi } from '../../../traces/apis/responses-api.ts'
 import { objectsIn, textIn } from '../../../traces/json-parts.ts'
-import type { StreamEvent } from '../event-stream.ts'
+import type { StreamEvent } from '../../../traces/apis/event-stream.ts'
 import { fragmentsIn, pieces } from './protocol.ts'
 import type { Protocol, ScriptedReply } from './protocol.ts'
 
