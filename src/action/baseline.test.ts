@@ -95,3 +95,12 @@ test('GitHub Enterprise Server is pointed to the `baseline` input, which works w
   expect((await action(openPull(REGRESSING).run(), inputs, { env })).outputs.verdict).toBe('block')
   expect(hub.requests.filter((operation) => /^actions\/|Artifact/.test(operation))).toEqual([])
 })
+
+test('where another workflow stores every baseline, the remedy is to name it, however many it has stored', async () => {
+  const { hub, action, openPull, artifacts } = await shopWithBaseline()
+  const [{ name, zip }] = artifacts('baseline')
+  hub.artifacts.length = 0
+  for (let count = 0; count < 5; count++) hub.addArtifact(hub.addRun({ workflow: 'nightly.yml' }), name, zip)
+  const { result } = await action(openPull(HARMLESS).run())
+  expect(result.reasons).toMatchObject([{ verdict: 'error', remedy: expect.stringContaining('`baseline-workflow`') }])
+})

@@ -1,8 +1,10 @@
 import fs from 'node:fs'
 import path from 'node:path'
 import { expect, test } from 'vitest'
+import { folder } from '#testing/files'
+import { ACTION } from '#testing/github/runner'
 import { hosted, shopWithBaseline } from '#testing/github/shop'
-import { DOCS_ONLY, HARMLESS, REGRESSING, VIOLATING } from '#testing/github/shop-files'
+import { DOCS_ONLY, HARMLESS, REGRESSING, SHOP, SUITE, VIOLATING } from '#testing/github/shop-files'
 import type { Result } from '../domain/result.ts'
 
 const REFUNDS = ['refunds_1', 'refunds_2']
@@ -33,6 +35,45 @@ test('a checkout of the base branch is refused, since it would pass untested', a
   const step = await action(openPull(VIOLATING).run(), {}, { workspace: hub.repo.shallowClone(hub.repo.first) })
   expect([step.code, step.outputs.verdict]).toEqual([1, 'error'])
   expect(hub.comments[0].body).toContain('The checkout is the base branch')
+
+  const stacked = openPull(VIOLATING, { base: openPull(DOCS_ONLY).branch }).run()
+  hub.repo.git('checkout', '--quiet', 'main')
+  expect((await action(stacked, {}, { workspace: hub.repo.dir })).log).toContain('The checkout is the default branch')
+})
+
+test("without git, an application's folder still knows its own files among the changed paths", async () => {
+  const files = { ...SHOP, 'passband.yml': { ...SUITE, ignore: ['**/*.mjs'] } }
+  const inFolder = Object.fromEntries(Object.entries(files).map(([name, content]) => [`apps/shop/${name}`, content]))
+  const { action, openPull } = await hosted(inFolder)
+  const change = { 'apps/shop/app.mjs': "export default () => 'internal'" }
+  const workspace = folder({ ...inFolder, ...change })
+  const step = await action(openPull(change).run(), { 'working-directory': 'apps/shop' }, { workspace })
+  expect([step.outputs.verdict, step.annotations[0]]).toEqual([
+    'block',
+    expect.stringContaining('file=apps/shop/passband.yml'),
+  ])
+})
+
+test('a bare event, no defaults, no git and a GitHub with few endpoints still give the verdict', async () => {
+  const { hub, action, openPull, push } = await shopWithBaseline()
+  const base = push(DOCS_ONLY).sha
+  const pull = openPull(REGRESSING)
+  const event = { ...pull.run(), payload: { number: 1, pull_request: { base: { sha: base, ref: 'main' } } } }
+  hub.runs.pop()
+  const lacking = ['git/get-commit', 'repos/list-commits', 'pulls/get', 'actions/list-workflow-runs-for-repo']
+  for (const operation of lacking) hub.faults.set(operation, { status: 404 })
+  const noInputs = Object.fromEntries(
+    Object.keys(ACTION.inputs).map((name) => [`INPUT_${name.toUpperCase()}`, undefined]),
+  )
+  const bare = { workspace: folder({ ...SHOP, ...REGRESSING }), env: { ...noInputs, GITHUB_TOKEN: event.token } }
+
+  const { result } = await action(event, {}, bare)
+  expect([result.verdict, selected(result), result.baseline?.commit]).toEqual(['block', REFUNDS, hub.repo.first])
+  expect(hub.comments).toHaveLength(1)
+
+  hub.faults.set('repos/compare-commits', { status: 404 })
+  expect(selected((await action(event, {}, bare)).result)).toEqual(REFUNDS)
+  expect(hub.comments).toHaveLength(1)
 })
 
 test("a merge queue's entry is tested on the entries before it, against an ancestor's baseline", async () => {

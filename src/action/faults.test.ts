@@ -50,7 +50,11 @@ test('a full quota and a comment that fails keep the verdict, and are told', asy
   hub.faults.set('CreateArtifact', { status: 403, message: 'insufficient usage to create artifact' })
   const pushed = await action(push())
   expect(pushed.code).toBe(0)
-  expect(pushed.summary).toMatch(/baseline was not stored.*quota/)
+  expect(pushed.summary).toMatch(/^### .* No baseline stored.*\n.*baseline was not stored.*quota/)
+
+  const shard = await action(push(), { shard: '1/2' })
+  expect(shard.code).toBe(1)
+  expect(shard.log).toMatch(/could not store the shards' plan.*quota/)
 
   hub.faults.set('issues/list-comments', { status: 500, headers: AT_ONCE })
   const step = await action(openPull(VIOLATING).run())

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest'
 import { folder } from '#testing/files'
-import { filesOf, hosted } from '#testing/github/shop'
-import { HARMLESS, SHOP, SUITE, VIOLATING } from '#testing/github/shop-files'
+import { filesOf, hosted, shopWithBaseline } from '#testing/github/shop'
+import { HARMLESS, REGRESSING, SHOP, SUITE, VIOLATING } from '#testing/github/shop-files'
 
 const RELAY = { mode: 'comment' }
 const noCheckout = () => ({ workspace: folder() })
@@ -39,18 +39,42 @@ test('`mode: comment` takes only validated data from the artifact', async () => 
     return action(after(event), RELAY, noCheckout())
   }
 
-  const invalid = await relayWith({ 'result.json': JSON.stringify({ ...result, verdict: 'splendid' }) })
-  expect([invalid.code, hub.comments]).toEqual([1, []])
-  expect(invalid.log).toContain('`verdict`')
+  const forgeries = {
+    '`verdict`': { verdict: 'splendid' },
+    'its own rows block': { verdict: 'pass', reasons: [] },
+    'does not have': { accepted_by: 'approved' },
+  }
+  for (const [complaint, forged] of Object.entries(forgeries)) {
+    const refused = await relayWith({ 'result.json': JSON.stringify({ ...result, ...forged }) })
+    expect([refused.code, hub.comments, refused.log]).toEqual([1, [], expect.stringContaining(complaint)])
+  }
 
+  const warnings = [1, 2, 3, 4].map((number) => ({ kind: 'baseline', message: `Filler ${number}.` }))
   await relayWith({
     'comment.md': 'Ready-made text',
     'step.json': JSON.stringify({ pull_number: bystander.number }),
-    'result.json': JSON.stringify({ ...result, origin: { run_url: 'https://github.com/other/place/actions/runs/1' } }),
+    'result.json': JSON.stringify({
+      ...result,
+      warnings,
+      origin: { run_url: 'https://github.com/other/place/actions/runs/1' },
+    }),
   })
   expect(hub.comments.map((comment) => comment.pull)).toEqual([pull.number])
   expect(hub.comments[0].body).toContain(`/acme/shop/actions/runs/${event.run.id}`)
+  expect(hub.comments[0].body).toMatch(/### .*Blocked.*\n.*its author controls/)
   expect(hub.comments[0].body).not.toMatch(/Ready-made|other\/place/)
+})
+
+test("`mode: comment` follows the first step's `comment`, and posts a regression that a label accepted", async () => {
+  const { hub, action, openPull, after, rerun } = await shopWithBaseline()
+  const pull = openPull(REGRESSING, { fork: true })
+  pull.labels.push('accepted')
+  const event = pull.run()
+  await action(event, { 'accept-label': 'accepted', comment: 'on-failure' })
+  expect([(await action(after(event), RELAY, noCheckout())).code, hub.comments]).toEqual([0, []])
+  await action(rerun(event), { 'accept-label': 'accepted' })
+  await action(after(event), RELAY, noCheckout())
+  expect(hub.comments.map(({ body }) => body)).toEqual([expect.stringContaining('Accepted by the label')])
 })
 
 test.each([{ fork: true }, { actor: 'dependabot[bot]' }])(

@@ -4,7 +4,7 @@ import { type Problem, UsageError } from '../domain/problem.ts'
 import { code } from '../domain/text.ts'
 
 const MODES = ['auto', 'check', 'baseline', 'merge', 'comment'] as const
-const COMMENT_POLICIES = ['always', 'on-failure', 'never'] as const
+export const COMMENT_POLICIES = ['always', 'on-failure', 'never'] as const
 const BOOLEANS = ['true', 'false'] as const
 
 export type Shard = ShardOptions['shard']

@@ -21,3 +21,5 @@ await runAction({
 })
 // An upload cannot be aborted. Leaving before it is finalised stores nothing.
 if (cancellation.signal.aborted) process.exit(1)
+// An upload that stalled can leave a socket open, which would hold the step until the job's time is up.
+setTimeout(() => process.exit(), GRACE_MS).unref()

@@ -81,6 +81,19 @@ test('when nothing is selected, no comment is posted, but an earlier one is brou
   expect(hub.comments.map(({ body }) => body)).toEqual([expect.not.stringContaining('Blocked')])
 })
 
+test('deleting a case is called out, even if that selects nothing', async () => {
+  const suite = { ...SUITE, cases: [...SUITE.cases, 'docs/*.yml'] }
+  const more = { 'docs/kept.yml': { id: 'kept', input: 'refunds' }, 'docs/hard.yml': { id: 'hard', input: 'billing' } }
+  const { hub, action, openPull, push } = await hosted({ ...SHOP, ...more, 'passband.yml': suite })
+  await action(push())
+  const pull = openPull(DOCS_ONLY)
+  hub.repo.git('rm', '--quiet', 'docs/hard.yml')
+  const { code, result } = await action(pull.run({}))
+  expect([code, result.runs]).toEqual([0, 0])
+  expect(result.suite_changes).toMatchObject([{ case_id: 'hard', weakens: true }])
+  expect(hub.comments.map(({ body }) => body)).toEqual([expect.stringMatching(/weaken[^]*`hard`/)])
+})
+
 test('`comment` says when to post', async () => {
   const { hub, action, openPull } = await hosted()
   expect((await action(openPull(HARMLESS).run(), { comment: 'on-failure' })).code).toBe(0)

@@ -20,7 +20,7 @@ export interface Step {
   log: Log
   github: GitHub
   suiteFile: string
-  /** The repository's root, which annotations name files from. */
+  /** The repository's root, which annotations and changed paths name files from. */
   root: string
   gate: string
   /** For the reports. It is outside the checkout, so that no file of a pull request can pass for one. */
@@ -31,7 +31,7 @@ export interface Step {
 
 export async function openStep(runtime: Runtime, log: Log): Promise<Step> {
   const inputs = readInputs()
-  const trigger = readTrigger()
+  const trigger = readTrigger(runtime.env)
   const workspace = runtime.env.GITHUB_WORKSPACE ?? process.cwd()
   const host: Host = {
     ...runtime,
@@ -46,12 +46,13 @@ export async function openStep(runtime: Runtime, log: Log): Promise<Step> {
   const out = path.join(scratch, 'reports')
   fs.mkdirSync(out)
   const { apiUrl, repo } = trigger
+  const token = inputs.token || (runtime.env.GITHUB_TOKEN ?? '')
   return {
     inputs,
     trigger,
     host,
     log,
-    github: createGitHub({ token: inputs.token, apiUrl, repo, fetch: proxyFetch(host) }, host),
+    github: createGitHub({ token, apiUrl, repo, fetch: proxyFetch(host) }, host),
     suiteFile,
     root: (await repositoryRoot(host.cwd)) ?? workspace,
     gate: gateId(portablePath(workspace, suiteFile), inputs.key),

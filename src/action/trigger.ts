@@ -1,27 +1,37 @@
 import { context } from '@actions/github'
 import * as z from 'zod'
+import type { Host } from '../domain/host.ts'
 import { UsageError } from '../domain/problem.ts'
 import { code } from '../domain/text.ts'
+import { type OwnRun, workflowPathIn } from '../github/baseline/trust.ts'
 
-const sha = z.string().regex(/^[0-9a-f]{40,64}$/)
+// Only what a job cannot do without is required: events that are written by hand, as for `act`, hold little else.
+const sha = z.string().regex(/^\w[\w.-]*$/)
+const text = z.string().optional()
 // A fork's repository is null once it has been deleted.
-const side = z.object({ sha, ref: z.string(), repo: z.object({ id: z.int() }).nullable() })
+const repository = z.object({ id: z.int().optional(), full_name: text }).nullish()
 
 const payloadSchema = z.object({
-  repository: z.object({ default_branch: z.string().optional() }).optional(),
-  before: z.string().optional(),
+  repository: z.object({ id: z.int().optional(), default_branch: text }).optional(),
+  number: z.int().optional(),
+  before: text,
   deleted: z.boolean().optional(),
-  pull_request: z.object({ number: z.int(), head: side, base: side }).optional(),
-  merge_group: z.object({ base_sha: sha, base_ref: z.string(), head_ref: z.string() }).optional(),
+  pull_request: z
+    .object({
+      number: z.int().optional(),
+      head: z.object({ sha: sha.optional(), ref: text, repo: repository }).optional(),
+      base: z.object({ sha, ref: text, repo: repository }),
+    })
+    .optional(),
+  merge_group: z.object({ base_sha: sha, base_ref: text, head_ref: text }).optional(),
   workflow_run: z
     .object({
       id: z.int(),
       event: z.string(),
-      run_attempt: z.int(),
-      html_url: z.string(),
+      run_attempt: z.int().default(1),
       head_sha: sha,
-      head_branch: z.string().nullable(),
-      head_repository: z.object({ id: z.int(), owner: z.object({ login: z.string() }) }).nullable(),
+      head_branch: text.nullable(),
+      head_repository: z.object({ id: z.int(), owner: z.object({ login: text }).optional() }).nullish(),
     })
     .optional(),
 })
@@ -35,7 +45,7 @@ export interface Proposal {
   headBranch?: string
   /** As the event has it. For a pull request, it can be older than the commit that is tested against. */
   baseCommit: string
-  baseBranch: string
+  baseBranch?: string
 }
 
 /** What started this workflow run. */
@@ -46,7 +56,7 @@ export interface Trigger {
   serverUrl: string
   runId: number
   runAttempt: number
-  runUrl: string
+  ownRun: OwnRun
   commit: string
   /** Undefined for a tag or a proposal. */
   branch?: string
@@ -60,9 +70,9 @@ export interface Trigger {
   endedRun?: Payload['workflow_run']
 }
 
-export function readTrigger(): Trigger {
+export function readTrigger(env: Host['env']): Trigger {
   const parsed = payloadSchema.safeParse(context.payload)
-  if (!parsed.success || !context.eventName || !context.sha || !context.runId) {
+  if (!parsed.success || !context.eventName || !context.sha) {
     const missing = parsed.error?.issues[0]?.path.join('.')
     throw new UsageError({
       message: missing ? `The event lacks a sound ${code(missing)}.` : 'This is not a GitHub workflow run.',
@@ -70,9 +80,9 @@ export function readTrigger(): Trigger {
     })
   }
   const payload = parsed.data
-  const { repo, serverUrl, runId } = context
-  const pull = payload.pull_request
-  const proposal = proposalOf(payload)
+  const { repo, serverUrl } = context
+  const runId = context.runId || 0
+  const proposal = proposalOf(payload, env)
   return {
     event: context.eventName,
     repo,
@@ -80,32 +90,50 @@ export function readTrigger(): Trigger {
     serverUrl,
     runId,
     runAttempt: context.runAttempt || 1,
-    runUrl: `${serverUrl}/${repo.owner}/${repo.repo}/actions/runs/${runId}`,
+    ownRun: {
+      id: runId,
+      repositoryId: payload.repository?.id,
+      workflowPath: workflowPathIn(env.GITHUB_WORKFLOW_REF),
+      workflowName: context.workflow || undefined,
+    },
     commit: context.sha,
     branch: proposal || payload.deleted ? undefined : branchOf(context.ref),
     defaultBranch: payload.repository?.default_branch,
     before: payload.before && !/^0+$/.test(payload.before) ? payload.before : undefined,
     proposal,
-    restricted:
-      context.actor === 'dependabot[bot]' || (pull !== undefined && pull.head.repo?.id !== pull.base.repo?.id),
+    restricted: context.actor === 'dependabot[bot]' || isFromFork(payload),
     endedRun: payload.workflow_run,
   }
 }
 
-function proposalOf({ pull_request: pull, merge_group: group }: Payload): Proposal | undefined {
+export function runUrl({ serverUrl, repo }: Trigger, runId: number): string {
+  return `${serverUrl}/${repo.owner}/${repo.repo}/actions/runs/${runId}`
+}
+
+function isFromFork({ pull_request: pull, repository: home }: Payload): boolean {
+  const head = pull?.head?.repo
+  if (!head) return head === null
+  const homeId = pull.base.repo?.id ?? home?.id
+  if (head.id !== undefined && homeId !== undefined) return head.id !== homeId
+  const { owner, repo } = context.repo
+  return head.full_name !== undefined && head.full_name !== `${owner}/${repo}`
+}
+
+function proposalOf(payload: Payload, env: Host['env']): Proposal | undefined {
+  const { pull_request: pull, merge_group: group } = payload
   if (pull) {
     return {
       kind: 'pull_request',
-      pullNumber: pull.number,
-      headCommit: pull.head.sha,
-      headBranch: pull.head.ref,
+      pullNumber: pull.number ?? payload.number,
+      headCommit: pull.head?.sha ?? context.sha,
+      headBranch: pull.head?.ref,
       baseCommit: pull.base.sha,
-      baseBranch: pull.base.ref,
+      baseBranch: pull.base.ref ?? (env.GITHUB_BASE_REF || undefined),
     }
   }
   if (!group) return undefined
   // The queue's branch is gh-readonly-queue/BASE/pr-NUMBER-SHA. Nothing else names the pull request.
-  const number = /\/pr-(\d+)-[0-9a-f]+$/.exec(group.head_ref)?.[1]
+  const number = /\/pr-(\d+)-[0-9a-f]+$/.exec(group.head_ref ?? context.ref)?.[1]
   return {
     kind: 'merge_group',
     pullNumber: number === undefined ? undefined : Number(number),

@@ -43,3 +43,12 @@ test('the changes are unknown past 3,000 files, across a rewritten history, and 
     unknown: expect.stringContaining('422 Too large'),
   })
 })
+
+test('a pull request is not taken for empty on the word of a comparison alone', async () => {
+  const { hub, client, openPull, push } = await hosted({})
+  const { number, head } = openPull({ 'a.txt': '' })
+  const pull = { number, headCommit: head }
+  for (const to of [hub.repo.first, push({}).sha]) {
+    expect(await changedPaths(client(), { from: hub.repo.first, to, pull }, folder())).toEqual({ paths: ['a.txt'] })
+  }
+})

@@ -36,6 +36,16 @@ export function statusOf(error: unknown): number | undefined {
   return error instanceof Error && 'status' in error && typeof error.status === 'number' ? error.status : undefined
 }
 
+/** Undefined if GitHub answers 404. */
+export async function unlessMissing<T>(request: Promise<T>): Promise<T | undefined> {
+  try {
+    return await request
+  } catch (error) {
+    if (statusOf(error) === 404) return undefined
+    throw error
+  }
+}
+
 /** Whether the token lacks a permission. A rate limit is a 403 too. */
 export function isForbidden(error: unknown): boolean {
   return statusOf(error) === 403 && !/rate limit/i.test(messageOf(error))

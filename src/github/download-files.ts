@@ -43,15 +43,16 @@ async function downloadArchive({ api, repo }: GitHub, artifact: StoredArtifact):
   if (artifact.size_in_bytes > MAX_ARCHIVE_MIB * MIB) {
     throw new UnusableArtifact(`It is larger than ${MAX_ARCHIVE_MIB} MiB.`)
   }
+  // Octokit would decode the bytes as text if the blob store named no type.
+  const request = { parseSuccessResponseBody: false }
   const { data } = await api.actions
-    .downloadArtifact({ ...repo, artifact_id: artifact.id, archive_format: 'zip' })
+    .downloadArtifact({ ...repo, artifact_id: artifact.id, archive_format: 'zip', request })
     .catch((error: unknown) => {
       const isGone = statusOf(error) === 404 || statusOf(error) === 410
       throw isGone ? new UnusableArtifact('It has expired, or was deleted.', true) : error
     })
-  if (!(data instanceof ArrayBuffer)) throw new UnusableArtifact('It is not a zip archive.')
-  const archive = new Uint8Array(data)
-  if (artifact.digest && artifact.digest !== `sha256:${hash('sha256', archive, 'hex')}`) {
+  const archive = new Uint8Array(await new Response(data as ReadableStream | null).arrayBuffer())
+  if (artifact.digest && artifact.digest.replace(/^sha256:/, '') !== hash('sha256', archive, 'hex')) {
     throw new UnusableArtifact('Its content does not match its digest.')
   }
   return archive

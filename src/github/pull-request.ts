@@ -1,25 +1,28 @@
-import { type GitHub, PER_PAGE } from './client.ts'
+import { type GitHub, PER_PAGE, unlessMissing } from './client.ts'
 
-/** As it is now. An event's payload is as it was when the run began, in a re-run too. */
-export async function readPullRequest(
-  { api, repo }: GitHub,
-  number: number,
-): Promise<{ headCommit: string; labels: string[] }> {
+// These ask how a pull request is now. An event's payload is as it was when the run began, in a re-run too.
+
+export async function labelsOf({ api, repo }: GitHub, number: number): Promise<string[]> {
   const { data } = await api.pulls.get({ ...repo, pull_number: number })
-  return { headCommit: data.head.sha, labels: data.labels.map((label) => label.name) }
+  return data.labels.map((label) => label.name)
+}
+
+/** Undefined if GitHub does not know the pull request. */
+export async function headOf({ api, repo }: GitHub, number: number): Promise<string | undefined> {
+  return (await unlessMissing(api.pulls.get({ ...repo, pull_number: number })))?.data.head.sha
 }
 
 export interface Head {
-  owner: string
-  branch: string
+  owner?: string
+  branch?: string
   repositoryId: number
   commit: string
 }
 
 /** The numbers of the open pull requests whose head is exactly this. A fork's run does not name its own. */
 export async function pullRequestsAt({ api, repo }: GitHub, head: Head): Promise<number[]> {
-  const filter = { state: 'open', head: `${head.owner}:${head.branch}`, per_page: PER_PAGE } as const
-  const { data } = await api.pulls.list({ ...repo, ...filter })
+  const label = head.owner && head.branch ? `${head.owner}:${head.branch}` : undefined
+  const { data } = await api.pulls.list({ ...repo, state: 'open', head: label, per_page: PER_PAGE })
   return data
     .filter((pull) => pull.head.sha === head.commit && pull.head.repo?.id === head.repositoryId)
     .map((pull) => pull.number)

@@ -1,6 +1,7 @@
 import path from 'node:path'
 import type { ArtifactClient } from '@actions/artifact'
 import { messageOf } from '../domain/problem.ts'
+import { clip } from '../domain/text.ts'
 
 // The artifacts of the current workflow run. They go through the runner's own service, which needs no permission and
 // does not count against the API's rate limit.
@@ -22,6 +23,11 @@ export interface Upload {
 /** The artifact client refuses GitHub Enterprise Server, which it tells by the host's name. */
 export function hasArtifacts(serverUrl: string): boolean {
   return /^github\.com$|\.ghe\.com$|\.localhost$/.test(new URL(serverUrl).hostname)
+}
+
+/** One line on a failed call. The artifact client adds paragraphs of advice. */
+export function artifactFault(error: unknown): string {
+  return clip(messageOf(error).split('\n', 1)[0] ?? '', 300)
 }
 
 /** False if the run has an artifact of this name already. */

@@ -43,6 +43,11 @@ export async function parentsOf(commit: string, dir: string): Promise<string[] |
   return header?.filter((line) => line.startsWith('parent ')).map((line) => line.slice('parent '.length))
 }
 
+/** Undefined if the clone's history does not reach that far. */
+export function mergeBaseIn(dir: string, one: string, other: string): Promise<string | undefined> {
+  return askGit(['merge-base', '--end-of-options', one, other], dir)
+}
+
 /** What differs from the merge base with `ref`: committed, uncommitted and untracked. */
 export async function changesSince(ref: string, dir: string): Promise<Changes> {
   const root = await requireRoot(dir, `Changes since ${code(ref)} cannot be listed`)
@@ -53,7 +58,7 @@ export async function changesSince(ref: string, dir: string): Promise<Changes> {
       remedy: `Check the name, or fetch it first. A remote branch is written ${code('origin/main')}.`,
     })
   }
-  const base = await askGit(['merge-base', commit, 'HEAD'], root)
+  const base = await mergeBaseIn(root, commit, 'HEAD')
   if (!base) return { unknown: `this clone holds no common ancestor with ${code(ref)}; it may be shallow` }
   try {
     const tracked = await listPaths([...DIFF_NAMES, base, '--'], root)

@@ -5,10 +5,11 @@ import { messageOf, UsageError } from '../../domain/problem.ts'
 import type { Suite } from '../../domain/suite.ts'
 import { code } from '../../domain/text.ts'
 import { shardName, shardPrefix } from '../../github/artifact-names.ts'
-import { downloadRunArtifact, hasArtifacts, listRunArtifacts, storeArtifact } from '../../github/run-artifacts.ts'
+import { downloadRunArtifact, hasArtifacts, storeArtifact } from '../../github/run-artifacts.ts'
+import { handOver } from '../hand-over.ts'
 import type { Shard } from '../inputs.ts'
 import type { Planned } from '../plan/plan.ts'
-import { planOfMerge } from '../plan/shared-plan.ts'
+import { planOfMerge, runArtifacts } from '../plan/shared-plan.ts'
 import type { Step } from '../step.ts'
 import { unlessCancelled } from '../unless-cancelled.ts'
 
@@ -20,16 +21,17 @@ export function requireArtifacts({ trigger }: Step): void {
   })
 }
 
-export async function storeShard({ gate, out, inputs, trigger, host }: Step, shard: Shard): Promise<void> {
+export async function storeShard(step: Step, shard: Shard): Promise<void> {
+  const { gate, out, inputs, trigger } = step
   const files = fs.readdirSync(out)
   const upload = { name: shardName(gate, shard), dir: out, files, retentionDays: inputs.retentionDays }
-  await unlessCancelled(host.signal, () => storeArtifact(upload, trigger.runAttempt))
+  await handOver(step, "store this shard's runs", () => storeArtifact(upload, trigger.runAttempt))
 }
 
 /** Downloads each shard into a folder. One that cannot be had is a reason for the verdict `error`. */
 export async function collectShards(step: Step, suite: Suite): Promise<{ dirs: string[]; planned: Planned }> {
   requireArtifacts(step)
-  const artifacts = await listRunArtifacts()
+  const artifacts = await runArtifacts(step)
   const { plan, baseline } = await planOfMerge(step, suite, artifacts)
   // Of several with one name, the map keeps the latest attempt's.
   const latest = new Map(artifacts.map((artifact) => [artifact.name, artifact]))

@@ -1,6 +1,6 @@
 import { code } from '../../domain/text.ts'
 import { faultOf } from '../../github/client.ts'
-import { readPullRequest } from '../../github/pull-request.ts'
+import { labelsOf } from '../../github/pull-request.ts'
 import type { Step } from '../step.ts'
 
 /** The `accept-label`, if the pull request has it now. If GitHub cannot say, nothing is accepted. */
@@ -9,7 +9,7 @@ export async function acceptingLabel({ inputs, trigger, github, host }: Step): P
   const pullNumber = trigger.proposal?.pullNumber
   if (acceptLabel === undefined || pullNumber === undefined) return undefined
   try {
-    const { labels } = await readPullRequest(github, pullNumber)
+    const labels = await labelsOf(github, pullNumber)
     return labels.find((label) => label.toLowerCase() === acceptLabel.toLowerCase())
   } catch (error) {
     host.signal.throwIfAborted()

@@ -40,8 +40,9 @@ export function noticesOf(
     const isBehind = wanted.waits && at !== wanted.commit
     return { warnings: [...damage, ...(isBehind ? [ancestor(at, wanted.commit, search)] : [])], reasons: [] }
   }
-  const doubts = search.exhaustive ? damage : [...damage, OUT_OF_REACH]
-  const absence = whyNone(search, wanted.commit)
+  const passedOver = search.otherWorkflow === undefined ? undefined : untrusted(search.otherWorkflow)
+  const doubts = search.exhaustive ? damage : [...damage, passedOver ?? OUT_OF_REACH]
+  const absence = [...whyNone(search, wanted.commit), ...(passedOver && search.exhaustive ? [passedOver] : [])]
   // A baseline job begins afresh, since that is what mends it. A check must not pass for lack of a comparison.
   if (wanted.job === 'baseline') return { warnings: [...doubts, ...absence], reasons: [] }
   return { warnings: absence, reasons: doubts.map((doubt) => ({ ...doubt, verdict: 'error' })) }
@@ -50,7 +51,7 @@ export function noticesOf(
 const OUT_OF_REACH: Notice = {
   kind: 'baseline_out_of_reach',
   message: 'None of the latest baselines belongs to this commit, and there are too many to look at them all.',
-  remedy: 'Bring the branch up to date with its base.',
+  remedy: 'Bring the branch up to date with its base, or run this workflow by hand on the base branch.',
 }
 
 function ancestor(at: string, base: string, { stillRunning }: BaselineSearch<unknown>): Notice {
@@ -61,7 +62,7 @@ function ancestor(at: string, base: string, { stillRunning }: BaselineSearch<unk
   }
 }
 
-function whyNone({ stillRunning, sawExpired, otherWorkflow }: BaselineSearch<unknown>, base: string): Notice[] {
+function whyNone({ stillRunning, sawExpired }: BaselineSearch<unknown>, base: string): Notice[] {
   const notices: Notice[] = []
   if (stillRunning) {
     notices.push({
@@ -77,14 +78,15 @@ function whyNone({ stillRunning, sawExpired, otherWorkflow }: BaselineSearch<unk
       remedy: `A ${code('schedule')} in this workflow keeps it fresh.`,
     })
   }
-  if (otherWorkflow !== undefined) {
-    notices.push({
-      kind: 'untrusted_baseline',
-      message: `A baseline was passed over, because another workflow made it: ${code(otherWorkflow)}.`,
-      remedy: `To trust that workflow, name its file in the input ${code('baseline-workflow')}.`,
-    })
-  }
   return notices
+}
+
+function untrusted(workflow: string): Notice {
+  return {
+    kind: 'untrusted_baseline',
+    message: `A baseline was passed over, because another workflow made it: ${code(workflow)}.`,
+    remedy: `To trust that workflow, name its file in the input ${code('baseline-workflow')}.`,
+  }
 }
 
 function short(commit: string): string {

@@ -1,6 +1,7 @@
 import type { JobOptions } from '../../commands/job.ts'
 import { deriveSeed } from '../../domain/hash.ts'
 import type { Step } from '../step.ts'
+import { runUrl } from '../trigger.ts'
 import type { Plan, Planned } from './plan.ts'
 
 /** The options that a single job, a shard and a merge have in common. */
@@ -15,7 +16,7 @@ export function jobOptions(step: Step, { plan, baseline }: Planned): JobOptions 
       commit: plan.commit ?? trigger.proposal?.headCommit ?? trigger.commit,
       branch: plan.commit ? undefined : (trigger.proposal?.headBranch ?? trigger.branch),
       base_commit: plan.base_commit,
-      run_url: trigger.runUrl,
+      run_url: runUrl(trigger, trigger.runId),
       attempt: trigger.runAttempt,
       key: inputs.key,
     },

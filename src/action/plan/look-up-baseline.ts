@@ -37,7 +37,7 @@ export async function lookUpBaseline(step: Step, wanted: Wanted): Promise<Lookup
       commit: wanted.commit,
       // A stacked pull request's base, or a new release branch, has only what it inherits from the default branch.
       branches: [wanted.branch, trigger.defaultBranch].filter((branch) => branch !== undefined),
-      runId: trigger.runId,
+      ownRun: trigger.ownRun,
       workflowFiles: inputs.baselineWorkflows,
       waitMs: wanted.waits ? inputs.baselineWaitMs : undefined,
       load: (candidate) => baselineFromArtifact(step, candidate),

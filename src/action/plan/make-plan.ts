@@ -10,6 +10,7 @@ import type { Step } from '../step.ts'
 import type { Proposal } from '../trigger.ts'
 import { baselineFromFile } from './load-baseline.ts'
 import { type Lookup, lookUpBaseline } from './look-up-baseline.ts'
+import { mayEditSuite } from './may-edit-suite.ts'
 import type { Plan, Planned } from './plan.ts'
 import { proposedChanges } from './proposed-changes.ts'
 
@@ -24,10 +25,12 @@ export function makePlan(step: Step, suite: Suite): Promise<Planned> {
 async function planProposal(step: Step, suite: Suite, proposal: Proposal): Promise<Planned> {
   const { baseCommit, changes, warnings } = await proposedChanges(step, proposal)
   const draft: Draft = { job: 'check', stores: false, changes, tier: 'pr', base_commit: baseCommit, warnings }
-  // With nothing to compare, a fault of GitHub's or a slow baseline job should not hold the pull request up.
-  if (select(suite, { changes, tier: 'pr' }).cases.length === 0) return complete(draft, { warnings: [], reasons: [] })
-  const branch = proposal.baseBranch
-  return complete(draft, await lookUpBaseline(step, { job: 'check', commit: baseCommit, branch, waits: true }))
+  const wanted = { job: 'check', commit: baseCommit, branch: proposal.baseBranch } as const
+  const selection = select(suite, { changes, tier: 'pr' })
+  if (selection.cases.length > 0) return complete(draft, await lookUpBaseline(step, { ...wanted, waits: true }))
+  // With no rate to compare, a fault of GitHub's or a slow baseline job should not hold the pull request up.
+  const lookup = mayEditSuite(suite, changes, selection) && (await lookUpBaseline(step, { ...wanted, waits: false }))
+  return complete(draft, { ...lookup, warnings: [], reasons: [] })
 }
 
 async function planCommit(step: Step): Promise<Planned> {

@@ -3,9 +3,8 @@ import { UsageError } from '../../domain/problem.ts'
 import type { Changes } from '../../domain/selection.ts'
 import { code } from '../../domain/text.ts'
 import { changedPaths } from '../../github/changed-paths.ts'
-import { faultOf } from '../../github/client.ts'
 import { mergeBaseOf, parentsByApi } from '../../github/commits.ts'
-import { currentBranch, headCommit, headContains, parentsOf } from '../../processes/git.ts'
+import { currentBranch, headCommit, headContains, mergeBaseIn, parentsOf } from '../../processes/git.ts'
 import type { Step } from '../step.ts'
 import type { Proposal } from '../trigger.ts'
 
@@ -19,20 +18,13 @@ export interface ProposedChanges {
 export async function proposedChanges(step: Step, proposal: Proposal): Promise<ProposedChanges> {
   const { github, host } = step
   const tested = await testedCommit(step, proposal)
-  const unknown = (why: string, warnings: Notice[] = []): ProposedChanges => ({
-    baseCommit: proposal.baseCommit,
-    changes: { unknown: why },
-    warnings,
-  })
-  if (tested === undefined) return unknown("the checkout is not this run's commit", [OTHER_CHECKOUT])
-
-  let baseCommit: string
-  try {
-    baseCommit = await baseOf(step, proposal, tested)
-  } catch (error) {
-    host.signal.throwIfAborted()
-    return unknown(`GitHub could not name the base commit: ${code(faultOf(error))}`)
+  if (tested === undefined) {
+    const changes = { unknown: "the checkout is not this run's commit" }
+    return { baseCommit: proposal.baseCommit, changes, warnings: [OTHER_CHECKOUT] }
   }
+  // The event's base will do if GitHub cannot name a better one: the changes are then counted from there.
+  const baseCommit = await baseOf(step, proposal, tested).catch(() => proposal.baseCommit)
+  host.signal.throwIfAborted()
   const { kind, pullNumber, headCommit } = proposal
   const pull = kind === 'pull_request' && pullNumber !== undefined ? { number: pullNumber, headCommit } : undefined
   const changes = await changedPaths(github, { from: baseCommit, to: tested, pull }, host.cwd)
@@ -53,9 +45,12 @@ async function testedCommit({ trigger, host }: Step, proposal: Proposal): Promis
   if (known.includes(head)) return head
   // An earlier step may have committed on top.
   for (const commit of known) if (await headContains(commit, host.cwd)) return commit
-  if (head === proposal.baseCommit || (await currentBranch(host.cwd)) === proposal.baseBranch) {
+  const branch = await currentBranch(host.cwd)
+  const isOn = (name: string | undefined): boolean => name !== undefined && name === branch
+  const isBase = head === proposal.baseCommit || isOn(proposal.baseBranch)
+  if (isBase || (isOn(trigger.defaultBranch) && !isOn(proposal.headBranch))) {
     throw new UsageError({
-      message: 'The checkout is the base branch, so the change would pass without being tested.',
+      message: `The checkout is the ${isBase ? 'base' : 'default'} branch, so the change would pass without being tested.`,
       remedy: `Leave ${code('ref')} out of the checkout step.`,
     })
   }
@@ -69,5 +64,5 @@ async function baseOf({ github, host }: Step, proposal: Proposal, tested: string
     const [base, head] = (await parentsOf(tested, host.cwd)) ?? (await parentsByApi(github, tested))
     if (base !== undefined && head === proposal.headCommit) return base
   }
-  return mergeBaseOf(github, proposal.baseCommit, tested)
+  return (await mergeBaseIn(host.cwd, proposal.baseCommit, tested)) ?? mergeBaseOf(github, proposal.baseCommit, tested)
 }

@@ -7,6 +7,7 @@ import type { Suite } from '../../domain/suite.ts'
 import { planName } from '../../github/artifact-names.ts'
 import { downloadRunArtifact, listRunArtifacts, type RunArtifact, uploadArtifact } from '../../github/run-artifacts.ts'
 import { createWriter } from '../../redaction/writer.ts'
+import { handOver } from '../hand-over.ts'
 import type { Step } from '../step.ts'
 import { unreachable } from './baseline-notices.ts'
 import { baselineFromArtifact, baselineFromFile } from './load-baseline.ts'
@@ -21,7 +22,7 @@ const POLL_MS = 1000
 const MOST_POLLS = 30
 
 export async function planOfShard(step: Step, suite: Suite): Promise<Planned> {
-  const stored = planAmong(step, await listRunArtifacts())
+  const stored = planAmong(step, await runArtifacts(step))
   if (stored) return follow(step, stored)
 
   const own = await makePlan(step, suite)
@@ -29,10 +30,11 @@ export async function planOfShard(step: Step, suite: Suite): Promise<Planned> {
   if (own.plan.reasons.length > 0) return own
   createWriter(step.log.redactor()).json(path.join(step.scratch, PLAN_FILE), own.plan)
   const { retentionDays } = step.inputs
-  await uploadArtifact({ name: planName(step.gate), dir: step.scratch, files: [PLAN_FILE], retentionDays })
+  const upload = { name: planName(step.gate), dir: step.scratch, files: [PLAN_FILE], retentionDays }
+  await handOver(step, "store the shards' plan", () => uploadArtifact(upload))
   // Whoever took the name may still be uploading.
   for (let poll = 0; poll < MOST_POLLS; poll++) {
-    const first = planAmong(step, await listRunArtifacts())
+    const first = planAmong(step, await runArtifacts(step))
     if (first) return follow(step, first, own)
     await sleep(POLL_MS, undefined, { signal: step.host.signal })
   }
@@ -46,6 +48,10 @@ export async function planOfShard(step: Step, suite: Suite): Promise<Planned> {
 export function planOfMerge(step: Step, suite: Suite, artifacts: RunArtifact[]): Promise<Planned> {
   const stored = planAmong(step, artifacts)
   return stored ? follow(step, stored) : makePlan(step, suite)
+}
+
+export function runArtifacts(step: Step): Promise<RunArtifact[]> {
+  return handOver(step, "list this run's artifacts", listRunArtifacts)
 }
 
 function planAmong(step: Step, artifacts: RunArtifact[]): RunArtifact | undefined {
@@ -66,9 +72,9 @@ async function follow(step: Step, stored: RunArtifact, own?: Planned): Promise<P
   }
 }
 
-async function readPlan({ scratch }: Step, stored: RunArtifact): Promise<Plan> {
-  const dir = path.join(scratch, 'plan')
-  await downloadRunArtifact(stored, dir)
+async function readPlan(step: Step, stored: RunArtifact): Promise<Plan> {
+  const dir = path.join(step.scratch, 'plan')
+  await handOver(step, "download the shards' plan", () => downloadRunArtifact(stored, dir))
   const parsed = planSchema.safeParse(parseJson(fs.readFileSync(path.join(dir, PLAN_FILE), 'utf8')))
   if (parsed.success) return parsed.data
   throw new UsageError({

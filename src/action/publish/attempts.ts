@@ -1,5 +1,9 @@
 import type { Result } from '../../domain/result.ts'
+import { clip } from '../../domain/text.ts'
 import type { Stamp } from '../../github/comment/stamp.ts'
+
+/** A stamp that grew too large to read back would wipe the record. */
+const NAME_CHARS = 200
 
 /** One attempt of the workflow run that tests a commit. */
 export type Try = Pick<Stamp, 'run_id' | 'run_attempt' | 'commit'>
@@ -21,6 +25,12 @@ export function attemptAfter(stamp: Stamp | undefined, current: Try): Stamp {
 export function withViolations(stamp: Stamp, result: Result): Stamp {
   const own = result.violations
     .filter(({ blocks }) => blocks)
-    .map(({ case_id, property, failed, runs }) => ({ attempt: stamp.attempt, case_id, property, failed, runs }))
+    .map(({ case_id, property, failed, runs }) => ({
+      attempt: stamp.attempt,
+      case_id: clip(case_id, NAME_CHARS),
+      property: clip(property, NAME_CHARS),
+      failed,
+      runs,
+    }))
   return { ...stamp, violations: [...own, ...stamp.violations] }
 }

@@ -1,7 +1,7 @@
 import { findComment, type OwnComment, type Thread } from '../../github/comment/find-comment.ts'
 import { type Stamp, stamped } from '../../github/comment/stamp.ts'
 import { writeComment } from '../../github/comment/write-comment.ts'
-import { readPullRequest } from '../../github/pull-request.ts'
+import { headOf } from '../../github/pull-request.ts'
 import { renderComment, renderProblems } from '../../report/comment/comment.ts'
 import type { Step } from '../step.ts'
 import { attemptAfter, isSameTry, type Try, withViolations } from './attempts.ts'
@@ -15,8 +15,8 @@ export interface Commenter {
   stamp: Stamp
   /** The address of the comment, if this very try has written it already. */
   postedAt?: string
-  /** Returns the comment's address, if there is one to write. Rejects if GitHub refuses. */
-  post(outcome: Outcome): Promise<string | undefined>
+  /** Returns the comment's address, if there is one to write. Rejects if GitHub refuses. `note` goes under the headline. */
+  post(outcome: Outcome, note?: string): Promise<string | undefined>
 }
 
 /** Reads the gate's earlier comment, since what it remembers belongs in the result. */
@@ -30,14 +30,15 @@ export async function openCommenter(step: Step, pullNumber: number, current: Try
   })
   const stamp = attemptAfter(earlier?.stamp, current)
 
-  async function post(outcome: Outcome): Promise<string | undefined> {
+  async function post(outcome: Outcome, note?: string): Promise<string | undefined> {
     const existing = (await findComment(github, thread, since)) ?? earlier ?? undefined
     if (!existing && !deservesNewComment(step, outcome)) return undefined
     if (await isSuperseded(step, thread, current, existing)) {
       log.info('The pull request has moved on since this commit, so the comment is left as it is.')
       return undefined
     }
-    const text = 'result' in outcome ? renderComment(outcome.result) : renderProblems(outcome.problems, step.root)
+    const report = 'result' in outcome ? renderComment(outcome.result) : renderProblems(outcome.problems, step.root)
+    const text = note === undefined ? report : report.replace('\n', () => `\n${note}\n\n`)
     const before = attemptAfter(existing?.stamp, current)
     const after = 'result' in outcome ? withViolations(before, outcome.result) : before
     return writeComment(github, thread, stamped(step.gate, after, log.redactor().mask(text)), existing)
@@ -49,13 +50,14 @@ export async function openCommenter(step: Step, pullNumber: number, current: Try
 /** An earlier comment is always brought up to date, or it would go on blaming a change that has been mended. */
 function deservesNewComment({ inputs }: Step, outcome: Outcome): boolean {
   if (verdictOf(outcome) !== 'pass') return true
-  return inputs.comment === 'always' && 'result' in outcome && outcome.result.cases.length > 0
+  if (inputs.comment !== 'always' || !('result' in outcome)) return false
+  return outcome.result.cases.length > 0 || outcome.result.suite_changes.some(({ weakens }) => weakens)
 }
 
 async function isSuperseded(step: Step, thread: Thread, current: Try, existing?: OwnComment): Promise<boolean> {
   const isOlderRun = (existing?.stamp?.run_id ?? 0) > current.run_id
   // A merge queue tests a commit of its own, which is never the pull request's head.
   if (step.trigger.proposal?.kind === 'merge_group') return isOlderRun
-  const pull = await readPullRequest(step.github, thread.pullNumber).catch(() => undefined)
-  return pull ? pull.headCommit !== current.commit : isOlderRun
+  const head = await headOf(step.github, thread.pullNumber).catch(() => undefined)
+  return head === undefined ? isOlderRun : head !== current.commit
 }

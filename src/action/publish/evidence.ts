@@ -9,6 +9,7 @@ import { downloadFiles, type StoredArtifact, UnusableArtifact } from '../../gith
 import { storeArtifact } from '../../github/run-artifacts.ts'
 import { createWriter } from '../../redaction/writer.ts'
 import { readResult } from '../../report/read-result.ts'
+import { COMMENT_POLICIES, type Inputs } from '../inputs.ts'
 import { portablePath, type Step } from '../step.ts'
 import type { Outcome } from './outcome.ts'
 import { RESULT_FILE } from './outputs.ts'
@@ -19,6 +20,7 @@ const MAX_RELAYED_MIB = 128
 /** What `mode: comment` needs beside the result. Files are named from the repository's root. */
 const stepSchema = z.object({
   pull_number: z.int().optional(),
+  comment: z.enum(COMMENT_POLICIES).default('always'),
   problems: z
     .array(
       z.object({
@@ -41,6 +43,7 @@ export async function storeEvidence(step: Step, outcome: Outcome): Promise<void>
       : undefined
   createWriter(step.log.redactor()).json(path.join(out, STEP_FILE), {
     pull_number: trigger.proposal?.pullNumber,
+    comment: step.inputs.comment,
     problems,
   } satisfies z.infer<typeof stepSchema>)
   const files = fs.readdirSync(out).filter((name) => name !== BASELINE_FILE && !name.startsWith('.'))
@@ -52,22 +55,22 @@ export async function storeEvidence(step: Step, outcome: Outcome): Promise<void>
 export async function readEvidence(
   step: Step,
   artifact: StoredArtifact,
-): Promise<{ outcome: Outcome; pullNumberHint?: number }> {
+): Promise<{ outcome: Outcome; pullNumberHint?: number; comment: Inputs['comment'] }> {
   const dir = path.join(step.scratch, 'evidence')
   await downloadFiles(step.github, artifact, { names: [RESULT_FILE, STEP_FILE], maxMib: MAX_RELAYED_MIB, dir })
   const stepFile = path.join(dir, STEP_FILE)
   const { data } = stepSchema.safeParse(fs.existsSync(stepFile) && parseJson(fs.readFileSync(stepFile, 'utf8')))
   if (!data) throw new UnusableArtifact(`It holds no sound ${STEP_FILE}.`)
-  const pullNumberHint = data.pull_number
+  const about = { pullNumberHint: data.pull_number, comment: data.comment }
   if (data.problems) {
     const problems = data.problems.map(({ place, ...problem }) => ({
       ...problem,
       place: place && { ...place, file: path.join(step.root, place.file) },
     }))
-    return { outcome: { problems }, pullNumberHint }
+    return { outcome: { problems }, ...about }
   }
   try {
-    return { outcome: { result: readResult(path.join(dir, RESULT_FILE)) }, pullNumberHint }
+    return { outcome: { result: readResult(path.join(dir, RESULT_FILE)) }, ...about }
   } catch (error) {
     if (!(error instanceof UsageError)) throw error
     throw new UnusableArtifact(error.problems.map(({ message }) => message).join(' '))

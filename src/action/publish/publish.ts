@@ -1,21 +1,20 @@
-import fs from 'node:fs'
-import path from 'node:path'
 import { summary } from '@actions/core'
-import { BASELINE_FILE } from '../../baseline/baseline-file.ts'
+import type { Notice } from '../../domain/notice.ts'
 import { messageOf } from '../../domain/problem.ts'
-import { clip, code } from '../../domain/text.ts'
-import { baselineName } from '../../github/artifact-names.ts'
+import type { Result } from '../../domain/result.ts'
+import { code } from '../../domain/text.ts'
 import { faultOf, isForbidden } from '../../github/client.ts'
-import { hasArtifacts, storeArtifact } from '../../github/run-artifacts.ts'
-import { createWriter } from '../../redaction/writer.ts'
+import { artifactFault, hasArtifacts } from '../../github/run-artifacts.ts'
 import { annotationsOf } from '../../report/annotations.ts'
 import { renderProblems, renderSummary } from '../../report/comment/comment.ts'
 import { renderTerminal } from '../../report/terminal.ts'
+import { sentenceOf } from '../../report/words/caveats.ts'
 import type { Step } from '../step.ts'
 import { unlessCancelled } from '../unless-cancelled.ts'
 import { annotateProblems } from './annotate-problems.ts'
 import type { Commenter } from './commenter.ts'
 import { storeEvidence } from './evidence.ts'
+import { keepBaseline } from './keep-baseline.ts'
 import type { Outcome } from './outcome.ts'
 import { setOutputs } from './outputs.ts'
 
@@ -43,30 +42,28 @@ export async function publish(
     async () => commenter?.post(outcome),
     (error) => commentRefusal(step, error),
   )
+  // Before the summary, whose headline says whether it was stored.
+  const { path: baselinePath, loss } = await keepBaseline(step, storesBaseline)
+  if (loss) log.warn(sentenceOf(loss))
   if ('result' in outcome) {
-    await summarise(step, renderSummary(outcome.result))
-    log.info(renderTerminal(outcome.result, { color: false, out }))
+    const told = loss ? withLoss(outcome.result, loss) : outcome.result
+    await summarise(step, renderSummary(told))
+    log.info(renderTerminal(told, { color: false, out }))
     for (const annotation of annotationsOf(outcome.result)) log.annotate(annotation)
   } else {
     await summarise(step, renderProblems(outcome.problems, step.root))
     annotateProblems(outcome.problems, step.root, log)
   }
-  const baselinePath = keepBaselineFile(step)
   setOutputs(outcome, { out, commentUrl, baselinePath })
 
-  const canUpload = hasArtifacts(trigger.serverUrl)
-  if (canUpload && storesBaseline && baselinePath && trigger.branch !== undefined) {
-    const upload = { name: baselineName(step.gate, trigger.branch), dir: out, files: [BASELINE_FILE] }
-    await attempt(
-      () => storeArtifact(upload, trigger.runAttempt),
-      (error) => `The baseline was not stored, so pull requests will use an older one or none: ${uploadFault(error)}`,
-    )
-  }
   // A fork's evidence is what `mode: comment` posts, even when nothing ran.
-  if (canUpload && ('problems' in outcome || outcome.result.cases.length > 0 || trigger.restricted)) {
+  if (
+    hasArtifacts(trigger.serverUrl) &&
+    ('problems' in outcome || outcome.result.cases.length > 0 || trigger.restricted)
+  ) {
     await attempt(
       () => storeEvidence(step, outcome),
-      (error) => `The evidence was not uploaded: ${uploadFault(error)}`,
+      (error) => `The evidence was not uploaded: ${code(artifactFault(error))}`,
     )
   }
   for (const mishap of mishaps) await summarise(step, `\n> ⚠️ ${mishap}\n`)
@@ -88,21 +85,6 @@ function commentRefusal({ trigger }: Step, error: unknown): string {
   return `This token cannot comment, so the verdict is in the job summary. ${remedy}`
 }
 
-function uploadFault(error: unknown): string {
-  return code(clip(messageOf(error).split('\n', 1)[0] ?? '', 300))
-}
-
-/** The path of the baseline that the job recorded, if it did. The `baseline` input's file is brought up to date. */
-function keepBaselineFile({ inputs, host, out, log }: Step): string | undefined {
-  const recorded = path.join(out, BASELINE_FILE)
-  if (!fs.existsSync(recorded)) return undefined
-  if (!inputs.baselineFile) return recorded
-  const file = path.resolve(host.cwd, inputs.baselineFile)
-  try {
-    createWriter(log.redactor()).file(file, fs.readFileSync(recorded, 'utf8'))
-    return file
-  } catch (error) {
-    log.warn(`The baseline could not be written to ${code(inputs.baselineFile)}: ${messageOf(error)}`)
-    return recorded
-  }
+function withLoss(result: Result, loss: Notice): Result {
+  return { ...result, pool: result.pool && { ...result.pool, stored: false }, warnings: [loss, ...result.warnings] }
 }

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises'
-import { type GitHub, PER_PAGE } from '../client.ts'
+import { type GitHub, PER_PAGE, unlessMissing } from '../client.ts'
 import { type Candidate, candidatesOfRun, type Source } from './candidates.ts'
-import { isTrustedRun, type WorkflowRun } from './trust.ts'
+import { BASELINE_EVENTS, type WorkflowRun } from './trust.ts'
 
 const FIRST_POLL_MS = 2000
 const LONGEST_POLL_MS = 30_000
@@ -9,9 +9,11 @@ const MOST_RUNS = 2
 
 /** The latest runs at this commit that may store a baseline, or may have stored one. */
 export async function baselineRunsAt({ api, repo }: GitHub, source: Source, commit: string): Promise<WorkflowRun[]> {
-  const { data } = await api.actions.listWorkflowRunsForRepo({ ...repo, head_sha: commit, per_page: PER_PAGE })
-  return data.workflow_runs
-    .filter((run) => isTrustedRun(run, source.trust, source.branch))
+  const filter = { head_sha: commit, per_page: PER_PAGE }
+  const listing = await unlessMissing(api.actions.listWorkflowRunsForRepo({ ...repo, ...filter }))
+  return (listing?.data.workflow_runs ?? [])
+    .filter((run) => run.head_sha === commit && run.head_branch === source.branch)
+    .filter((run) => BASELINE_EVENTS.includes(run.event) && source.trust.trustsWorkflowOf(run))
     .toSorted((a, b) => b.id - a.id)
     .slice(0, MOST_RUNS)
 }
@@ -29,9 +31,9 @@ export async function awaitBaseline(
     await sleep(Math.min(pollMs, leftMs), undefined, { signal: host.signal })
     leftMs -= pollMs
     // In this order, a run that stores and ends between the two requests is not taken for one that stored nothing.
-    const { data: run } = await api.actions.getWorkflowRun({ ...repo, run_id: runId })
+    const run = await unlessMissing(api.actions.getWorkflowRun({ ...repo, run_id: runId }))
     const stored = await candidatesOfRun(github, source, runId)
-    if (stored.length > 0 || run.status === 'completed') return stored
+    if (stored.length > 0 || !run || run.data.status === 'completed') return stored
   }
   return undefined
 }

@@ -1,5 +1,5 @@
 import type { RestEndpointMethodTypes } from '@octokit/rest'
-import { type GitHub, PER_PAGE } from '../client.ts'
+import { type GitHub, PER_PAGE, unlessMissing } from '../client.ts'
 import type { StoredArtifact } from '../download-files.ts'
 import type { Trust } from './trust.ts'
 
@@ -20,7 +20,7 @@ export interface Source {
 
 export interface Listing {
   candidates: Candidate[]
-  /** False if GitHub has more artifacts of this name than were read. */
+  /** False if GitHub may have more unexpired artifacts of this name than were read. */
   complete: boolean
 }
 
@@ -37,12 +37,17 @@ export async function listCandidates({ api, repo }: GitHub, source: Source, comm
     if (candidatesAmong(artifacts, source).some((candidate) => candidate.commit === commit)) break
     artifacts.push(...(await read(page)).artifacts)
   }
-  return { candidates: candidatesAmong(artifacts, source), complete: artifacts.length >= total }
+  const candidates = candidatesAmong(artifacts, source)
+  // A branch's baselines are all kept equally long, so those before an expired one have expired too.
+  const hasMore = artifacts.length < total && !candidates.some(({ expired }) => expired)
+  return { candidates, complete: !hasMore }
 }
 
 export async function candidatesOfRun({ api, repo }: GitHub, source: Source, runId: number): Promise<Candidate[]> {
-  const { data } = await api.actions.listWorkflowRunArtifacts({ ...repo, run_id: runId, name: source.name })
-  return candidatesAmong(data.artifacts, source)
+  const listing = await unlessMissing(
+    api.actions.listWorkflowRunArtifacts({ ...repo, run_id: runId, name: source.name }),
+  )
+  return candidatesAmong(listing?.data.artifacts ?? [], source)
 }
 
 /** The latest run's come first. A fork's run is stored here too, under any name, and its branch can be `main`. */
@@ -50,7 +55,8 @@ function candidatesAmong(artifacts: Artifact[], { name, branch, trust }: Source)
   return artifacts
     .flatMap(({ workflow_run: run, ...artifact }): Candidate[] => {
       if (artifact.name !== name || run?.id === undefined || !run.head_sha || run.head_branch !== branch) return []
-      if (run.repository_id !== trust.repositoryId || run.head_repository_id !== trust.repositoryId) return []
+      const home = trust.repositoryId ?? run.repository_id
+      if (home === undefined || run.repository_id !== home || run.head_repository_id !== home) return []
       const { id, size_in_bytes, digest, expired } = artifact
       return [{ id, size_in_bytes, digest, expired, runId: run.id, commit: run.head_sha }]
     })

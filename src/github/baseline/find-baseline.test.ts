@@ -22,7 +22,7 @@ async function repositoryWithArtifacts() {
       gate: 'gate',
       commit,
       branches: ['main'],
-      runId: hub.addRun({ event: 'pull_request', commit }).id,
+      ownRun: { id: hub.addRun({ event: 'pull_request', commit }).id },
       workflowFiles: [],
       waitMs: 0,
       async load(artifact) {
@@ -119,4 +119,33 @@ test('a baseline more than a hundred commits back is found by comparing', async 
   store('old')
   store('unrelated', { commit: hub.repo.git('commit-tree', '-m', 'Another root', 'HEAD^{tree}') })
   expect((await find(history(first, 101).at(-1)!)).found?.loaded).toBe('old')
+})
+
+test('a branch inherits the baseline from where it forked, however far both have moved on', async () => {
+  const { hub, first, store, find, history } = await repositoryWithArtifacts()
+  store('inherited')
+  const [fork, ...later] = history(first, 6)
+  for (const commit of later) store('later', { commit })
+  const side = hub.repo.git('commit-tree', '-m', 'Side', '-p', fork, 'HEAD^{tree}')
+  expect((await find(history(side, 100).at(-1)!)).found?.loaded).toBe('inherited')
+  expect(hub.requests.length).toBeLessThanOrEqual(8)
+})
+
+test('hundreds of expired baselines are no baseline, and no doubt', async () => {
+  const { first, store, find } = await repositoryWithArtifacts()
+  for (let count = 0; count < 301; count++) store('').expired = true
+  expect(await find(first)).toEqual({ damaged: [], sawExpired: true, stillRunning: false, exhaustive: true })
+})
+
+test('a run that the API does not know trusts the workflow that the runner names, and no other', async () => {
+  const { first, store, find } = await repositoryWithArtifacts()
+  const id = 1
+  expect(await find(first, { ownRun: { id } })).toMatchObject({ exhaustive: true })
+  store('real')
+  store('nightly', { workflow: 'nightly.yml' })
+  store('fork', { headRepositoryId: FORK_ID })
+  for (const named of [{ workflowPath: '.github/workflows/passband.yml' }, { workflowName: 'passband.yml' }]) {
+    expect((await find(first, { ownRun: { id, ...named } })).found?.loaded).toBe('real')
+  }
+  await expect(find(first, { ownRun: { id } })).rejects.toThrow('no telling')
 })

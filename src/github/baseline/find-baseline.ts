@@ -1,10 +1,10 @@
 import { baselineName } from '../artifact-names.ts'
-import { type GitHub, statusOf } from '../client.ts'
+import { type GitHub, unlessMissing } from '../client.ts'
 import { UnusableArtifact } from '../download-files.ts'
 import { atAncestors } from './ancestry.ts'
 import { awaitBaseline, baselineRunsAt } from './await-runs.ts'
 import { type Candidate, candidatesOfRun, listCandidates, type Listing, type Source } from './candidates.ts'
-import { isTrustedRun, trustOf } from './trust.ts'
+import { BASELINE_EVENTS, type OwnRun, trustOf } from './trust.ts'
 
 /** Each try costs one request or two. */
 const MOST_TRIED = 4
@@ -15,8 +15,8 @@ export interface BaselineQuery<Loaded> {
   commit: string
   /** In order of preference. */
   branches: string[]
-  /** The current run. What its own earlier attempts stored does not count. */
-  runId: number
+  /** What this run's earlier attempts stored does not count. */
+  ownRun: OwnRun
   workflowFiles: string[]
   /** How long to wait for a baseline job that is at work on `commit`. Undefined in a baseline job. */
   waitMs?: number
@@ -42,7 +42,7 @@ export async function findBaseline<Loaded>(
   query: BaselineQuery<Loaded>,
 ): Promise<BaselineSearch<Loaded>> {
   const search: BaselineSearch<Loaded> = { damaged: [], sawExpired: false, stillRunning: false, exhaustive: true }
-  const trust = await trustOf(github, query.runId, query.workflowFiles)
+  const trust = await trustOf(github, query.ownRun, query.workflowFiles)
   for (const branch of new Set(query.branches)) {
     await searchBranch(github, { name: baselineName(query.gate, branch), branch, trust }, query, search)
     if (search.found) break
@@ -60,7 +60,7 @@ async function searchBranch<Loaded>(
   search.exhaustive &&= listing.complete
   const tried = new Set<number>()
   for await (const artifact of nearestFirst(github, source, listing, query, search)) {
-    if (artifact.runId === query.runId || tried.has(artifact.id)) continue
+    if (artifact.runId === query.ownRun.id || tried.has(artifact.id)) continue
     search.sawExpired ||= artifact.expired
     if (artifact.expired) continue
     if (tried.size === MOST_TRIED) {
@@ -85,13 +85,13 @@ async function* nearestFirst(
   github: GitHub,
   source: Source,
   { candidates, complete }: Listing,
-  { commit, waitMs, runId }: BaselineQuery<unknown>,
+  { commit, waitMs, ownRun }: BaselineQuery<unknown>,
   search: BaselineSearch<unknown>,
 ): AsyncIterable<Candidate> {
   yield* candidates.filter((candidate) => candidate.commit === commit)
 
   const runs = waitMs === undefined && complete ? [] : await baselineRunsAt(github, source, commit)
-  for (const run of runs.filter(({ id }) => id !== runId)) {
+  for (const run of runs.filter(({ id }) => id !== ownRun.id)) {
     // It may have stored since the listing was read, or lie beyond the pages that were read.
     const stored = await candidatesOfRun(github, source, run.id)
     yield* stored
@@ -108,17 +108,13 @@ async function* nearestFirst(
 
 async function isFromTrustedRun(
   { api, repo }: GitHub,
-  { trust, branch }: Source,
+  { trust }: Source,
   artifact: Candidate,
   search: BaselineSearch<unknown>,
 ): Promise<boolean> {
-  try {
-    const { data: run } = await api.actions.getWorkflowRun({ ...repo, run_id: artifact.runId })
-    if (isTrustedRun(run, trust, branch)) return true
-    if (isTrustedRun(run, { ...trust, workflowIds: [run.workflow_id] }, branch)) search.otherWorkflow ??= run.path
-    return false
-  } catch (error) {
-    if (statusOf(error) === 404) return false
-    throw error
-  }
+  const run = (await unlessMissing(api.actions.getWorkflowRun({ ...repo, run_id: artifact.runId })))?.data
+  if (!run || !BASELINE_EVENTS.includes(run.event)) return false
+  if (trust.trustsWorkflowOf(run)) return true
+  search.otherWorkflow ??= run.path
+  return false
 }

@@ -29,14 +29,24 @@ test('a stamp survives any case id, and shrinks to keep the comment under the li
   expect(stampOf('gate', body)?.violations[0]).toEqual(many.violations[0])
 })
 
-test.each([TOKENS.person, TOKENS.app])('%s finds its own comment among copies', async (token) => {
+test.each([TOKENS.write, TOKENS.person, TOKENS.app])('%s finds its own comment among copies', async (token) => {
   const { hub, client, openPull } = await hosted({})
   const thread = { gate: 'gate', pullNumber: openPull({}).number }
   hub.addComment(1, 'passer-by', stamped('gate', STAMP, 'Pasted'))
   hub.addComment(1, 'github-actions[bot]', `> ${stamped('gate', STAMP, 'Quoted')}`)
+  hub.addComment(1, 'summariser[bot]', stamped('gate', STAMP, 'Echoed'))
   await post(client(token), thread, 'First')
   await post(client(token), thread, 'Second')
-  expect(hub.comments.map(({ body }) => body.split('\n')[1])).toEqual(['Pasted', 'Quoted', 'Second'])
+  expect(hub.comments.map(({ body }) => body.split('\n')[1])).toEqual(['Pasted', 'Quoted', 'Echoed', 'Second'])
+})
+
+test('a pasted copy does not stop the comment where nothing says who the token is', async () => {
+  const { hub, client, openPull } = await hosted({})
+  const thread = { gate: 'gate', pullNumber: openPull({}).number }
+  hub.addComment(1, 'summariser[bot]', stamped('gate', STAMP, 'Echoed'))
+  hub.faults.set('graphql/viewer', { status: 404 })
+  await post(client(), thread, 'Own')
+  expect(hub.comments.map(({ body }) => body.split('\n')[1])).toEqual(['Echoed', 'Own'])
 })
 
 test('a comment that was deleted meanwhile is posted anew, and so is one that a 5xx lost', async () => {

@@ -1,4 +1,4 @@
-import { type GitHub, isForbidden, PER_PAGE } from '../client.ts'
+import { type GitHub, isForbidden, PER_PAGE, statusOf } from '../client.ts'
 import { markerOf, type Stamp, stampOf } from './stamp.ts'
 
 const WORKFLOW_BOT = 'github-actions[bot]'
@@ -29,18 +29,26 @@ export async function findComment(github: GitHub, thread: Thread, since?: Date):
 
   let own = marked.find(({ user }) => user?.login === WORKFLOW_BOT)
   if (!own) {
-    const login = await ownLogin(github)
-    own = marked.find(({ user }) => (login === undefined ? user?.type === 'Bot' : user?.login === login))
+    const hasBots = marked.some(({ user }) => user?.type === 'Bot')
+    const login = (await personsLogin(github)) ?? (hasBots ? await appsLogin(github) : undefined)
+    own = marked.find(({ user }) => login !== undefined && user?.login === login)
   }
   return own && { id: own.id, url: own.html_url, stamp: stampOf(thread.gate, own.body ?? '') }
 }
 
-/** Undefined for an app's token, which may not ask. */
-async function ownLogin({ api }: GitHub): Promise<string | undefined> {
-  try {
-    return (await api.users.getAuthenticated()).data.login
-  } catch (error) {
-    if (isForbidden(error)) return undefined
-    throw error
-  }
+function personsLogin({ api }: GitHub): Promise<string | undefined> {
+  return api.users.getAuthenticated().then(({ data }) => data.login, unlessRefused)
+}
+
+/** REST does not tell an app who it is. */
+function appsLogin({ api }: GitHub): Promise<string | undefined> {
+  return api
+    .graphql<{ viewer: { login: string } }>('query { viewer { login } }')
+    .then(({ viewer }) => viewer.login, unlessRefused)
+}
+
+/** A passing fault is thrown, since taking it for a refusal would post a second comment. */
+function unlessRefused(error: unknown): undefined {
+  if (isForbidden(error) || statusOf(error) === 401 || statusOf(error) === 404) return undefined
+  throw error
 }

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises'
-import { type GitHub, statusOf } from '../client.ts'
+import { type GitHub, statusOf, unlessMissing } from '../client.ts'
 import { ATTEMPTS, backoffMs } from '../patient-fetch.ts'
 import { findComment, type OwnComment, type Thread } from './find-comment.ts'
 
@@ -10,17 +10,11 @@ export async function writeComment(
   body: string,
   existing: OwnComment | undefined,
 ): Promise<string> {
-  return (existing && (await update(github, existing, body))) ?? create(github, thread, body)
-}
-
-/** Undefined if the comment has been deleted. */
-async function update({ api, repo }: GitHub, { id }: OwnComment, body: string): Promise<string | undefined> {
-  try {
-    return (await api.issues.updateComment({ ...repo, comment_id: id, body })).data.html_url
-  } catch (error) {
-    if (statusOf(error) === 404) return undefined
-    throw error
-  }
+  const { api, repo } = github
+  // It may have been deleted since it was found.
+  const updated =
+    existing && (await unlessMissing(api.issues.updateComment({ ...repo, comment_id: existing.id, body })))
+  return updated ? existing.url : create(github, thread, body)
 }
 
 async function create(github: GitHub, thread: Thread, body: string): Promise<string> {
