@@ -6,7 +6,7 @@ import type { Suite } from '../../domain/suite.ts'
 import { clip, code, listNames } from '../../domain/text.ts'
 import { caseFrom, draftOf } from '../case-file.ts'
 import type { Lab } from '../lab.ts'
-import { OPT_IN, realToolsIn } from '../real-tools.ts'
+import { OPT_IN, realToolsIn, withFailingTools } from '../real-tools.ts'
 import { verdictOf, withOnly } from '../verdicts.ts'
 import { demandsAnswer } from '../written-properties.ts'
 import type { Base, Variation } from './base.ts'
@@ -91,6 +91,7 @@ export class Expedition {
       .flatMap(({ tool_calls = [] }) => tool_calls)
       .filter(({ name }) => Object.hasOwn(testCase.tools, name))
     const firstCalls = calls.filter(({ name }, at) => calls.findIndex((call) => call.name === name) === at)
+    if (calls.length > 0 && this.lab.guard) await this.lab.run(withFailingTools(testCase), 1)
     const documents = testCase.context ?? completed[0]!.context
     const draft = draftOf(testCase, this.suite, ids)
     return invariants.length > 0 ? { case: testCase, draft, invariants, documents, calls: firstCalls } : undefined
@@ -118,7 +119,7 @@ export class Expedition {
     const real = realToolsIn(run, testCase)
     const target = canonicalJson(testCase.target)
     if (real.length === 0 || this.#unsafeTargets.has(target)) return
-    this.#unsafeTargets.set(target, `Its target called ${listNames(real)}, which is not simulated. ${OPT_IN}`)
+    this.#unsafeTargets.set(target, `Its target called ${listNames(real)}, and no simulated tool answered. ${OPT_IN}`)
   }
 
   async #caseOf(variation: Variation): Promise<Case | undefined> {

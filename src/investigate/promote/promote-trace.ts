@@ -56,7 +56,7 @@ export async function promoteTrace(lab: Lab, offender: Offender, options: Promot
     : 'It does not load as it is: `passband validate` says why.'
   if (obstacle) notes.push(`Its failure rate was not measured. ${obstacle}`)
   if (obstacle || !testCase || testCase.target.kind === 'recorded') return promotion
-  return { ...promotion, measured: await measure(lab, testCase, promotion, options.runs) }
+  return { ...promotion, measured: await measure(lab, testCase, promotion, options) }
 }
 
 function regressionCase(offender: Offender, failureClass: FailureClass, suite: Suite): JsonObject {
@@ -125,11 +125,15 @@ async function measure(
   lab: Lab,
   testCase: Case,
   { offender, notes }: Promotion,
-  count: number,
+  options: PromotionOptions,
 ): Promise<Promotion['measured']> {
   const properties = offender.violations.map(({ property }) => property)
   const alone = withOnly(testCase, ...properties.map(({ id }) => id))
-  const runs = await lab.run(alone, count)
+  const runs = await lab.run(alone, 1)
+  const real = options.allowRealTools || offender.origin ? [] : runs.flatMap((run) => realToolsIn(run, testCase))
+  if (real.length > 0)
+    notes.push(`Measuring stopped at the first run, which called the real ${listNames(real)}. ${OPT_IN}`)
+  else runs.push(...(await lab.run(alone, options.runs - 1)))
   const measured = new Map(
     properties.map((property) => [property.id, measuredOf(trialsOf(lab, alone, property, runs))]),
   )

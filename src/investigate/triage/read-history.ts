@@ -49,7 +49,7 @@ async function read(suite: Suite, file: string): Promise<History> {
   return { seed: result.seed, runs }
 }
 
-function pastRunOf({ run, outcomes, context }: JsonObject): PastRun {
+export function pastRunOf({ run, outcomes, context }: JsonObject): PastRun {
   const failed = new Map<string, boolean>()
   for (const [id, outcome] of Object.entries(isObject(outcomes) ? outcomes : {})) {
     if (isObject(outcome) && outcome.status !== 'error') failed.set(id, outcome.status === 'fail')

@@ -1,0 +1,39 @@
+// Plants causes, triggers and defects in the example applications, and counts how often they are found.
+// Usage: npm run bench:investigate -- [--seeds N] [tau-bench's gpt-4o-airline.json]
+import fs from 'node:fs'
+import os from 'node:os'
+import path from 'node:path'
+import { parseArgs } from 'node:util'
+import { bundle } from '../bundle/bundle.mjs'
+import { benchExplore } from './investigate/explore.ts'
+import { benchPromote } from './investigate/promote.ts'
+import { benchShrink } from './investigate/shrink.ts'
+import { benchTriage } from './investigate/triage.ts'
+
+const { values, positionals } = parseArgs({
+  options: { seeds: { type: 'string', default: '50' } },
+  allowPositionals: true,
+})
+const dir = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'passband-bench-')))
+const ignore = (): void => {}
+const host = {
+  cwd: dir,
+  env: { PATH: process.env.PATH },
+  runtimeDir: path.join(dir, 'dist'),
+  signal: new AbortController().signal,
+  now: (): Date => new Date(),
+  info: ignore,
+  warn: ignore,
+  progress: ignore,
+}
+
+try {
+  await bundle(host.runtimeDir, ['child'])
+  const bench = { dir, host, seeds: Array.from({ length: Number(values.seeds) }, (_, index) => index + 1) }
+  const met = [await benchTriage(bench), await benchShrink(bench), await benchExplore(bench)]
+  if (positionals[0]) met.push(await benchPromote(bench, path.resolve(positionals[0])))
+  console.log(met.every(Boolean) ? '\nEvery goal was met.' : '\nA goal was missed.')
+  process.exitCode = met.every(Boolean) ? 0 : 1
+} finally {
+  fs.rmSync(dir, { recursive: true, force: true })
+}
