@@ -9,7 +9,7 @@ import { createWriter } from '../redaction/writer.ts'
 import { type Calibration, CALIBRATION_FILE } from './calibrate/calibration.ts'
 import { findProperty } from './calibrate/find-property.ts'
 import { canFlip, measure } from './calibrate/measure.ts'
-import { requireModelVariables } from './calibrate/model-variables.ts'
+import { requireModelVariables } from '../suite/variables/model-variables.ts'
 import { readLabels } from './calibrate/read-labels.ts'
 import { unwritable } from './job/run-log.ts'
 

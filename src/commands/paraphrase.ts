@@ -16,7 +16,7 @@ import { paraphrasesText, readParaphrases } from '../relations/paraphrase-file.t
 import { paraphrasePrompt } from '../relations/paraphrase-prompt.ts'
 import { paraphraseOptions, spelledOut, wordingOf } from '../relations/paraphrase.ts'
 import { select } from '../suite/select.ts'
-import { requireModelVariables } from './calibrate/model-variables.ts'
+import { requireModelVariables } from '../suite/variables/model-variables.ts'
 import { unwritable } from './job/run-log.ts'
 
 export interface ParaphraseRequest {

@@ -5,7 +5,9 @@ import type { Json } from '../domain/json.ts'
 import type { Notice } from '../domain/notice.ts'
 import type { CheckedRun, Outcome, Run } from '../domain/run.ts'
 import type { Suite } from '../domain/suite.ts'
+import { metricSpec, modelOfClaim } from '../oracles/claims/schema.ts'
 import type { Redactor } from '../redaction/redactor.ts'
+import { requireModelVariables } from '../suite/variables/model-variables.ts'
 import { createCheckQueue, type CheckItem, type OnChecked } from './check-queue.ts'
 import { openChecker } from './check/checker.ts'
 import { followUpsOf } from './follow-ups.ts'
@@ -50,8 +52,14 @@ export function plannedRun(testCase: Case, run: number, jobSeed: number): Planne
   return { case: testCase, run, seed: deriveSeed(jobSeed, testCase.id, run) }
 }
 
+/** No case needs these, since a metric never blocks, so the cases' missing variables do not cover them. */
+function scoringModels({ metrics }: Suite): string[] {
+  return [...new Set(Object.values(metrics).flatMap((metric) => modelOfClaim(metricSpec(metric)) ?? []))]
+}
+
 /** Starts the targets and oracles of these cases. Throws a `UsageError` for what is missing, before any run. */
 export async function openSampler(suite: Suite, cases: Case[], host: Host, options: SamplerOptions): Promise<Sampler> {
+  if (!options.withoutSecrets) requireModelVariables(suite, scoringModels(suite), host)
   const { runner, available } = await openAvailableRunner(suite, cases, host, options)
   const checker = await openChecker(suite, available, host, options).catch(async (error: unknown) => {
     await runner.close()

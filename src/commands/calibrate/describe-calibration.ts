@@ -37,7 +37,7 @@ function between([low, high]: Interval, show = percent): string {
 
 function agreementRows(calibration: Calibration): Row[] {
   const { items, agreed, agreement, kappa, kappa_interval: interval, labelled, min_agreement: least } = calibration
-  const fixed = (value: number): string => value.toFixed(2)
+  const fixed = (value: number): string => value.toFixed(2).replace('-0.00', '0.00')
   return [
     ['agreement', `${percent(agreement)} (${agreed}/${items}), ${between(calibration.agreement_interval)}`],
     ...calibration.kinds.map((row): Row => [`  ${clip(row.kind, 30)}`, `${row.agreed}/${row.items}`]),

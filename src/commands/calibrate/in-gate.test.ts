@@ -89,3 +89,12 @@ test("a hosted judge's unset key is named before the first run", async () => {
   const { code, log } = await app.job('run')
   expect([code, log]).toEqual([2, expect.stringContaining('`OPENAI_API_KEY` is not set')])
 })
+
+test('so is the key of a model that only scores a metric', async () => {
+  const app = await judgedApp()
+  const required = [rated('p', 'contains', { value: 'good' })]
+  const metrics = { tone: { judge: 'Tone?' } }
+  app.write({ 'passband.yml': { ...app.suite({ api_key: '${SCORE_KEY}' }), required_properties: required, metrics } })
+  const { code, log } = await app.job('run')
+  expect([code, log]).toEqual([2, expect.stringContaining('`SCORE_KEY` is not set')])
+})

@@ -12,7 +12,7 @@ import type { Prepared } from '../job/prepare.ts'
 import { type Calibrated, type Calibration, verdictOn } from './calibration.ts'
 import type { Subject } from './find-property.ts'
 import { canFlip, flipsInLabels, measure } from './measure.ts'
-import { requireModelVariables, unsetModelVariables } from './model-variables.ts'
+import { requireModelVariables, unsetModelVariables } from '../../suite/variables/model-variables.ts'
 import { type Labelled, readLabels } from './read-labels.ts'
 
 const MOST_SHOWN = 5

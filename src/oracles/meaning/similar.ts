@@ -31,7 +31,8 @@ export const similar = defineOracle({
   name: 'similar',
   summary: 'the cosine similarity to a reference is at least `min`',
   options,
-  cost: 'model',
+  // Not `model`, which is skipped after a violation: embeddings are cheap, and a mean must cover every run.
+  cost: 'process',
   models: ({ model }) => [model],
   inspect: ({ model }, suite) => unfitModel(model, 'embeddings', suite),
   async prepare({ model }, context) {

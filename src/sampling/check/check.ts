@@ -113,11 +113,11 @@ export class Check implements Task {
   }
 
   #found(found: Found): void {
-    const { property, oracleCost } = this.rule
+    const { property, oracle, oracleCost } = this.rule
     if ('bounded' in found && found.bounded && !property.forbidden) this.#watch.bounded(property.id, found.bounded)
     if ('asked' in found && found.asked && isInvariant(property))
       this.#watch.judged(property.id, found.asked, found.matches)
-    this.#end(outcomeOf(found, property.forbidden, oracleCost === 'model'), true)
+    this.#end(outcomeOf(found, property.forbidden, oracleCost === 'model' || oracle.models !== undefined), true)
   }
 
   #end(outcome: Outcome, isFinding = false): void {

@@ -4,14 +4,22 @@ import { isInvariant, isRated } from '../../domain/property.ts'
 import type { Suite } from '../../domain/suite.ts'
 import { code, listNames } from '../../domain/text.ts'
 import { valueAt } from '../../files/entry.ts'
+import { modelWarnings } from '../../models/model-warnings.ts'
 
 type Warning = Suite['warnings'][number]
 
 /** What a sound suite allows, but its author is unlikely to mean. */
 export function suiteWarnings(suite: Suite): Warning[] {
-  return [twinSlices, unusedProperties, unguardedCases, singleRuns, idleFloors, idleWaivers, writtenKeys].flatMap(
-    (find) => find(suite),
-  )
+  return [
+    twinSlices,
+    unusedProperties,
+    unguardedCases,
+    singleRuns,
+    idleFloors,
+    idleWaivers,
+    writtenKeys,
+    doubtfulModels,
+  ].flatMap((find) => find(suite))
 }
 
 function twinSlices({ cases }: Suite): Warning[] {
@@ -98,4 +106,8 @@ function writtenKeys({ written }: Suite): Warning[] {
       message: `The key of the model ${code(name)} is written out in the suite file.`,
       remedy: 'Revoke it, and read the new one from a variable: `api_key: ${NAME}`.',
     }))
+}
+
+function doubtfulModels(suite: Suite): Warning[] {
+  return Object.keys(suite.models).length > 0 ? modelWarnings(suite, suite.cases) : []
 }

@@ -4,7 +4,7 @@ import { type Problem, UsageError } from '../../domain/problem.ts'
 import type { Suite } from '../../domain/suite.ts'
 import { code } from '../../domain/text.ts'
 import { usualKeyVariable } from '../../models/endpoint.ts'
-import { fillVariables } from '../../suite/variables/fill-variables.ts'
+import { fillVariables } from './fill-variables.ts'
 
 /** The variables that these entries of `models` need, and that are unset. The target's do not matter here. */
 export function unsetModelVariables(suite: Suite, names: string[], { env }: Host): Problem[] {
