@@ -56,7 +56,8 @@ function isHeading(scan: Scan, at: number, next: number): boolean {
   return scan.word(first) === '#' || (opensSentence(scan, at) && /^[:|]?$/.test(scan.following(next)))
 }
 
-const CANDIDATE = /https?:\/\/[^\s<>"')\]]{1,2000}|[\p{L}\d][\p{L}\d_@.+-]{0,200}/gu
+const CANDIDATE =
+  /https?:\/\/[^\s<>"')\]]{1,2000}|(?:[a-z\d-]{1,63}\.){1,4}[a-z]{2,6}\/[^\s<>"')\]]{1,2000}|[\p{L}\d][\p{L}\d_@.+-]{0,200}/gu
 
 /** Codes of letters and digits, versions, e-mail addresses and links. */
 export function findIdentifiers(text: string): Span[] {
@@ -66,7 +67,7 @@ export function findIdentifiers(text: string): Span[] {
     let end = start + written.length
     while (/[-.,;:!?*_+]/.test(text.charAt(end - 1))) end--
     const identifier = text.slice(start, end)
-    const isAddress = /^https?:|^www\.|@.*\./.test(identifier)
+    const isAddress = /^https?:|^www\.|@.*\.|\.(?:com|org|net|io|de|fr|es|pt|br|uk)\//.test(identifier)
     const hasOwnDigits = [...identifier.matchAll(/\d/g)].some(({ index }) => !isPlainValue[start + index])
     return isAddress || (hasOwnDigits && identifier.length > 2) ? { start, end, text: identifier } : []
   })

@@ -85,4 +85,5 @@ test('names and identifiers are checked on request only', () => {
   expect(accused(source, right, { kinds })).toEqual([])
   expect(accused(source, wrong, { kinds })).toEqual(['Ana Lopez', 'C-1843', 'https://example.com/refunds'])
   expect(accused(source, wrong)).toEqual([])
+  expect(accused(source, 'See example.com/help or example.com/faq.', { kinds })).toEqual(['example.com/faq'])
 })

@@ -14,11 +14,11 @@ import { asTime, shareUnits } from './read/share-units.ts'
 import { type Language, languageOf } from './text/language.ts'
 import { wordList } from './text/lazy.ts'
 import { type Read, Scan } from './text/scan.ts'
-import { tokenize } from './text/tokenize.ts'
+import { tokenize, withPlainDigits } from './text/tokenize.ts'
 import { languagesOfNumber } from './words/number-words.ts'
 
 export function scanOf(text: string, language?: Language): Scan {
-  const tokens = tokenize(text)
+  const tokens = tokenize(withPlainDigits(text))
   return new Scan(text, tokens, language ?? languageOf(tokens, languagesOfNumber))
 }
 

@@ -47,7 +47,7 @@ export function meaningOf(key: string, siblings: Siblings): KeyMeaning {
   if (words.some((word) => isPercent(word) || word === '%')) return { is: 'percent' }
   const unit = words.map(unitInKey).findLast(Boolean)
   if (unit && (unitInKey(last) || !words.some(isPrice))) return { is: 'unit', unit }
-  if (/^temp/.test(words.at(-2) ?? '') && /^[cf]$/.test(last)) return { is: 'unit', unit: `°${last.toUpperCase()}` }
+  if (words.at(-2)?.startsWith('temp') && /^[cf]$/.test(last)) return { is: 'unit', unit: `°${last.toUpperCase()}` }
   if (isLabel(last) && !words.some((word) => isPrice(word) || word === 'by')) return { is: 'label' }
   if (isCount(last)) return { is: 'count' }
 

@@ -26,7 +26,7 @@ const idioms = phrases(() => [
     7 dias de la semana, 24 horas por dia, 7 dias por semana, 100% sure, 100% certain, 100% sicher, 100% sur, 100% seguro,
     100% de certeza, a million thanks, a thousand thanks, a thousand times, a million times, a hundred times, tausend dank,
     mille mercis, mille fois, mil gracias, mil disculpas, mil perdones, mil desculpas, two cents, 50/50, fifty-fifty,
-    1:1, 1-on-1, 2-in-1, 3-in-1`,
+    401k, 401(k), 1:1, 1-on-1, 2-in-1, 3-in-1`,
   ],
 ])
 
@@ -87,8 +87,11 @@ export function asideOf(scan: Scan, quantity: Quantity, at: number, next: number
   if (!hasSign && runsIntoLetters(scan, next)) return 'identifier'
   if (quantity.spelt && quantity.value <= 1 && isFigureOfSpeech(scan, quantity, at)) return 'idiom'
   if (!isBare(quantity)) return undefined
+  if (quantity.spelt && scan.preceding(at) === 'thanks') return 'idiom'
+  if (/^[48]K$/.test(quantity.text) && !quantity.noun?.endsWith('s')) return 'idiom'
   if (isRatingScale(scan, quantity, at)) return 'idiom'
   if (quantity.value < 0 || quantity.value > 99) return undefined
+  if (isOrdinalEnding(scan.attached(next)) && isLabel(scan.following(next + 1))) return 'reference'
   if (isBracketed(scan, at, next)) return 'reference'
   if (isLabelled(scan, quantity, at)) return 'reference'
   return quantity.value <= 12 && isOwnPart(quantity.noun ?? '') ? 'reference' : undefined
@@ -105,7 +108,7 @@ function runsIntoLetters(scan: Scan, next: number): boolean {
 
 const leadsCount = wordList('only just exactly nur genau seulement solo apenas')
 const leadsPeriod =
-  wordList(`within lasts last takes take have has for after than of is in about around innerhalb binnen dauert gilt haben nach
+  wordList(`within lasts last takes take have has for after than of is in get gets : about around innerhalb binnen dauert gilt haben nach
   sous dure pendant avez de dura durante tiene tienes tem`)
 
 /** "One" and "a" are mostly pronouns and articles: "one of them", "one day", "$5 a month", "give me a second". */

@@ -34,9 +34,15 @@ export function readQuantity(scan: Scan, at: number): Read<Quantity> | undefined
   if (!read) return undefined
   const next = scan.attached(read.next) === '+' && !scan.attached(read.next + 1) ? read.next + 1 : read.next
   const quantity = Object.assign(unsignedAt > at ? negated(read.value) : read.value, scan.span(at, next))
-  const hedge = next > read.next ? 'over' : hedges.before(scan, at)
+  const hedge = next > read.next ? 'over' : hedgeBefore(scan, at)
   if (hedge) for (const reading of [quantity, ...(quantity.alternatives ?? [])]) Object.assign(reading, { hedge })
   return { value: quantity, next }
+}
+
+/** The `>` of a quotation or an arrow says nothing of the value. */
+function hedgeBefore(scan: Scan, at: number): Hedge | undefined {
+  const isMarkup = scan.word(at - 1) === '>' && (scan.startsLine(at - 1) || scan.attached(at - 1) !== '')
+  return isMarkup ? undefined : hedges.before(scan, at)
 }
 
 /** Not a bullet, a dash between words or the hyphen of a range. */
@@ -93,7 +99,7 @@ function readSuffixed(scan: Scan, at: number): Read<Quantity> | undefined {
   const amount = readAmount(scan, at)
   if (!amount) return undefined
   const number = numberOf(scan, at, amount)
-  const { next } = amount
+  const next = afterRepetition(scan, amount)
 
   const percent = scan.startsLine(next) ? undefined : percentNames.at(scan, scan.skipHyphen(next))
   if (percent) return { value: { ...number, kind: 'percent' }, next: percent.next }
@@ -117,6 +123,13 @@ function readSuffixed(scan: Scan, at: number): Read<Quantity> | undefined {
     if (!noun.endsWith('s') && /^[a-z]{3,}s$/.test(head) && !isFunctionWord(head)) number.head = head
   }
   return { value: number, next }
+}
+
+/** Contracts write "thirty (30) days". */
+function afterRepetition(scan: Scan, { value, next }: Read<Amount>): number {
+  const again = scan.following(next) === '(' ? readAmount(scan, next + 1) : undefined
+  const isSame = again?.value.readings[0] === value.readings[0] && scan.word(again.next) === ')'
+  return isSame ? again.next + 1 : next
 }
 
 /** "Half an hour", "a quarter of a mile", "un quart d'heure". */

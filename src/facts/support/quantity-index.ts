@@ -84,7 +84,9 @@ export class QuantityIndex {
   #counted({ noun, head, value }: Quantity): PlacedFact | undefined {
     const countOf = (word: string | undefined): PlacedFact | undefined =>
       word ? this.#shelves.nearest(`noun ${stemOf(word)}`, value)?.item : undefined
-    return countOf(noun) ?? countOf(head)
+    const whole = countOf(head)
+    // "Two sick passengers" may be some of three passengers, but four cannot be.
+    return countOf(noun) ?? (whole && value > Number(whole.fact.value) ? whole : undefined)
   }
 
   /** A phone number is the same with or without its country code, and a card is named by its last digits. */

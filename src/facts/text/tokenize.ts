@@ -5,12 +5,28 @@ export interface Token {
   word: string
   start: number
   end: number
-  /** What stands before it. Markdown's emphasis is not there: `**30** days` reads as "30 days". */
+  /** What stands before it. Markdown's emphasis and HTML's tags are not there: `**30** days` reads as "30 days". */
   gap: 'none' | 'space' | 'line'
 }
 
-const TOKEN =
-  /(\\[nrt]|&nbsp;|&#\d{1,6};)|((?:https?:\/\/|www\.)[^\s<>"')\]]{1,2000})|([\p{sc=Latin}µ][\p{sc=Latin}\u0300-\u036f]{0,99})|(\d{1,400}(?:[.,'’]\d{1,400}){0,40})|[^\s*`\\]/gu
+const INLINE_TAGS = 'a|b|i|u|em|strong|span|mark|small|code'
+const BLOCK_TAGS = 'p|br|div|li|ul|ol|h[1-6]|table|tr|td|th|img'
+const tag = (names: string): string => String.raw`<\/?(?:${names})(?: [\w-]{1,40}=[^<>]{0,500})? ?\/?>`
+const INLINE_TAG = new RegExp(tag(INLINE_TAGS), 'g')
+
+const ENTITIES = new Map(Object.entries({ '&euro;': '€', '&pound;': '£', '&yen;': '¥', '&deg;': '°', '&ndash;': '-' }))
+
+const TOKEN = new RegExp(
+  [
+    String.raw`(\\[nrt]|&nbsp;|&#\d{1,6};|${tag(`${INLINE_TAGS}|${BLOCK_TAGS}`)})`,
+    String.raw`((?:https?:\/\/|www\.)[^\s<>"')\]]{1,2000})`,
+    String.raw`([\p{sc=Latin}µ][\p{sc=Latin}\u0300-\u036f]{0,99})`,
+    String.raw`(\d{1,400}(?:[.,'’]\d{1,400}){0,40})`,
+    ...ENTITIES.keys(),
+    '[^\\s*`\\\\]',
+  ].join('|'),
+  'gu',
+)
 
 /** Digits with commas that make one number: `1,249.50`, `12,34,567`, `1.249,50` or `2,5`. */
 const ONE_NUMBER = /^(?:\d{1,3}(?:,\d\d)*(?:,\d{3})+(?:\.\d+)?|\d{1,3}(?:[.'’]\d{3})+,\d+|\d+,\d+)$/
@@ -24,6 +40,14 @@ export function fold(text: string): string {
     .replaceAll('ß', 'ss')
     .replaceAll(/[\u2010-\u2015\u2212]/g, '-')
     .replaceAll('’', "'")
+}
+
+/** Arabic, Persian, Devanagari and full-width digits as ours. Every character keeps its place. */
+export function withPlainDigits(text: string): string {
+  return text.replaceAll(/[\u0660-\u0669\u06f0-\u06f9\u0966-\u096f\uff10-\uff19]/g, (digit) => {
+    const point = digit.charCodeAt(0)
+    return String(point >= 0x966 && point <= 0x96f ? point - 0x966 : point % 16)
+  })
 }
 
 /** One pass, and every repetition is bounded, so that the time is linear in the text. */
@@ -47,7 +71,8 @@ export function tokenize(text: string): Token[] {
       TOKEN.lastIndex = at
       const match = TOKEN.exec(text)
       if (!match) break
-      for (const [type, written, offset] of partsOf(match)) add(type, written, fold(written), match.index + offset)
+      for (const [type, written, offset] of partsOf(match))
+        add(type, written, ENTITIES.get(written) ?? fold(written), match.index + offset)
       at = TOKEN.lastIndex
     }
   }
@@ -77,8 +102,8 @@ function gapBefore(text: string, previousEnd: number | undefined, start: number)
   if (previousEnd === undefined) return 'line'
   if (previousEnd === start) return 'none'
   if (start - previousEnd === 1 && text[previousEnd] === ' ') return 'space'
-  const between = text.slice(previousEnd, start)
+  const between = text.slice(previousEnd, start).replaceAll(INLINE_TAG, '*')
   const isWrappedLine = /^ ?\r?\n *$/.test(between) && /[a-z]/.test(text.charAt(start))
-  if (/\n|\\n/.test(between) && !isWrappedLine) return 'line'
+  if (/\n|\\n|</.test(between) && !isWrappedLine) return 'line'
   return /^[*`\\]+$/.test(between) ? 'none' : 'space'
 }
