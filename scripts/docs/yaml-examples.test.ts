@@ -1,10 +1,11 @@
 // A YAML block is a workflow or some of its steps, or else a suite, a case or a part of one. A block that is another
-// kind of file says so after its language: `yaml other`, or `yaml file=NAME`.
+// kind of file says so after its language: `yaml other`, or `yaml file=NAME`. A rubric starts with its name, as a
+// comment: `# rubrics/NAME`.
 import fs from 'node:fs'
 import path from 'node:path'
 import { Ajv } from 'ajv'
 import { expect, test } from 'vitest'
-import { ROOT } from '#testing/files'
+import { folder, ROOT } from '#testing/files'
 import { blocksOf, PAGES, placeOf } from '#testing/pages'
 import { isObject } from '../../src/domain/json.ts'
 import { messageOf } from '../../src/domain/problem.ts'
@@ -13,6 +14,7 @@ import { templateIssues, templatesIn } from '../../src/expressions/template.ts'
 import { parseDocuments } from '../../src/files/parse-documents.ts'
 import { issuesOf } from '../../src/files/zod-issues.ts'
 import { oracleNamed } from '../../src/oracles/list.ts'
+import { rubricIssues } from '../../src/oracles/meaning/rubric.ts'
 import { RUN_NAMES } from '../../src/oracles/names.ts'
 import { expressionOptions } from '../../src/oracles/property-options.ts'
 import { suiteJsonSchema } from '../../src/suite/json-schema.ts'
@@ -22,7 +24,7 @@ const WORKFLOW_KEYS = ['on', 'jobs', 'steps', 'uses', 'permissions', 'with', 'ru
 const OTHER_FILE = /\bother\b|file=(?!passband)/
 
 const { definitions, ...suite } = suiteJsonSchema() as any
-const partOf = ({ required: _, anyOf: __, ...schema }: any) => schema
+const partOf = (schema: any) => ({ ...schema, required: undefined, anyOf: undefined })
 const ajv = new Ajv({ strict: false, validateFormats: false, inlineRefs: false, code: { optimize: false } })
 ajv.addSchema({
   $id: 'parts',
@@ -86,6 +88,8 @@ async function stepMistakes(workflow: any) {
 }
 
 async function mistakesIn(text: string) {
+  if (text.startsWith('# rubrics/'))
+    return (await rubricIssues('rubric.yml', folder({ 'rubric.yml': text }))).map(({ message }) => message)
   try {
     const values = (await parseDocuments('example.yml', text)).map(({ value }) => value ?? [])
     const keys = values.flat().flatMap((value) => Object.keys(value as object))
@@ -108,6 +112,7 @@ test.each(PAGES)('the YAML in %s is valid', async (page) => {
 
 test.each([
   'gate: { alfa: 0.01 }',
+  '# rubrics/fee.yml\nquestoin: Is it?',
   'targets: { module: agent.ts }',
   '{ id: a, input: 1, tier: nightly }',
   'required_properties: [{ id: a, oracle: contains, value: x }]',

@@ -61,7 +61,7 @@ function javascriptFunction(source: string): string {
   const definition = `async function assertion(output, context) {\n${body}\n}`
   try {
     // This compiles the code, and runs none of it.
-    void new vm.Script(`'use strict'\n${definition}`)
+    vm.compileFunction(`'use strict'\n${definition}`)
   } catch (error) {
     throw new Unconvertible(`Its code does not compile: ${messageOf(error)}.`, 'Write it as a `custom` oracle.')
   }
