@@ -10,6 +10,7 @@ jobs:
   comment:
     if: github.event.workflow_run.event == 'pull_request'
     runs-on: ubuntu-latest
+    timeout-minutes: 10
     permissions: { actions: read, pull-requests: write }
     steps:
       - uses: OWNER/passband@v1

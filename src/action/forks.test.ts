@@ -65,16 +65,20 @@ test('`mode: comment` takes only validated data from the artifact', async () => 
   expect(hub.comments[0].body).not.toMatch(/Ready-made|other\/place/)
 })
 
-test("`mode: comment` follows the first step's `comment`, and posts a regression that a label accepted", async () => {
+test("`mode: comment` follows the first step's `comment`, posts an accepted regression, and yields to a later attempt", async () => {
   const { hub, action, openPull, after, rerun } = await shopWithBaseline()
   const pull = openPull(REGRESSING, { fork: true })
   pull.labels.push('accepted')
   const event = pull.run()
   await action(event, { 'accept-label': 'accepted', comment: 'on-failure' })
-  expect([(await action(after(event), RELAY, noCheckout())).code, hub.comments]).toEqual([0, []])
+  const firstEnded = after(event)
+  expect([(await action(firstEnded, RELAY, noCheckout())).code, hub.comments]).toEqual([0, []])
   await action(rerun(event), { 'accept-label': 'accepted' })
   await action(after(event), RELAY, noCheckout())
-  expect(hub.comments.map(({ body }) => body)).toEqual([expect.stringContaining('Accepted by the label')])
+  expect(hub.comments.map(({ body }) => body)).toEqual([expect.stringMatching(/Accepted by the label[^]*attempt 2/)])
+
+  const late = await action(firstEnded, RELAY, noCheckout())
+  expect([late.code, late.requests]).toEqual([0, expect.not.arrayContaining(['issues/update-comment'])])
 })
 
 test.each([{ fork: true }, { actor: 'dependabot[bot]' }])(

@@ -32,6 +32,7 @@ test('a violation is commented, summarised, annotated and uploaded before it fai
 
   const evidence = artifacts('evidence').at(-1)!
   expect(Object.keys(filesOf(evidence))).toEqual(expect.arrayContaining(['result.json', 'runs.jsonl', 'report.html']))
+  expect(step.summary).toContain(`/actions/runs/${evidence.run.id}/artifacts/${evidence.id})`)
   expect((Date.parse(evidence.expiresAt!) - Date.now()) / 86_400_000).toBeCloseTo(3, 0)
   expect(artifacts('baseline')).toHaveLength(1)
   expect(apiRequests(step.requests).length).toBeLessThanOrEqual(15)

@@ -17,6 +17,9 @@ test('shards that start together and their merge decide as one job does, and onl
   const whole = await action(event, { comment: 'never' })
   expect([merged.result.seed, merged.result.slices]).toEqual([whole.result.seed, whole.result.slices])
   expect(whole.summary).toContain('its own "key"')
+
+  const onBase = await action(event, { mode: 'merge' }, { workspace: hub.repo.shallowClone(hub.repo.first) })
+  expect([onBase.outputs.verdict, onBase.log]).toEqual(['error', expect.stringContaining('is the base branch')])
 })
 
 test('a missing shard is an error, and a re-run of it joins the others on their baseline', async () => {

@@ -30,25 +30,26 @@ export function artifactFault(error: unknown): string {
   return clip(messageOf(error).split('\n', 1)[0] ?? '', 300)
 }
 
-/** False if the run has an artifact of this name already. */
-export async function uploadArtifact({ name, dir, files, retentionDays }: Upload): Promise<boolean> {
+/** Returns the artifact's id, or undefined if the run has one of this name already. */
+export async function uploadArtifact({ name, dir, files, retentionDays }: Upload): Promise<number | undefined> {
   const paths = files.map((file) => path.join(dir, file))
   try {
-    await (await client()).uploadArtifact(name, paths, dir, { retentionDays })
-    return true
+    const { id = 0 } = await (await client()).uploadArtifact(name, paths, dir, { retentionDays })
+    return id
   } catch (error) {
-    if (messageOf(error).includes('(409)')) return false
+    if (messageOf(error).includes('(409)')) return undefined
     throw error
   }
 }
 
 /** Like `uploadArtifact`, but a later attempt takes the place of what an earlier one left. */
-export async function storeArtifact(upload: Upload, attempt: number): Promise<void> {
-  if (await uploadArtifact(upload)) return
-  if (attempt > 1) {
+export async function storeArtifact(upload: Upload, attempt: number): Promise<number> {
+  let id = await uploadArtifact(upload)
+  if (id === undefined && attempt > 1) {
     await (await client()).deleteArtifact(upload.name)
-    if (await uploadArtifact(upload)) return
+    id = await uploadArtifact(upload)
   }
+  if (id !== undefined) return id
   throw new Error('Another step of this run used the name. Give each use of one suite its own "key".')
 }
 

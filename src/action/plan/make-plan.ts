@@ -1,13 +1,11 @@
-import type { Notice } from '../../domain/notice.ts'
 import type { Changes } from '../../domain/selection.ts'
 import type { Suite } from '../../domain/suite.ts'
-import { code } from '../../domain/text.ts'
-import { BASELINE_EVENTS } from '../../github/baseline/trust.ts'
 import { changedPaths } from '../../github/changed-paths.ts'
-import { headCommit, headContains } from '../../processes/git.ts'
+import { headCommit } from '../../processes/git.ts'
 import { select } from '../../suite/select.ts'
 import type { Step } from '../step.ts'
 import type { Proposal } from '../trigger.ts'
+import { notStored, obstacleToStoring } from './checkout.ts'
 import { baselineFromFile } from './load-baseline.ts'
 import { type Lookup, lookUpBaseline } from './look-up-baseline.ts'
 import { mayEditSuite } from './may-edit-suite.ts'
@@ -37,10 +35,7 @@ async function planCommit(step: Step): Promise<Planned> {
   const { inputs, trigger } = step
   const obstacle = inputs.mode === 'check' ? undefined : await obstacleToStoring(step)
   const job = inputs.mode === 'baseline' || (inputs.mode !== 'check' && !obstacle) ? 'baseline' : 'check'
-  const warnings: Notice[] = []
-  if (obstacle && !inputs.baselineFile) {
-    warnings.push({ kind: 'not_stored', message: `No baseline is stored, because ${obstacle}.` })
-  }
+  const warnings = obstacle && !inputs.baselineFile ? [notStored(obstacle)] : []
   // What is checked out is not a branch's tip, so no stored artifact is a pool to build on.
   if (job === 'baseline' && obstacle) {
     const baseline = inputs.baselineFile ? baselineFromFile(step, inputs.baselineFile, job) : undefined
@@ -61,15 +56,6 @@ async function planCommit(step: Step): Promise<Planned> {
 
 function pushedChanges({ github, trigger, host }: Step, since: string): Promise<Changes> {
   return changedPaths(github, { from: since, to: trigger.commit }, host.cwd)
-}
-
-/** Pull requests take an artifact for the baseline of its run's branch and commit, so it must be that. */
-async function obstacleToStoring({ trigger, host }: Step): Promise<string | undefined> {
-  if (!BASELINE_EVENTS.includes(trigger.event)) return `the event is ${code(trigger.event)}`
-  if (trigger.branch === undefined) return 'this run is not of a branch'
-  const head = await headCommit(host.cwd)
-  if (head === undefined || head === trigger.commit || (await headContains(trigger.commit, host.cwd))) return undefined
-  return 'the checkout is not the commit that started this run'
 }
 
 function complete(draft: Draft, { baseline, artifact, warnings, reasons }: Lookup): Planned {

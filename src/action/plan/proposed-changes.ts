@@ -1,12 +1,11 @@
 import type { Notice } from '../../domain/notice.ts'
-import { UsageError } from '../../domain/problem.ts'
 import type { Changes } from '../../domain/selection.ts'
-import { code } from '../../domain/text.ts'
 import { changedPaths } from '../../github/changed-paths.ts'
 import { mergeBaseOf, parentsByApi } from '../../github/commits.ts'
-import { currentBranch, headCommit, headContains, mergeBaseIn, parentsOf } from '../../processes/git.ts'
+import { mergeBaseIn, parentsOf } from '../../processes/git.ts'
 import type { Step } from '../step.ts'
 import type { Proposal } from '../trigger.ts'
+import { OTHER_CHECKOUT, testedCommit } from './checkout.ts'
 
 export interface ProposedChanges {
   /** The commit that the checkout differs from by `changes` alone. */
@@ -29,32 +28,6 @@ export async function proposedChanges(step: Step, proposal: Proposal): Promise<P
   const pull = kind === 'pull_request' && pullNumber !== undefined ? { number: pullNumber, headCommit } : undefined
   const changes = await changedPaths(github, { from: baseCommit, to: tested, pull }, host.cwd)
   return { baseCommit, changes, warnings: [] }
-}
-
-const OTHER_CHECKOUT: Notice = {
-  kind: 'other_checkout',
-  message: 'The checkout is not the commit that started this run, so the verdict may be about other code.',
-  remedy: 'Leave `ref` out of the checkout step.',
-}
-
-/** The run's commit or the pull request's head, whichever is checked out. */
-async function testedCommit({ trigger, host }: Step, proposal: Proposal): Promise<string | undefined> {
-  // Without git, the checkout step unpacks an archive of the run's commit.
-  const head = (await headCommit(host.cwd)) ?? trigger.commit
-  const known = [trigger.commit, proposal.headCommit]
-  if (known.includes(head)) return head
-  // An earlier step may have committed on top.
-  for (const commit of known) if (await headContains(commit, host.cwd)) return commit
-  const branch = await currentBranch(host.cwd)
-  const isOn = (name: string | undefined): boolean => name !== undefined && name === branch
-  const isBase = head === proposal.baseCommit || isOn(proposal.baseBranch)
-  if (isBase || (isOn(trigger.defaultBranch) && !isOn(proposal.headBranch))) {
-    throw new UsageError({
-      message: `The checkout is the ${isBase ? 'base' : 'default'} branch, so the change would pass without being tested.`,
-      remedy: `Leave ${code('ref')} out of the checkout step.`,
-    })
-  }
-  return undefined
 }
 
 async function baseOf({ github, host }: Step, proposal: Proposal, tested: string): Promise<string> {

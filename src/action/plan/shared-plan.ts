@@ -10,6 +10,7 @@ import { createWriter } from '../../redaction/writer.ts'
 import { handOver } from '../hand-over.ts'
 import type { Step } from '../step.ts'
 import { unreachable } from './baseline-notices.ts'
+import { forOwnCheckout } from './checkout.ts'
 import { baselineFromArtifact, baselineFromFile } from './load-baseline.ts'
 import { makePlan } from './make-plan.ts'
 import { type Plan, type Planned, planSchema } from './plan.ts'
@@ -59,7 +60,7 @@ function planAmong(step: Step, artifacts: RunArtifact[]): RunArtifact | undefine
 }
 
 async function follow(step: Step, stored: RunArtifact, own?: Planned): Promise<Planned> {
-  const plan = await readPlan(step, stored)
+  const plan = await forOwnCheckout(step, await readPlan(step, stored))
   const { baselineFile } = step.inputs
   if (own && own.plan.artifact?.id === plan.artifact?.id) return { plan, baseline: own.baseline }
   if (baselineFile) return { plan, baseline: baselineFromFile(step, baselineFile, plan.job) }

@@ -34,7 +34,7 @@ export async function openCommenter(step: Step, pullNumber: number, current: Try
     const existing = (await findComment(github, thread, since)) ?? earlier ?? undefined
     if (!existing && !deservesNewComment(step, outcome)) return undefined
     if (await isSuperseded(step, thread, current, existing)) {
-      log.info('The pull request has moved on since this commit, so the comment is left as it is.')
+      log.info("A later commit or attempt has taken this one's place, so the comment is left as it is.")
       return undefined
     }
     const report = 'result' in outcome ? renderComment(outcome.result) : renderProblems(outcome.problems, step.root)
@@ -55,7 +55,10 @@ function deservesNewComment({ inputs }: Step, outcome: Outcome): boolean {
 }
 
 async function isSuperseded(step: Step, thread: Thread, current: Try, existing?: OwnComment): Promise<boolean> {
-  const isOlderRun = (existing?.stamp?.run_id ?? 0) > current.run_id
+  const { run_id: runId = 0, run_attempt: runAttempt = 0 } = existing?.stamp ?? {}
+  // Jobs of `mode: comment` can end in any order.
+  if (runId === current.run_id && runAttempt > current.run_attempt) return true
+  const isOlderRun = runId > current.run_id
   // A merge queue tests a commit of its own, which is never the pull request's head.
   if (step.trigger.proposal?.kind === 'merge_group') return isOlderRun
   const head = await headOf(step.github, thread.pullNumber).catch(() => undefined)

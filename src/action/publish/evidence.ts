@@ -11,6 +11,7 @@ import { createWriter } from '../../redaction/writer.ts'
 import { readResult } from '../../report/read-result.ts'
 import { COMMENT_POLICIES, type Inputs } from '../inputs.ts'
 import { portablePath, type Step } from '../step.ts'
+import { runUrl } from '../trigger.ts'
 import type { Outcome } from './outcome.ts'
 import { RESULT_FILE } from './outputs.ts'
 
@@ -32,7 +33,8 @@ const stepSchema = z.object({
     .optional(),
 })
 
-export async function storeEvidence(step: Step, outcome: Outcome): Promise<void> {
+/** Returns the address that it is downloaded from. */
+export async function storeEvidence(step: Step, outcome: Outcome): Promise<string> {
   const { trigger, out } = step
   const problems =
     'problems' in outcome
@@ -48,7 +50,8 @@ export async function storeEvidence(step: Step, outcome: Outcome): Promise<void>
   } satisfies z.infer<typeof stepSchema>)
   const files = fs.readdirSync(out).filter((name) => name !== BASELINE_FILE && !name.startsWith('.'))
   const name = evidenceName(step.gate, trigger.runAttempt)
-  await storeArtifact({ name, dir: out, files, retentionDays: step.inputs.retentionDays }, trigger.runAttempt)
+  const upload = { name, dir: out, files, retentionDays: step.inputs.retentionDays }
+  return `${runUrl(trigger, trigger.runId)}/artifacts/${await storeArtifact(upload, trigger.runAttempt)}`
 }
 
 /** A fork can put anything into its artifact. Only data is taken from it, never its rendered reports. */

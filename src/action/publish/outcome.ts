@@ -12,12 +12,20 @@ export function verdictOf(outcome: Outcome): Verdict {
   return 'result' in outcome ? outcome.result.verdict : 'error'
 }
 
+/** Redacted here, since a secret that a report has cut through is no longer found. */
 export function problemsOf(error: unknown, log: Log): Problem[] {
-  if (error instanceof UsageError) return error.problems
+  const redacted = (text: string): string => log.redactor().text(text)
+  if (error instanceof UsageError) {
+    return error.problems.map((problem) => ({
+      ...problem,
+      message: redacted(problem.message),
+      remedy: redacted(problem.remedy),
+    }))
+  }
   if (error instanceof Error && error.stack) log.info(error.stack)
   return [
     {
-      message: `Passband stopped unexpectedly: ${code(messageOf(error))}.`,
+      message: `Passband stopped unexpectedly: ${code(redacted(messageOf(error)))}.`,
       remedy: "Run the job again. If this happens again, report it as a bug, with the job's log.",
     },
   ]

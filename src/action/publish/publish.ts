@@ -61,10 +61,14 @@ export async function publish(
     hasArtifacts(trigger.serverUrl) &&
     ('problems' in outcome || outcome.result.cases.length > 0 || trigger.restricted)
   ) {
-    await attempt(
+    const url = await attempt(
       () => storeEvidence(step, outcome),
       (error) => `The evidence was not uploaded: ${code(artifactFault(error))}`,
     )
+    if (url && 'result' in outcome) {
+      log.info(`The full report is in ${url}`)
+      await summarise(step, `\n[Download the full report](${url}), and open \`report.html\` in it.\n`)
+    }
   }
   for (const mishap of mishaps) await summarise(step, `\n> ⚠️ ${mishap}\n`)
 }

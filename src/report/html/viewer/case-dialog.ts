@@ -101,6 +101,16 @@ export function createCaseDialog(dom: Dom, data: ViewerData, panelOf: typeof run
     return { list, panel, select }
   }
 
+  /** A run that violates an invariant comes before one that only lowers a rate. */
+  function mostTelling(view: CaseView): number {
+    const violated = view.checks.filter((check) => check[3]?.endsWith('violation')).map(([at]) => data.properties[at])
+    const failing = (counts: (property: string) => boolean): number | undefined =>
+      view.runs?.find(({ findings }) => findings?.some(({ status, property }) => status === 'fail' && counts(property)))
+        ?.run
+    const first = Math.max(1, view.outcomes.search(/[fe]/) + 1)
+    return failing((property) => violated.includes(property)) ?? failing(() => true) ?? first
+  }
+
   return (view, run) => {
     const tabs = runTabs(view)
     const matrix = checks(view)
@@ -111,8 +121,7 @@ export function createCaseDialog(dom: Dom, data: ViewerData, panelOf: typeof run
       h('div', { class: 'sheet' }, header(view), matrix, ...view.commands.map(command), tabs.list, tabs.panel),
     )
     if (!dialog.open) dialog.showModal()
-    const failing = view.runs?.find(({ findings }) => findings?.some(({ status }) => status === 'fail'))
-    tabs.select(run ?? failing?.run ?? Math.max(1, view.outcomes.search(/[fe]/) + 1))
+    tabs.select(run ?? mostTelling(view))
     history.replaceState(null, '', `#${new URLSearchParams({ case: view.id }).toString()}`)
   }
 }

@@ -38,6 +38,19 @@ export function showCaseGrid({ h, cells }: Dom, data: ViewerData, openCase: Open
     return terms.every((term) => textOf(view).includes(term))
   }
 
+  function searchTerms(): string[] {
+    return search.value.toLowerCase().split(/\s+/).filter(Boolean)
+  }
+
+  /** The run that made the filters show this case, if only some of its runs did. */
+  function soughtRun(view: CaseView): number | undefined {
+    const failedAt = property?.value ? (outcomesOf(view)?.search(/[fe]/) ?? -1) : -1
+    if (failedAt >= 0) return failedAt + 1
+    const terms = searchTerms()
+    const found = view.runs?.filter((run) => terms.every((term) => wordsIn(run).toLowerCase().includes(term)))
+    return found?.length === view.runs?.length ? undefined : found?.[0]?.run
+  }
+
   function row(view: CaseView): HTMLElement {
     const outcomes = outcomesOf(view) ?? ''
     const passed = outcomes.replaceAll(/[^p]/g, '').length
@@ -57,7 +70,7 @@ export function showCaseGrid({ h, cells }: Dom, data: ViewerData, openCase: Open
     )
     element.addEventListener('click', ({ target }) => {
       const run = target instanceof HTMLElement ? target.dataset.run : undefined
-      openCase(view, run ? Number(run) : undefined)
+      openCase(view, run ? Number(run) : soughtRun(view))
     })
     return element
   }
@@ -71,7 +84,7 @@ export function showCaseGrid({ h, cells }: Dom, data: ViewerData, openCase: Open
   }
 
   function filter(): void {
-    const terms = search.value.toLowerCase().split(/\s+/).filter(Boolean)
+    const terms = searchTerms()
     matches = data.cases.filter((view) => isShown(view, terms))
     rows.replaceChildren()
     showPage()
