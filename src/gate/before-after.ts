@@ -111,7 +111,8 @@ function hintOf(failures: readonly BeforeAfter[]): Notice[] {
   if (failures.length < FEWEST_FOR_A_HINT) return []
   const inWording = failures.filter(({ differs_in, allowed }) => differs_in === 'wording' && allowed).length
   const inSubstance = failures.filter(({ differs_in, allowed }) => differs_in !== 'wording' && !allowed).length
-  const among = (count: number): string => `In ${formatCount(count)} of the ${failures.length} cases that fell furthest`
+  const among = (count: number): string =>
+    `In ${count === failures.length ? 'all' : formatCount(count)} of the ${failures.length} cases that fell furthest`
   if (inWording >= CLUSTER_SHARE * failures.length) {
     return [
       {

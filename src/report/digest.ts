@@ -137,6 +137,8 @@ function movedCases(
   result: Result,
 ): Pick<Digest, 'regressedCases' | 'newlyFailing' | 'improvedCases' | 'otherFailures'> {
   const violated = new Set(result.violations.map((row) => `${row.case_id}\n${row.property}`))
+  // These are never tested, so nothing can be said of chance, however often they fail.
+  const unenforced = new Set(result.properties.filter((row) => !row.enforced).map((row) => row.id))
   const regressedCases: Check[] = []
   const newlyFailing: Check[] = []
   const improvedCases: Check[] = []
@@ -146,7 +148,7 @@ function movedCases(
       if (counts.status === 'improved') improvedCases.push({ row, property, counts })
       else if (counts.passed === counts.runs || violated.has(`${row.id}\n${property}`)) continue
       else if (counts.status === 'regressed') regressedCases.push({ row, property, counts })
-      else if (counts.newly_fails) newlyFailing.push({ row, property, counts })
+      else if (counts.newly_fails && !unenforced.has(property)) newlyFailing.push({ row, property, counts })
       else otherFailures.push({ row, property, counts })
     }
   }

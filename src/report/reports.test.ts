@@ -39,6 +39,14 @@ describe('the terminal', () => {
     }
   })
 
+  test('the comment does not put down to chance the failures of a property that is never tested', () => {
+    const failing = counts('ffff', { newly_fails: true, baseline: { passed: 20, runs: 20 }, finding: FEE_FINDING })
+    const result = cleanResult({ cases: [aCaseRow('a', { trial: failing })] })
+    result.properties.push({ ...result.properties[0]!, id: 'trial', enforced: false })
+    expect(renderComment(result)).toContain('1 case with failures that were not compared, or are not enforced')
+    expect(renderComment(result)).not.toContain('rule out chance')
+  })
+
   test('has colour only on request', () => {
     expect(plain('blocked')).not.toContain('\u001B')
     expect(renderTerminal(blockedResult(), { color: true, out: 'out' })).toContain('\u001B[31m')

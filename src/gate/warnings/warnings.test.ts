@@ -38,6 +38,19 @@ describe('the baseline', () => {
   })
 })
 
+test('a test that closed early is pointed out if the runs that others ordered show a drop', () => {
+  const both = cases(10, () => ({ properties: [aProperty(), aProperty({ id: 'polite' })] }))
+  const job = (correct: string) => ({
+    cases: both,
+    base: () => ({ correct: passes(20), polite: passes(20) }),
+    head: () => ({ correct, polite: fails(10) }),
+  })
+  expect(warningsOf(job(passes(2) + fails(8)))).toContainEqual(
+    expect.objectContaining({ kind: 'closed_early', message: expect.stringContaining('`correct` in the slice `all`') }),
+  )
+  expect([...kinds(job(passes(10))), ...kinds(job(fails(10)))]).not.toContain('closed_early')
+})
+
 test('a slice is called underpowered only when all of it ran', () => {
   const all = cases(12, (i) => ({ slices: [i === 0 ? 'tiny' : 'large'] }))
   expect(warningsOf({ cases: all })).toMatchObject([

@@ -2,6 +2,7 @@ import { ALL } from '../../domain/case.ts'
 import type { SliceRow } from '../../domain/decision.ts'
 import type { Notice } from '../../domain/notice.ts'
 import { listNames, plural } from '../../domain/text.ts'
+import { atMost } from '../../stats/at-most.ts'
 import { detectableDrop } from '../../stats/detectable-drop.ts'
 import { firstRuns, mostRuns } from '../planned-runs.ts'
 import { isOpen, read } from '../rate-test.ts'
@@ -14,6 +15,7 @@ export function weakEvidence(standing: Standing, ending: Ending, slices: readonl
   if (standing.job === 'baseline') return ending.budgetEnded ? [unfilledPool()] : []
   return [
     ...(ending.budgetEnded ? budgetEnded(standing) : []),
+    ...closedEarly(standing, slices),
     ...smallDrops(standing, slices),
     ...underpowered(standing, slices),
     ...unguardedDefects(standing),
@@ -38,6 +40,22 @@ function budgetEnded({ tallies, family }: Standing): Notice[] {
       kind: 'budget_ended',
       message: `The budget ended with ${plural(open, 'test')} still open, so a regression there is not ruled out.`,
       remedy: 'Raise `budget`. `passband run --dry-run` shows the runs and the cost.',
+    },
+  ]
+}
+
+/** Other tests may order more runs of a closed test's cases, and those can show a drop that its first runs hid. */
+function closedEarly({ suite }: Standing, slices: readonly SliceRow[]): Notice[] {
+  const rows = slices.filter(({ enforced, status, p_value, level, difference }) => {
+    if (!enforced || status !== 'steady' || p_value === null || level === null || !difference) return false
+    return atMost(p_value, level) && atMost(suite.gate.min_drop, -difference.value)
+  })
+  if (rows.length === 0) return []
+  return [
+    {
+      kind: 'closed_early',
+      message: `The test of ${testNames(rows)} closed after its early runs, but all the runs together show a significant drop.`,
+      remedy: 'Treat it as a regression. With `runs` equal to `max_runs`, no test closes early.',
     },
   ]
 }

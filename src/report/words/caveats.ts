@@ -8,6 +8,7 @@ import { dollars, name } from './figures.ts'
 const ABOUT_BASELINE = /baseline|fingerprint/
 /** Other warnings after which the verdict says less than it seems to. */
 const CAVEAT_KINDS = new Set([
+  'closed_early',
   'underpowered',
   'budget_ended',
   'cached_runs',
