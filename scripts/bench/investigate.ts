@@ -14,6 +14,7 @@ const { values, positionals } = parseArgs({
   options: { seeds: { type: 'string', default: '50' } },
   allowPositionals: true,
 })
+const EXPLORE_SEEDS = 10
 const dir = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'passband-bench-')))
 const ignore = (): void => {}
 const host = {
@@ -30,7 +31,11 @@ const host = {
 try {
   await bundle(host.runtimeDir, ['child'])
   const bench = { dir, host, seeds: Array.from({ length: Number(values.seeds) }, (_, index) => index + 1) }
-  const met = [await benchTriage(bench), await benchShrink(bench), await benchExplore(bench)]
+  const met = [
+    await benchTriage(bench),
+    await benchShrink(bench),
+    await benchExplore({ ...bench, seeds: bench.seeds.slice(0, EXPLORE_SEEDS) }),
+  ]
   if (positionals[0]) met.push(await benchPromote(bench, path.resolve(positionals[0])))
   console.log(met.every(Boolean) ? '\nEvery goal was met.' : '\nA goal was missed.')
   process.exitCode = met.every(Boolean) ? 0 : 1

@@ -20,7 +20,7 @@ export async function tell({ lines, files, effort, exitCode }: Investigation, te
   const { effortLine, stopNotice } = await import('../investigate/phrases.ts')
   const short = (file: string): string => shortPath(file, terminal.host.cwd)
   const written = files.map(({ file, spared }) => {
-    const why = spared ? `, since ${short(spared)} is yours or has been edited` : ''
+    const why = spared ? `, since ${short(spared)} is yours, edited or part of the suite` : ''
     return `Wrote ${short(file)}${why}.`
   })
   const stopped = effort.stopped ? [stopNotice(effort.stopped)] : []

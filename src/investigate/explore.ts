@@ -49,7 +49,7 @@ export async function explore(suite: Suite, options: ExploreOptions, host: Host)
     for (const [testCase, obstacle] of obstacles) if (obstacle) expedition.skip(testCase, obstacle)
     const { findings, customersProblem } = await exploreCases(expedition, cases, customers)
     const found = findings.filter(({ written }) => written).map((finding) => caseOf(lab, finding))
-    const files = found.length > 0 ? [writeOutput(out, 'explored.yml', caseFileText(found), lab.redactor)] : []
+    const files = found.length > 0 ? [writeOutput(out, 'explored.yml', caseFileText(found), lab)] : []
     const lines = describeExploration(expedition, findings)
     if (customersProblem)
       lines.push('', lab.redactor.text(`The customers could not all be played. ${customersProblem}`))

@@ -95,7 +95,7 @@ function store(lab: Lab, shrunk: Shrunk, about: { testCase: Case; property: Prop
     seed: effort.seed,
   })
   const comment = effort.stopped ? [...summary, stopNotice(effort.stopped)] : summary
-  const file = writeOutput(about.out, 'shrunk.yml', caseFileText([{ written, comment }]), redactor)
+  const file = writeOutput(about.out, 'shrunk.yml', caseFileText([{ written, comment }]), lab)
 
   const failure = (label: string, { evidence, failed }: Measured): string[] =>
     evidence && failed > 0 ? [`${label}: ${clip(redactor.text(evidence), 300)}`] : []

@@ -35,7 +35,7 @@ export async function triage(suite: Suite, options: TriageOptions, host: Host): 
 
   return withLab({ suite, cases, host }, { seed: options.seed, budgetRuns }, async (lab) => {
     const found = await triageCase(lab, testCase, { runs, history })
-    const file = writeOutput(out, 'triage.json', `${JSON.stringify(found, undefined, 2)}\n`, lab.redactor)
+    const file = writeOutput(out, 'triage.json', `${JSON.stringify(found, undefined, 2)}\n`, lab)
     return { lines: describeTriage(found), files: [file], effort: found.effort, exitCode: found.cause ? 0 : 3 }
   })
 }

@@ -4,6 +4,7 @@ import path from 'node:path'
 import { unwritable } from '../commands/job/run-log.ts'
 import { isObject, type JsonObject, parseJson } from '../domain/json.ts'
 import { UsageError } from '../domain/problem.ts'
+import type { Suite } from '../domain/suite.ts'
 import type { Redactor } from '../redaction/redactor.ts'
 import { createWriter } from '../redaction/writer.ts'
 
@@ -16,15 +17,24 @@ export interface Written {
   spared?: string
 }
 
-/** Writes a file in `out`. It replaces only an earlier output that is unedited, and otherwise takes the next free name. */
-export function writeOutput(out: string, name: string, text: string, redactor: Redactor): Written {
+interface Study {
+  redactor: Redactor
+  suite: Pick<Suite, 'cases'>
+}
+
+/**
+ * Writes a file in `out`. It replaces only an earlier output that is unedited and no part of the suite, and otherwise
+ * takes the next free name.
+ */
+export function writeOutput(out: string, name: string, text: string, { redactor, suite }: Study): Written {
   const writer = createWriter(redactor)
   const usual = path.join(out, name)
+  const inUse = new Set(suite.cases.flatMap(({ place, files }) => [place.file, ...files]))
   try {
     const digests = readDigests(out)
     const { name: stem, ext } = path.parse(name)
     let file = usual
-    for (let copy = 2; !isFree(file, digests); copy++) file = path.join(out, `${stem}-${copy}${ext}`)
+    for (let copy = 2; inUse.has(file) || !isFree(file, digests); copy++) file = path.join(out, `${stem}-${copy}${ext}`)
     writer.file(file, text)
     writer.json(path.join(out, DIGESTS_FILE), { ...digests, [path.basename(file)]: digestOf(file) })
     return file === usual ? { file } : { file, spared: usual }

@@ -1,4 +1,4 @@
-import { asText, canonicalJson, isObject, type JsonObject } from '../../domain/json.ts'
+import { asText, canonicalJson, isObject, type JsonObject, parseJson } from '../../domain/json.ts'
 import type { ToolCall } from '../../domain/reply.ts'
 
 /** Simulated tools that answer as these calls were answered. A call with other arguments gets the tool's first result. */
@@ -24,7 +24,7 @@ function frozen(calls: ToolCall[]): JsonObject {
   )
   const usual = answers.find((answer) => 'result' in answer) ?? { result: null }
   const isImplied = (call: ToolCall): boolean =>
-    answerOf(call).result === usual.result && !rules.some((other) => other !== call && covers(other, call))
+    !differ([answerOf(call), usual]) && !rules.some((other) => other !== call && covers(other, call))
   return {
     when: rules.filter((call) => !isImplied(call)).map((call) => ({ args: call.arguments, ...answerOf(call) })),
     ...usual,
@@ -40,7 +40,9 @@ function covers(general: ToolCall, call: ToolCall): boolean {
 }
 
 function answerOf({ result = null, error }: ToolCall): JsonObject {
-  if (error === undefined) return { result }
+  // A conversation holds a result as the text that the model was sent. The tool itself returned the data.
+  const parsed = typeof result === 'string' ? parseJson(result) : undefined
+  if (error === undefined) return { result: typeof parsed === 'object' && parsed !== null ? parsed : result }
   const told = isObject(error) ? (error.message ?? error) : error === true ? (result ?? 'The call failed.') : error
   return { fault: 'error', message: asText(told) }
 }

@@ -8,7 +8,7 @@ import { describePromotion } from './describe-promotions.ts'
 import type { Promotion } from './promote-trace.ts'
 
 const ONLY_RECORDED =
-  'Its target is `recorded`, so it runs the trace itself, and fails until it gets a live target. No rate can be measured.'
+  'Its target is `recorded`, so it runs the trace itself, and fails until it gets a live target. Keep that file with the case.'
 
 /** Writes `promoted.yml` and, for the cases that have no live target, the traces that they run. */
 export function storePromotions(lab: Lab, promotions: Promotion[], out: string): Written[] {
@@ -16,7 +16,7 @@ export function storePromotions(lab: Lab, promotions: Promotion[], out: string):
   const lines = recorded.map(
     ({ id, offender, redactor }) => `${JSON.stringify({ ...redactor.value(offender.trace.run), case_id: id })}\n`,
   )
-  const traces = recorded.length > 0 ? [writeOutput(out, 'promoted.jsonl', lines.join(''), lab.redactor)] : []
+  const traces = recorded.length > 0 ? [writeOutput(out, 'promoted.jsonl', lines.join(''), lab)] : []
   for (const promotion of recorded) {
     promotion.written.target = { recorded: path.relative(lab.suite.dir, traces[0]!.file).replaceAll(path.sep, '/') }
     promotion.notes.push(ONLY_RECORDED)
@@ -27,7 +27,7 @@ export function storePromotions(lab: Lab, promotions: Promotion[], out: string):
     written: finished(promotion, lab.seed),
     comment: [...describePromotion(promotion), ...(stopped ? [stopNotice(stopped)] : [])],
   }))
-  return [writeOutput(out, 'promoted.yml', caseFileText(cases), lab.redactor), ...traces]
+  return [writeOutput(out, 'promoted.yml', caseFileText(cases), lab), ...traces]
 }
 
 function finished({ written, offender, failureClass, measured, redactor }: Promotion, seed: number): JsonObject {

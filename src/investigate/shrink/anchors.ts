@@ -1,5 +1,5 @@
 import type { Case } from '../../domain/case.ts'
-import type { Json } from '../../domain/json.ts'
+import { asText, type Json } from '../../domain/json.ts'
 import type { Property } from '../../domain/property.ts'
 import { optionsOf } from '../options-of.ts'
 import { nodesIn, textsIn } from '../texts.ts'
@@ -15,7 +15,9 @@ export interface Anchors {
 
 export function anchorsOf(testCase: Case, property: Property): Anchors {
   const { options, tools } = optionsOf(testCase, property)
-  const sought = property.forbidden ? [] : [options.value, options.args, options.documents]
+  // A whole reply that must equal a word is a label, which the application need not have read anywhere.
+  const isLabel = property.oracle === 'equals' && !/\d/.test(asText(options.value))
+  const sought = property.forbidden || isLabel ? [] : [options.value, options.args, options.documents]
   const phrases = sought
     .flatMap((value) => [...nodesIn(value)])
     .flatMap(({ value }) => (typeof value === 'string' || typeof value === 'number' ? String(value) : []))

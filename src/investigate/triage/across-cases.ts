@@ -1,6 +1,6 @@
 import { code, plural } from '../../domain/text.ts'
 import { pValue } from '../../report/words/figures.ts'
-import { median, quantile } from '../../stats/describe.ts'
+import { mean, quantile } from '../../stats/describe.ts'
 import type { Lab } from '../lab.ts'
 import { ofRuns, quoted } from '../phrases.ts'
 import { associations } from './association.ts'
@@ -78,11 +78,17 @@ export function acrossCases({ suite, redactor }: Lab, symptom: Symptom, history:
   return { name: NAME, made: true, p_value: best.p, result: `${counts} (${test}).`, found }
 }
 
-/** The cases that fail more than is usual. The cut looks at no feature, so the test stays exact. */
+/**
+ * Parts the cases at the count of failures that sets them furthest apart (Otsu's rule, on square roots, which evens out
+ * the noise of counts). The cut looks at no feature, so the test stays exact.
+ */
 function divide(failures: number[], depth: number): { failing: boolean[]; words: string } {
-  const [usual, most] = [median(failures), failures.reduce((a, b) => Math.max(a, b))]
-  const least = failures.reduce((a, b) => Math.min(a, b))
-  const cut = Math.floor((Math.min(usual, least + (most - least) / 4) + Math.min(most, quantile(failures, 0.95))) / 2)
+  function spreadAt(cut: number): number {
+    const below = failures.filter((count) => count <= cut).map(Math.sqrt)
+    const above = failures.filter((count) => count > cut).map(Math.sqrt)
+    return above.length === 0 ? 0 : below.length * above.length * (mean(above) - mean(below)) ** 2
+  }
+  const cut = [...new Set(failures)].reduce((best, other) => (spreadAt(other) > spreadAt(best) ? other : best))
   const words = cut === 0 ? 'failed' : `failed over ${cut} of ${plural(depth, 'run')}`
   return { failing: failures.map((count) => count > cut), words }
 }
