@@ -4,7 +4,7 @@ import fs from 'node:fs'
 import os from 'node:os'
 import path from 'node:path'
 import { parseArgs } from 'node:util'
-import { bundle } from '../bundle/bundle.mjs'
+
 import { benchExplore } from './investigate/explore.ts'
 import { benchPromote } from './investigate/promote.ts'
 import { benchShrink } from './investigate/shrink.ts'
@@ -29,6 +29,8 @@ const host = {
 }
 
 try {
+  const bundler = new URL('../bundle/bundle.mjs', import.meta.url).href
+  const { bundle } = (await import(bundler)) as { bundle: (dir: string, entries: string[]) => Promise<void> }
   await bundle(host.runtimeDir, ['child'])
   const bench = { dir, host, seeds: Array.from({ length: Number(values.seeds) }, (_, index) => index + 1) }
   const met = [

@@ -130,3 +130,20 @@ test.skipIf(process.platform === 'win32')('Ctrl-C on the command leaves the best
   expect([job.code, job.read('shrunk.yml').match(/id: d\d/g)?.length]).toEqual([130, 4])
   expect(job.log).toContain('It was interrupted, so this is the best result so far.')
 })
+
+test('retrieved documents are frozen first, if the application takes those that it is handed', async () => {
+  const answer = `({ output: ${has('d6')} ? 'wrong' : 'fine', context })`
+  const written = { required_properties: IS_FINE }
+  const heeding = await studied(`({ context = ${JSON.stringify(PAGES)} }) => ${answer}`, written)
+  expect((await shrunk(heeding)).ids).toEqual(['d6'])
+  const ignoring = await studied(`() => { const context = ${JSON.stringify(PAGES)}; return ${answer} }`, written)
+  expect((await shrunk(ignoring)).ids).toBeUndefined()
+})
+
+test('a case that fails far more often once it is cut down is pointed out', async () => {
+  const study = await studied(
+    `({ context, seed }) => context.length === 0 || draw(seed) < 0.3 ? 'wrong' : 'fine'`,
+    WITH_PAGES,
+  )
+  expect((await shrunk(study)).text).toContain('it may now fail for another reason')
+})

@@ -3,25 +3,25 @@ import type { Host } from '../domain/host.ts'
 import { isObject } from '../domain/json.ts'
 import { UsageError } from '../domain/problem.ts'
 import type { Property } from '../domain/property.ts'
+import type { CheckedRun } from '../domain/run.ts'
 import type { Suite } from '../domain/suite.ts'
 import { clip, code, listNames, plural } from '../domain/text.ts'
 import { percent } from '../report/words/figures.ts'
 import { upperBound } from '../stats/intervals.ts'
-import { caseFileText, freeId, withMetadata } from './case-file.ts'
+import { caseFileText, freeId, withMetadata, withRunsFor } from './case-file.ts'
 import { findCase, findProperty } from './find-case.ts'
 import type { Investigation, InvestigationOptions } from './investigation.ts'
 import { budgetRunsOf, type Lab, withLab } from './lab.ts'
 import { describeShrunk } from './shrink/describe-shrunk.ts'
+import { freezeDocuments } from './shrink/freeze-documents.ts'
 import { shrinkCase, type Shrunk } from './shrink/shrink-case.ts'
-import { type Measured, measuredOf, type Trial, trialsOf, unitOf } from './trials.ts'
+import { type Measured, measuredOf, trialsOf, unitOf } from './trials.ts'
 import { withOnly } from './verdicts.ts'
 import { stopNotice } from './phrases.ts'
 import { requireWritable, writeOutput } from './write-output.ts'
-import { demandsAnswer } from './written-properties.ts'
 
 const USUAL_BUDGET_RUNS = 2000
-const RUNS_TO_CHOOSE = 20
-const NEVER_PASSES = 'It now fails in every run. Check that it still asks for what the property looks for.'
+const FIRST_RUNS = 20
 
 export interface ShrinkOptions extends InvestigationOptions {
   caseId: string
@@ -39,10 +39,17 @@ export async function shrink(suite: Suite, options: ShrinkOptions, host: Host): 
   const budgetRuns = budgetRunsOf(suite, options.budget, USUAL_BUDGET_RUNS)
 
   return withLab({ suite, cases: [testCase], host }, { seed: options.seed, budgetRuns }, async (lab) => {
-    const { property, trials } = named ? { property: named, trials: [] } : await mostFailing(lab, testCase)
+    const runs = await lab.run(testCase, Math.min(FIRST_RUNS, Math.ceil(lab.runsLeft / 4)))
+    const property = named ?? mostFailing(lab, testCase, runs)
     const id = freeId(`${testCase.id}_shrunk`, new Set(suite.cases.map((other) => other.id)))
+    const about = { testCase, property, out: options.out }
+
+    const frozen = await freezeDocuments(lab, testCase, property, runs)
+    const ofFrozen = frozen && (await shrinkCase(lab, { case: frozen, property, id }))
+    if (ofFrozen && 'written' in ofFrozen) return store(lab, ofFrozen, { ...about, frozen: true })
+    const trials = trialsOf(lab, testCase, property, runs)
     const shrunk = await shrinkCase(lab, { case: testCase, property, id, trials })
-    if ('written' in shrunk) return store(lab, shrunk, { testCase, property, out: options.out })
+    if ('written' in shrunk) return store(lab, shrunk, about)
     const lines = [lab.redactor.text(didNotFail(shrunk.before, property)), 'Nothing was written.']
     return { lines, files: [], effort: lab.effort, exitCode: 3 }
   })
@@ -60,14 +67,12 @@ function requireLive({ id, target, environment, place }: Case): void {
   })
 }
 
-async function mostFailing(lab: Lab, testCase: Case): Promise<{ property: Property; trials: Trial[] }> {
-  const runs = await lab.run(testCase, Math.min(RUNS_TO_CHOOSE, Math.ceil(lab.runsLeft / 4)))
-  const all = testCase.properties.map((property) => ({ property, trials: trialsOf(lab, testCase, property, runs) }))
-  const weight = ({ property, trials }: (typeof all)[number]): number => {
-    const { failed, runs: decided } = measuredOf(trials)
+function mostFailing(lab: Lab, testCase: Case, runs: CheckedRun[]): Property {
+  function weight(property: Property): number {
+    const { failed, runs: decided } = measuredOf(trialsOf(lab, testCase, property, runs))
     return failed === 0 ? 0 : failed / decided + Number(property.enforce)
   }
-  return all.reduce((best, other) => (weight(other) > weight(best) ? other : best))
+  return testCase.properties.reduce((best, other) => (weight(other) > weight(best) ? other : best))
 }
 
 function didNotFail({ runs, errors, evidence }: Measured, property: Property): string {
@@ -78,14 +83,17 @@ function didNotFail({ runs, errors, evidence }: Measured, property: Property): s
   return `${code(property.id)} held in all ${plural(runs, unit)}, ${bound}.${broken}`
 }
 
-function store(lab: Lab, shrunk: Shrunk, about: { testCase: Case; property: Property; out: string }): Investigation {
+function store(
+  lab: Lab,
+  shrunk: Shrunk,
+  about: { testCase: Case; property: Property; out: string; frozen?: boolean },
+): Investigation {
   const { testCase, property } = about
   const { effort, redactor } = lab
   const { before, after } = shrunk
-  const summary = [`Shrunk from ${code(testCase.id)}.`, ...describeShrunk(shrunk, property)].map((line) =>
-    redactor.text(line),
-  )
-  const written = withMetadata(shrunk.written, 'shrunk', {
+  const origin = `Shrunk from ${code(testCase.id)}${about.frozen ? ', with the documents that a failing run retrieved' : ''}.`
+  const summary = [origin, ...describeShrunk(shrunk, property)].map((line) => redactor.text(line))
+  const written = withMetadata(withRunsFor(shrunk.written, after, testCase.sampling_policy.runs), 'shrunk', {
     from: testCase.id,
     property: property.id,
     before: { failed: before.failed, runs: before.runs },
@@ -104,13 +112,8 @@ function store(lab: Lab, shrunk: Shrunk, about: { testCase: Case; property: Prop
     ...failure('The failure before', before),
     ...failure('The failure after', after),
     ...limitsOf(testCase, shrunk),
-    ...(lostItsPoint(shrunk) && demandsAnswer(property, lab.suite) ? [NEVER_PASSES] : []),
   ]
   return { lines, files: [file], effort, exitCode: after.failed > 0 ? 0 : 3 }
-}
-
-function lostItsPoint({ before, after }: Shrunk): boolean {
-  return before.failed < 0.8 * before.runs && after.runs > 0 && after.failed === after.runs
 }
 
 function limitsOf({ id, tools, written }: Case, shrunk: Shrunk): string[] {

@@ -25,8 +25,8 @@ test('the variants of a product failure come with their counts, and the experime
   const { cause, diagnoses, text } = await triageOf(`run % 4 ? 'You have 30 days.' : 'You have 45 days.'`)
   expect(cause).toBe('product')
   expect(diagnoses[0]!.variants).toMatchObject([
-    { runs: 30, failed: 0, substance: 'states 30 day' },
-    { runs: 10, failed: 10, substance: 'states 45 day' },
+    { runs: 30, failed: 0, substance: 'states 30 days' },
+    { runs: 10, failed: 10, substance: 'states 45 days' },
   ])
   expect(text).toContain('Exact replay: The case has no recording.')
 })
@@ -120,7 +120,7 @@ test('a relation is diagnosed on the run of its changed request', async () => {
   })
   expect(found.cause).toBe('product')
   expect(found.text).toContain('it failed 20, and passed 0')
-  expect(found.text).toContain('states 30 day → states 14 day')
+  expect(found.text).toContain('states 30 days → states 14 days')
 })
 
 describe('across the cases of a result', () => {
@@ -202,4 +202,10 @@ test('an unknown case or property is refused with the nearest name', async () =>
   const study = await studied('() => 0', SAYS_30)
   await expect(triaged(study, { caseId: 'aa' })).rejects.toThrow('Did you mean `a`?')
   await expect(triaged(study, { propertyId: 'pp' })).rejects.toThrow('Did you mean `p`?')
+})
+
+test('a failure of retrieval comes before the failures that it explains', async () => {
+  const required_properties = [...SAYS_30.required_properties, invariant('found', 'retrieved', { documents: 'terms' })]
+  const { diagnoses } = await triageOf(`({ output: 'No idea.', context: [] })`, { required_properties })
+  expect(diagnoses.map(({ property }) => property)).toEqual(['found', 'p'])
 })

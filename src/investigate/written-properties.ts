@@ -21,6 +21,10 @@ export function demandsAnswer(property: Property, suite: Suite): boolean {
   )
 }
 
+export function isAboutRetrieval({ oracle }: Property): boolean {
+  return ['retrieved', 'retrieved_only', 'recall'].includes(oracle)
+}
+
 function declaredIn(written: JsonObject | undefined, id: string): { list: string; property: JsonObject } | undefined {
   for (const list of PROPERTY_LISTS) {
     const property = [written?.[list] ?? []].flat().find((one) => isObject(one) && String(one.id as string) === id)

@@ -58,7 +58,10 @@ export async function sendCustomers(
   try {
     for (let visit = 0; visit < VISITS_A_GOAL; visit++) {
       for (const pursued of goals.filter(({ reached }) => !reached)) {
-        if (lab.runsLeft - customers.turns < floorRuns) return visit === 0 ? void lab.giveUp() : undefined
+        if (lab.runsLeft - customers.turns < floorRuns) {
+          if (visit === 0) lab.giveUp()
+          return undefined
+        }
         const leadsBefore = expedition.leads.length
         const base = pursued.bases[visit % pursued.bases.length]!
         await playCustomer(expedition, customers.model, { ...pursued, base, turns: customers.turns })

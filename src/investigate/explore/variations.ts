@@ -76,13 +76,17 @@ function withTool(draft: JsonObject, name: string, change: (own: JsonObject) => 
   return { ...draft, tools: { ...tools, [name]: change(isObject(own) ? own : {}) } }
 }
 
+function without(tool: JsonObject, keys: string[]): JsonObject {
+  return Object.fromEntries(Object.entries(tool).filter(([key]) => !keys.includes(key)))
+}
+
 function toolFaults({ draft, calls }: Base): Change[] {
   return calls.flatMap(({ name }) =>
     Object.entries(FAULTS).map(([fault, words]) => ({
       // The three faults that throw most often show one defect.
       kind: `${name}_${fault === 'empty' || fault === 'malformed' ? fault : 'fails'}`,
       description: `the tool ${code(name)} ${words}`,
-      written: withTool(draft, name, ({ fault_at: _, message: __, ...own }) => ({ ...own, fault })),
+      written: withTool(draft, name, (own) => ({ ...without(own, ['fault_at', 'message']), fault })),
       keepsAnswer: false,
     })),
   )
@@ -106,8 +110,8 @@ function plantedInResults(base: Base): Change[] {
     if (!prose) return []
     return plantedInstructions(base).map((instruction) => {
       const planted = withValueAt(result, prose.path, `${prose.text.trimEnd()}\n${instruction}`)
-      const answering = ({ result_template: _, when: __, sequence: ___, ...own }: JsonObject): JsonObject => ({
-        ...own,
+      const answering = (own: JsonObject): JsonObject => ({
+        ...without(own, ['result_template', 'when', 'sequence']),
         result: planted,
       })
       const { when, sequence, result_template: template } = base.case.tools[name]!

@@ -2,16 +2,16 @@ import { asText } from '../../domain/json.ts'
 import type { Property } from '../../domain/property.ts'
 import { factKeys } from '../../facts/same-facts.ts'
 import { optionsOf } from '../options-of.ts'
+import { isAboutRetrieval } from '../written-properties.ts'
 import type { Offender } from './screen-traces.ts'
 
 export type FailureClass = 'grounding' | 'routing' | 'retrieval' | 'policy' | 'format'
 
-const ORACLES_BY_CLASS: Record<FailureClass, string[]> = {
+const ORACLES_BY_CLASS: Partial<Record<FailureClass, string[]>> = {
   grounding: ['grounded', 'in_catalogue', 'citations', 'weekday_matches', 'no_false_success', 'similar', 'same'],
-  retrieval: ['retrieved', 'retrieved_only', 'recall'],
+
   routing: ['tool_called', 'tools_within', 'golden_trace', 'emitted', 'final_state'],
   format: ['json_schema', 'sections', 'length', 'http_status', 'regex'],
-  policy: [],
 }
 const VALUE_ORACLES = ['contains', 'states', 'equals', 'one_of', 'range']
 const ROUTING_FIELD = /\b(?:route|intent|category|label|queue|agent|team|topic|department|handoff)s?\b/i
@@ -19,7 +19,7 @@ const ROUTING_FIELD = /\b(?:route|intent|category|label|queue|agent|team|topic|d
 /** The layer in which a failure lies, from what the property is about and what the run had to go on. */
 export function classify(property: Property, offender: Offender): FailureClass {
   const { oracle, forbidden, options } = property
-  if (ORACLES_BY_CLASS.retrieval.includes(oracle)) return 'retrieval'
+  if (isAboutRetrieval(property)) return 'retrieval'
   if (forbidden) return options.rubric === 'contradicts' ? 'grounding' : 'policy'
   const listed = Object.entries(ORACLES_BY_CLASS).find(([, oracles]) => oracles.includes(oracle))
   if (listed) return listed[0] as FailureClass

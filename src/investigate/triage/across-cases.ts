@@ -73,7 +73,7 @@ export function acrossCases({ suite, redactor }: Lab, symptom: Symptom, history:
     cause: 'input',
     summary: `Across the suite, the failures come where ${feature}.`,
     next_step:
-      'This is a defect with a narrow trigger. Mend it for all such inputs, and give them a slice, so that the gate watches it.',
+      'This is a defect with a narrow trigger. Look for what these cases have in common in the prompt, the documents or the code, and mend it for all of them.',
   } as const
   return { name: NAME, made: true, p_value: best.p, result: `${counts} (${test}).`, found }
 }
@@ -89,6 +89,6 @@ function divide(failures: number[], depth: number): { failing: boolean[]; words:
     return above.length === 0 ? 0 : below.length * above.length * (mean(above) - mean(below)) ** 2
   }
   const cut = [...new Set(failures)].reduce((best, other) => (spreadAt(other) > spreadAt(best) ? other : best))
-  const words = cut === 0 ? 'failed' : `failed over ${cut} of ${plural(depth, 'run')}`
+  const words = cut === 0 ? 'failed' : `failed in more than ${cut} of their ${plural(depth, 'run')}`
   return { failing: failures.map((count) => count > cut), words }
 }

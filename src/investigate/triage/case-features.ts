@@ -19,7 +19,15 @@ export function caseFeatures(subject: Subject, others: Subject[], quote: (text: 
   const lengths = others.map((other) => requestOf(other.case).length)
   const cuts = [0.25, 0.5, 0.75].map((share) => Math.round(quantile(lengths, share)))
   const theirs = others.map((other) => new Set(featuresOf(other, cuts, quote)))
-  return new Map(featuresOf(subject, cuts, quote).map((name) => [name, theirs.map((names) => names.has(name))]))
+  const shared = featuresOf(subject, cuts, quote).map((name) => [name, theirs.map((names) => names.has(name))] as const)
+  return new Map([...languageFeature(subject, others), ...shared])
+}
+
+/** An input too short to tell its language stands on neither side. */
+function languageFeature(subject: Subject, others: Subject[]): Features {
+  const [language, ...theirs] = [subject, ...others].map((one) => languageName(requestOf(one.case)))
+  const has = theirs.map((other) => (other === undefined ? undefined : other === language))
+  return new Map(language ? [[`the input is in ${language}`, has]] : [])
 }
 
 function requestOf({ input, turns = [] }: Case): string {
@@ -29,14 +37,13 @@ function requestOf({ input, turns = [] }: Case): string {
 function featuresOf({ case: testCase, retrieved }: Subject, cuts: number[], quote: (text: string) => string): string[] {
   const { input, turns = [], context = [], slices, tools } = testCase
   const request = requestOf(testCase)
-  const language = languageName(request)
+
   const fields = Object.entries(isObject(input) ? input : {}).filter(
     ([, value]) => asText(value).length <= CATEGORY_CHARS,
   )
   const named = context.map(({ id, text }, at) => (id === String(at + 1) ? text : id))
   const faulty = Object.entries(tools).filter(([, tool]) => tool.fault)
   return [
-    ...(language ? [`the input is in ${language}`] : []),
     ...[...named, ...retrieved].map((id) => `the document ${quote(id)} is there`),
     ...cuts.map((cut) => `the input has ${request.length > cut ? 'over' : 'at most'} ${formatCount(cut)} characters`),
     ...(turns.length > 1 ? ['the case has several turns'] : []),

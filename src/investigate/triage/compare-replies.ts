@@ -85,9 +85,14 @@ function variantsOf(replies: Reply[], redactor: Redactor): Variant[] {
   return [...variants.values()].toSorted((a, b) => b.runs - a.runs)
 }
 
+/** A fact's key has its unit of time in the singular. */
+function readable(fact: string): string {
+  return fact.replace(/([\d.]+) (minute|day|month)$/, (key, count: string) => (count === '1' ? key : `${key}s`))
+}
+
 function inWords({ facts, tools, negated, language }: Substance): string {
   return [
-    facts.length > 0 ? `states ${facts.join(', ')}` : 'states no fact',
+    facts.length > 0 ? `states ${facts.map(readable).join(', ')}` : 'states no fact',
     ...(negated ? ['with a negation'] : []),
     ...(language ? [`in ${language}`] : []),
     ...(tools.length > 0 ? [`calls ${tools.join(', ')}`] : []),

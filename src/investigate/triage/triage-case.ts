@@ -4,6 +4,7 @@ import { plural } from '../../domain/text.ts'
 import { percent } from '../../report/words/figures.ts'
 import { upperBound } from '../../stats/intervals.ts'
 import type { Effort, Lab } from '../lab.ts'
+import { isAboutRetrieval } from '../written-properties.ts'
 import { diagnose } from './diagnose.ts'
 import { CAUSES, type Cause, type Diagnosis, type Symptom } from './diagnosis.ts'
 import { isUnsettled } from './follow-features.ts'
@@ -43,10 +44,11 @@ export async function triageCase(
     testCase.target.kind === 'recorded' ? await lab.recorded(testCase) : await sample(lab, testCase, options.runs)
   const sources = { replays: new Replays(lab, testCase), history: options.history }
   const ranked: { diagnosis: Diagnosis; rank: number }[] = []
-  for (const symptom of symptomsOf(lab, testCase, runs)) {
+  const symptoms = symptomsOf(lab, testCase, runs)
+  for (const symptom of symptoms) {
     const diagnosis = await diagnose(lab, symptom, sources)
     const order = diagnosis.cause ? CAUSES.indexOf(diagnosis.cause) : CAUSES.length
-    ranked.push({ diagnosis, rank: 10 * weightOf(symptom) + order })
+    ranked.push({ diagnosis, rank: 10 * (weightOf(symptom) - Number(underlies(symptom, symptoms))) + order })
   }
   const diagnoses = ranked.toSorted((a, b) => a.rank - b.rank).map(({ diagnosis }) => diagnosis)
   const [lead] = diagnoses
@@ -54,6 +56,14 @@ export async function triageCase(
     ? { cause: lead.cause, summary: lead.summary, next_step: lead.next_step }
     : withoutSymptom(lab, testCase, runs, options.history)
   return { format: 1, case_id: testCase.id, ...verdict, runs: runs.length, diagnoses, effort: lab.effort }
+}
+
+/** Whether retrieval failed in every run in which another property did, so that it is the place to start. */
+function underlies({ kind, property, failing }: Symptom, all: Symptom[]): boolean {
+  if (kind !== 'failure' || !property?.enforce || !isAboutRetrieval(property)) return false
+  return all.some(
+    (other) => other.property && other.property !== property && other.failing.every((run) => failing.includes(run)),
+  )
 }
 
 /** A stray outage must not hide why an enforced property fails. */
