@@ -38,7 +38,8 @@ test('a checkout of the base branch is refused, since it would pass untested', a
 
   const stacked = openPull(VIOLATING, { base: openPull(DOCS_ONLY).branch }).run()
   hub.repo.git('checkout', '--quiet', 'main')
-  expect((await action(stacked, {}, { workspace: hub.repo.dir })).log).toContain('The checkout is the default branch')
+  const withoutGit = { workspace: hub.repo.dir, env: { PATH: folder() } }
+  expect((await action(stacked, {}, withoutGit)).log).toContain('The checkout is the default branch')
 })
 
 test("without git, an application's folder still knows its own files among the changed paths", async () => {

@@ -5,6 +5,7 @@ import { messageOf, UsageError } from '../domain/problem.ts'
 import type { Changes } from '../domain/selection.ts'
 import { code } from '../domain/text.ts'
 import { askGit, git } from './git-command.ts'
+import { headFromFiles } from './git-head.ts'
 
 // Without --no-renames git hides a renamed file's old name, and without -z it escapes names that are not ASCII.
 const DIFF_NAMES = ['diff', '--name-only', '--no-renames', '--no-relative', '--no-ext-diff', '-z']
@@ -19,12 +20,14 @@ export async function repositoryRoot(dir: string): Promise<string | undefined> {
 }
 
 export async function headCommit(dir: string): Promise<string | undefined> {
-  return (await repositoryRoot(dir)) && resolveCommit('HEAD', dir)
+  const root = await repositoryRoot(dir)
+  return root && ((await resolveCommit('HEAD', dir)) ?? headFromFiles(root).commit)
 }
 
 /** Undefined when HEAD is detached. */
 export async function currentBranch(dir: string): Promise<string | undefined> {
-  return (await repositoryRoot(dir)) && askGit(['symbolic-ref', '--quiet', '--short', 'HEAD'], dir)
+  const root = await repositoryRoot(dir)
+  return root && ((await askGit(['symbolic-ref', '--quiet', '--short', 'HEAD'], dir)) ?? headFromFiles(root).branch)
 }
 
 export async function hasCommit(commit: string, dir: string): Promise<boolean> {
