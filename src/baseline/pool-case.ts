@@ -8,6 +8,7 @@ export interface Pooling {
   refilled: boolean
   /** The metrics that shifted, whose earlier values would be reported against every later pull request. */
   shifted: ReadonlySet<string>
+  secrets: readonly string[]
   now: string
 }
 
@@ -18,7 +19,7 @@ const OF_ROUTE = ['route', 'first_tool', 'tool']
 export function poolCase(
   tally: Tally,
   earlier: PooledCase | undefined,
-  { refilled, shifted, now }: Pooling,
+  { refilled, shifted, secrets, now }: Pooling,
 ): PooledCase {
   const { hash, property_hashes, target, sampling_policy, environment } = tally.case
   const fresh = tally.runs.filter(({ error }) => error === undefined || error === 'crash')
@@ -30,7 +31,7 @@ export function poolCase(
     runs: recorded ? fresh : [...kept, ...fresh].slice(-sampling_policy.baseline_runs),
     caseOutcomes: tally.caseOutcomes,
     samples: tally.samples,
-    environment: flatEnvironment(environment),
+    environment: flatEnvironment(environment, secrets),
     updated_at: now,
   }
 }

@@ -35,16 +35,22 @@ export function updatePool(
         poolCase(tally, old, {
           refilled: fresh.refilled.has(id),
           shifted: shiftedIn(testCase, fresh.shifts),
+          secrets: suite.secrets,
           now: fresh.now,
         }),
       )
-      if (fresh.unfinished.has(id)) pending.push(id)
+      if (fresh.unfinished.has(id) || (fresh.refilled.has(id) && lacksRefill(tally))) pending.push(id)
     } else {
       if (old) cases.set(id, old)
       if (tally || wasPending.has(id)) pending.push(id)
     }
   }
   return { cases, pending }
+}
+
+/** A job that ends early never orders the refill, although the case's earlier runs are dropped. */
+function lacksRefill({ case: { target, sampling_policy: policy }, runs }: Tally): boolean {
+  return target.kind !== 'recorded' && runs.length < policy.baseline_runs
 }
 
 /** The cases that the baseline lacks, or holds for another version of them or of one of their properties. */

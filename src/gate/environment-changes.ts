@@ -3,6 +3,7 @@ import type { EnvironmentChange } from '../domain/decision.ts'
 import type { RunRecord } from '../domain/run.ts'
 import type { Suite } from '../domain/suite.ts'
 import type { Tally } from '../domain/tally.ts'
+import { MASK } from '../redaction/secrets.ts'
 import { flatEnvironment } from './environment.ts'
 
 const MOST_CHANGES = 20
@@ -25,15 +26,10 @@ export function settingChanges(suite: Suite, tally: Tally, baseline: Pool | unde
   const pooled = baseline?.cases.get(tally.case.id)
   if (!pooled) return []
   const before = new Map(Object.entries(pooled.environment))
-  const after = new Map(Object.entries(flatEnvironment(tally.case.environment)))
+  const after = new Map(Object.entries(flatEnvironment(tally.case.environment, suite.secrets)))
   return [...new Set([...before.keys(), ...after.keys()])]
     .map((name) => ({ name, baseline: before.get(name) ?? null, current: after.get(name) ?? null }))
-    .filter((change) => change.baseline !== change.current && !holdsSecret(change.current, suite))
-}
-
-/** The pool holds secrets masked, so a value with one in it would always seem to have changed. */
-function holdsSecret(value: string | null, { secrets }: Suite): boolean {
-  return secrets.some((secret) => value?.includes(secret))
+    .filter((change) => change.baseline !== change.current && change.current !== MASK)
 }
 
 /** A provider may serve from several builds at once, so a value has changed only if the pool never saw it. */

@@ -2,6 +2,7 @@ import { isObject } from '../domain/json.ts'
 import type { RedactSettings } from '../domain/suite.ts'
 import { MASK, secretPattern } from './secrets.ts'
 import { standIn } from './stand-in.ts'
+import { type NamedSuite, suiteNames } from './suite-names.ts'
 
 export interface Redactor {
   /** False if there is nothing to look for. */
@@ -12,6 +13,8 @@ export interface Redactor {
   value<Value>(value: Value): Value
   /** Masks secrets alone. */
   mask(text: string): string
+  /** Whether the whole text is one of the suite's own names, which stored files must keep as it is. */
+  isName(text: string): boolean
   /** What `text` would replace by a stand-in, so that a replay can put it back. */
   standIns(text: string): [original: string, standIn: string][]
 }
@@ -21,15 +24,18 @@ type Replace = (text: string) => string
 /** Passes each match in a text, with its kind, through `replace`. */
 type Scan = (text: string, replace: (found: string, kind: string) => string) => string
 
-export async function createRedactor(settings: {
+interface Settings {
   secrets: readonly string[]
   redact?: RedactSettings
-}): Promise<Redactor> {
+}
+
+export async function createRedactor(settings: Settings | (Settings & NamedSuite)): Promise<Redactor> {
   const secrets = secretPattern(settings.secrets)
   const scans = await scansFor(settings.redact)
   const mask: Replace = secrets ? (text) => text.replace(secrets, MASK) : (text) => text
   const text: Replace = (original) => scans.reduce((current, scan) => scan(current, standIn), mask(original))
   const active = secrets !== undefined || scans.length > 0
+  let names: Set<string> | undefined
 
   function standIns(original: string): [string, string][] {
     const pairs = new Map<string, string>()
@@ -47,6 +53,7 @@ export async function createRedactor(settings: {
     mask,
     text,
     standIns,
+    isName: (candidate) => 'cases' in settings && (names ??= suiteNames(settings)).has(candidate),
     value: <Value>(value: Value) => (active ? (mapTexts(value, text) as Value) : value),
   }
 }

@@ -29,6 +29,7 @@ function spellingsOf(secret: string): string[] {
   const inJson = jsonEscaped(secret)
   return [
     secret,
+    ...withoutQuery(secret),
     inJson,
     jsonEscaped(inJson),
     encodeURIComponent(bytes.toString()),
@@ -36,6 +37,18 @@ function spellingsOf(secret: string): string[] {
   ]
 }
 
+/** An error names an address without its query, and the path may hold a token. */
+function withoutQuery(secret: string): string[] {
+  if (!/^https?:\/\//i.test(secret) || !URL.canParse(secret)) return []
+  const { origin, pathname } = new URL(secret)
+  return pathname === '/' ? [] : [origin + pathname.replace(/\/$/, '')]
+}
+
 function jsonEscaped(text: string): string {
   return JSON.stringify(text).slice(1, -1)
+}
+
+/** Whether a setting is a secret, however short, or holds one that is masked in free text. */
+export function holdsSecret(setting: string, secrets: readonly string[]): boolean {
+  return secrets.some((secret) => (secret.length < SHORTEST_MASKED ? setting === secret : setting.includes(secret)))
 }

@@ -59,3 +59,8 @@ test.each([
 test('ordinary text is logged as it is', () => {
   expect(logText('std::vector\n\t## Title é 😀')).toBe('std::vector\n\t## Title é 😀')
 })
+
+test('a secret address is masked without its query too', async () => {
+  const writer = await writerOf('https://shop.example/hook/t0ken/?x=1')
+  expect(writer.mask('https://shop.example/hook/t0ken answered 500')).toBe('*** answered 500')
+})

@@ -43,7 +43,7 @@ export function createWriter(redactor: Redactor): Writer {
     const text = JSON.stringify(value, undefined, indent)
     if (mask(text) === text) return text
     const masked = (key: string, item: unknown): unknown =>
-      typeof item === 'string' && !NOT_FREE_TEXT.has(key) ? mask(item) : item
+      typeof item === 'string' && !NOT_FREE_TEXT.has(key) && !redactor.isName(item) ? mask(item) : item
     return JSON.stringify(value, masked, indent)
   }
 

@@ -1,0 +1,61 @@
+import fs from 'node:fs'
+import { expect, test } from 'vitest'
+import { invariant, project, rated, sliceOf, violationsOf } from '#testing/project'
+import { listen, sendJson } from '#testing/server'
+
+const CORRECT = rated('correct', 'equals', { value: true })
+const everythingOf = (job: { out: string; log: string; read: (name: string) => string }) =>
+  [job.log, ...fs.readdirSync(job.out).map(job.read)].join('\n')
+
+test("a secret that is a word of the suite's names loses no case from a baseline or a shard", async () => {
+  const { passband } = project({
+    'passband.yml': {
+      name: 'password-bot',
+      target: { module: 'app.mjs' },
+      cases: [{ id: 'reset_password', input: 1, slices: ['passwords'], paths: ['prompts/password/**'] }],
+      required_properties: [CORRECT],
+      forbidden_properties: [invariant('tells_password', 'contains', { value: 'my password' })],
+    },
+    'app.mjs': `export default () => (process.env.HARM ? 'my password' : true)`,
+  })
+  const env = { POSTGRES_PASSWORD: 'password' }
+  const harmed = { ...env, HARM: '1' }
+  const { asBaseline } = await passband(['baseline'], env)
+  const shard = await passband(['run', '--shard', '1/1', ...asBaseline], harmed)
+  const { code, result, runs } = await passband(['merge', shard.out, ...asBaseline], harmed)
+
+  expect([code, violationsOf(result), result.suite_changes]).toEqual([1, ['reset_password:tells_password'], []])
+  expect([result.cases[0]!.id, sliceOf(result, 'passwords').status]).toEqual(['reset_password', 'regressed'])
+  expect(runs()[0].output).toBe('my ***')
+})
+
+test('a short secret is not stored as a setting, and hides no other setting that contains it', async () => {
+  const { passband } = project({
+    'passband.yml': {
+      target: { module: 'app.mjs' },
+      environment: { model: '${MODEL}', vars: { pin: '${SHOP_TOKEN}' } },
+      cases: [{ id: 'a', input: 1 }],
+      required_properties: [CORRECT],
+    },
+    'app.mjs': 'export default () => true',
+  })
+  const first = await passband(['baseline'], { MODEL: 'large-3', SHOP_TOKEN: 'zq9x7k' })
+  expect(everythingOf(first)).not.toContain('zq9x7k')
+  const next = await passband(['run', ...first.asBaseline], { MODEL: 'large-4', SHOP_TOKEN: '4' })
+  expect(next.result.environment_changes).toEqual([{ name: 'model', baseline: 'large-3', current: 'large-4' }])
+})
+
+test('a key in a header reaches the endpoint, and no file or log, although the endpoint repeats it', async () => {
+  const url = await listen((_, response, { headers }) =>
+    sendJson(response, { output: `You sent ${String(headers['x-shop'])}` }),
+  )
+  const job = await project({
+    'passband.yml': {
+      target: { http: { url, headers: { 'x-shop': '${SHOP_PASS}' } } },
+      cases: [{ id: 'a', input: 1 }],
+      forbidden_properties: [invariant('echo', 'contains', { value: 'open-sesame' })],
+    },
+  }).passband(['baseline'], { SHOP_PASS: 'open-sesame-2718' })
+  expect(violationsOf(job.result)).toEqual(['a:echo'])
+  expect(everythingOf(job)).not.toContain('sesame-2718')
+})
