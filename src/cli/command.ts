@@ -2,6 +2,7 @@ import fs from 'node:fs'
 import path from 'node:path'
 import { InvalidArgumentError, type Command } from 'commander'
 import type { Suite } from '../domain/suite.ts'
+import { outFolder } from './out-folder.ts'
 import type { Terminal } from './terminal.ts'
 
 /** The flags that every command takes. */
@@ -42,7 +43,9 @@ export function invocationOf(command: Command, terminal: Terminal): Invocation<n
     args: command.args,
     flags: flags as never,
     terminal,
-    out: path.resolve(host.cwd, flags.out),
+    get out() {
+      return outFolder(flags.out, host.cwd)
+    },
     async loadSuite() {
       const file =
         flags.config ?? SUITE_FILES.find((name) => fs.existsSync(path.join(host.cwd, name))) ?? SUITE_FILES[0]
@@ -57,6 +60,12 @@ export function invocationOf(command: Command, terminal: Terminal): Invocation<n
 /** Parses a flag that may be repeated. */
 export function repeatable(value: string, earlier: string[] = []): string[] {
   return [...earlier, value]
+}
+
+/** Parses a flag that names something. An empty one is usually a shell variable that was not set. */
+export function named(value: string): string {
+  if (value.trim() === '') throw new InvalidArgumentError('It must not be empty.')
+  return value
 }
 
 /** Parses a flag's whole number. */

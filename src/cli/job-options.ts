@@ -2,11 +2,14 @@ import fs from 'node:fs'
 import path from 'node:path'
 import type { JobOptions } from '../commands/job.ts'
 import type { Baseline } from '../domain/baseline.ts'
+import { UsageError } from '../domain/problem.ts'
 import type { Result } from '../domain/result.ts'
 import type { Changes } from '../domain/selection.ts'
 import type { Suite } from '../domain/suite.ts'
+import { code } from '../domain/text.ts'
 import { changesSince, currentBranch, headCommit } from '../processes/git.ts'
 import type { Invocation } from './command.ts'
+import { shortPath } from './describe-problems.ts'
 import type { JobFlags } from './job-flags.ts'
 
 export async function jobOptions(
@@ -21,6 +24,7 @@ export async function jobOptions(
     headCommit(suite.dir),
     currentBranch(suite.dir),
   ])
+  if (kind === 'baseline' && flags.baseline === undefined) refuseForeign(baseline, suite, out, cwd)
   return {
     out,
     // Checking a change is what a pull request does. Anything else may run the scheduled cases too.
@@ -44,6 +48,17 @@ export async function baselineOf(named: string | undefined, out: string): Promis
   const file = named ?? path.join(out, 'baseline.json')
   if (named === undefined && !fs.existsSync(file)) return undefined
   return (await import('../baseline/baseline-file.ts')).readBaseline(file)
+}
+
+/** Two suites share the default `--out`, and a baseline job would replace the other's pool unasked. */
+function refuseForeign(found: Baseline | undefined, suite: Suite, out: string, cwd: string): void {
+  if (!found || found.suite === suite.name) return
+  const file = path.join(out, 'baseline.json')
+  throw new UsageError({
+    place: { file },
+    message: `This is the baseline of the suite ${code(found.suite)}, and recording ${code(suite.name)} here would replace it.`,
+    remedy: `Give each suite its own ${code('--out')}. If the suite was renamed, add ${code(`--baseline ${shortPath(file, cwd)}`)} once.`,
+  })
 }
 
 async function changesOf({ changed, since }: JobFlags, suite: Suite, cwd: string): Promise<Changes | undefined> {

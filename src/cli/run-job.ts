@@ -3,6 +3,7 @@ import { recordBaseline } from '../commands/baseline.ts'
 import { dryRun } from '../commands/dry-run.ts'
 import type { Job } from '../commands/job.ts'
 import type { Result } from '../domain/result.ts'
+import type { Suite } from '../domain/suite.ts'
 import { code, listNames, plural } from '../domain/text.ts'
 import { renderTerminal } from '../report/terminal.ts'
 import type { Invocation } from './command.ts'
@@ -41,12 +42,17 @@ export async function runJob(kind: Result['job'], invocation: Invocation<JobFlag
     )
     return 0
   }
-  return showJob(await (kind === 'check' ? check : recordBaseline)(suite, options, host), invocation)
+  return showJob(await (kind === 'check' ? check : recordBaseline)(suite, options, host), suite, invocation)
 }
 
-export function showJob({ result, exitCode, unwritten }: Job, { terminal, out }: Invocation<JobFlags>): number {
+export function showJob(
+  { result, exitCode, unwritten }: Job,
+  suite: Suite,
+  { terminal, out }: Invocation<JobFlags>,
+): number {
   const { cwd } = terminal.host
-  terminal.printRendered(renderTerminal(result, { color: terminal.color, out: shortPath(out, cwd) }))
+  const places = { out: shortPath(out, cwd), config: shortPath(suite.file, cwd) }
+  terminal.printRendered(renderTerminal(result, { color: terminal.color, ...places }))
   if (unwritten.length > 0) terminal.complain(describeProblems(unwritten, cwd))
   return exitCode
 }

@@ -113,3 +113,27 @@ test('a damaged or newer baseline is refused before anything runs', async () => 
     expect(job.log).toMatch(new RegExp(`^stored.json .*${cause}`))
   }
 })
+
+test('a refill that the budget cut off is left for the next job', async () => {
+  const example = shop()
+  const first = await example.passband(['baseline'])
+  example.write({ 'passband.yml': suite({ budget: { runs: 12 } }) })
+  const cut = await example.passband(['baseline', ...first.asBaseline], { WRONG: '01234567' })
+  expect([Math.max(...sizes(cut)), pool(cut).pending.length]).toEqual([2, 8])
+})
+
+test("a job does not replace another suite's baseline unasked, and a check says whose it used", async () => {
+  const example = shop()
+  const stored = (await example.passband(['baseline'])).read('baseline.json')
+  example.write({
+    'passband.yml': suite({ name: 'other' }),
+    '.passband/job-2/baseline.json': stored,
+    '.passband/job-3/baseline.json': stored,
+  })
+  const refused = await example.passband(['baseline'])
+  expect([refused.code, refused.read('baseline.json')]).toEqual([2, stored])
+  const checked = await example.passband(['run'], { WRONG: '0123' })
+  expect([checked.code, checked.read('baseline.json')]).toEqual([1, stored])
+  expect(checked.result.warnings[0]!.kind).toBe('foreign_baseline')
+  expect(pool(await example.passband(['baseline', ...refused.asBaseline])).suite).toBe('other')
+})

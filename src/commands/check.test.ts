@@ -1,6 +1,8 @@
+import { spawnSync } from 'node:child_process'
 import fs from 'node:fs'
 import path from 'node:path'
 import { expect, test, vi } from 'vitest'
+import { bundled } from '#testing/bundled'
 import { exactly, invariant, project, rated, sliceOf } from '#testing/project'
 
 const CORRECT = rated('correct', 'equals', { value: true })
@@ -54,9 +56,34 @@ test('reports that cannot be written do not change the exit code', async () => {
   const example = suiteOf('export default () => true', {
     forbidden_properties: [invariant('never', 'equals', { value: true })],
   })
-  example.write({ '.passband': 'a file where the folder should be' })
+  example.write({ '.passband/job-1/report.html/x': 'a folder where the file should be' })
   const job = await example.passband(['run'])
   expect([job.code, job.log]).toEqual([1, expect.stringMatching(/never[^]*could not be written/)])
+  expect(job.has('comment.md')).toBe(true)
+})
+
+test.each(['run', 'baseline', 'noise'])('%s refuses an --out that cannot be a folder, before any run', async (name) => {
+  const example = suiteOf('export default () => true')
+  example.write({ '.passband': 'a file where the folder should be' })
+  const job = await example.passband([name])
+  expect([job.code, job.log]).toEqual([2, expect.stringMatching(/^\.passband This is a file.*\n.*\n$/)])
+})
+
+test('the command that is printed reproduces the violation from the folder where the user stands', async () => {
+  const { dir } = project({
+    'evals/passband.yml': {
+      target: { module: 'app.mjs' },
+      cases: [{ id: 'a', input: 1 }],
+      required_properties: [invariant('sound', 'equals', { value: true })],
+    },
+    'evals/app.mjs': 'export default ({ run }) => run !== 7',
+  })
+  spawnSync('git', ['init'], { cwd: dir })
+  const cli = path.join(await bundled('cli'), 'cli.js')
+  const passband = (args: string[]) =>
+    spawnSync(process.execPath, [cli, ...args], { cwd: path.join(dir, 'evals'), encoding: 'utf8' })
+  const printed = /\$ passband (run .*)/.exec(passband(['run', '--runs', '8']).stdout)![1]!
+  expect(passband(printed.split(' ')).status).toBe(1)
 })
 
 test('a cancelled job stores nothing', async () => {
@@ -91,6 +118,7 @@ test.each([
   ['--slice', 'nowhere'],
   ['--shard', '3/2'],
   ['--baseline', 'absent.json'],
+  ['--changed', ''],
   ['--frobnicate'],
 ])('the flag %s %s is refused without a stack trace', async (...flags) => {
   const job = await suiteOf('export default () => true').passband(['run', ...flags])

@@ -189,6 +189,15 @@ describe('floors', () => {
     expect(kindsOf(job(2).warnings)).toContain('noisy_floors')
   })
 
+  test('a floor on which no check could be made is an error, however few those checks are', () => {
+    const head = (i: number) => (i === 0 ? 'ee' : 'pp')
+    const sliced = cases(20, (i) => ({ slices: [i === 0 ? 'rare' : 'usual'] }))
+    const required = cases(20, () => ({ properties: [aProperty({ require: { share: 1, runs: 2, text: '2/2' } })] }))
+    expect(reasonsOf({ cases: sliced, head })).toEqual([])
+    expect(reasonsOf({ cases: sliced, head, suite: { gate: { floors: { rare: 0.9 } } } })).toEqual(['unchecked_floor'])
+    expect(reasonsOf({ cases: required, head })).toEqual(['unchecked_floor'])
+  })
+
   test("a slice's floor covers new cases too, and a rate that equals it keeps it", () => {
     const job = (failing: number) => ({
       cases: cases(10),

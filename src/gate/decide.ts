@@ -14,6 +14,7 @@ import { propertyRows } from './rows/property-rows.ts'
 import { sliceRows } from './rows/slice-rows.ts'
 import { shiftsOf } from './shifts/shifts.ts'
 import type { Ending, Standing } from './standing.ts'
+import { uncheckedFloors } from './unchecked-floors.ts'
 import { violationsOf } from './violations.ts'
 import { warningsOf } from './warnings/warnings.ts'
 
@@ -37,7 +38,7 @@ export function decide(standing: Standing, ending: Ending, refilled: Refilled): 
   const cases = caseRows(standing, violations, blocks)
   const reasons = reasonsOf({
     violations,
-    errors: missing.errors,
+    errors: missing.errors.length > 0 ? missing.errors : uncheckedFloors(standing),
     cutShort: [...cutShort.values()],
     floors,
     regressions,

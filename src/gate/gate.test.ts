@@ -58,6 +58,11 @@ describe('pacing', () => {
     expect([rounds, rowOf(decision).status]).toEqual([[], 'regressed'])
   })
 
+  test('pass^k uses every run that was fixed in advance, however few another case has', () => {
+    const { decision } = play({ cases: cases(2, () => recorded), head: (i) => (i === 0 ? 'p' : 'fppp') })
+    expect(decision.pass_k).toEqual({ 1: 0.875 })
+  })
+
   test('pass^k uses only the runs that every case received', () => {
     const head = (i: number) => (i === 0 ? `ff${passes(8)}` : 'pppp')
     const { decision } = play({ cases: cases(50), base: (i) => (i === 0 ? passes(20) : 'pf'.repeat(10)), head })

@@ -124,7 +124,7 @@ function uncheckedInvariants(tallies: readonly Tally[]): Notice[] {
     {
       kind: 'unchecked_invariant',
       message: `${subject} could not be checked in ${plural(cases.length, 'case')}: ${idsOf(cases)}.`,
-      remedy: 'Have the target supply the evidence that the check needs, or mend the check.',
+      remedy: 'Have the target supply the evidence that the check needs, or mend the check or its judge.',
       detail: errorEvidence(first.tally, first.id),
       case_id: first.tally.case.id,
       property: first.id,

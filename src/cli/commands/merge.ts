@@ -19,6 +19,10 @@ export const merge = defineCommand<JobFlags>({
     ])
     const suite = await invocation.loadSuite()
     const dirs = invocation.args.map((dir) => path.resolve(host.cwd, dir))
-    return showJob(await mergeShards(suite, dirs, await jobOptions('check', suite, invocation), host), invocation)
+    return showJob(
+      await mergeShards(suite, dirs, await jobOptions('check', suite, invocation), host),
+      suite,
+      invocation,
+    )
   },
 })

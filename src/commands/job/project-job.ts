@@ -55,7 +55,8 @@ function shareWithin(runs: number, limit: number): number {
 export function describeProjection({ selection, suite, seed }: Prepared, projected: Projection): string {
   const cases = `${formatCount(selection.cases.length)} of ${plural(suite.cases.length, 'case')}`
   const recorded = selection.cases.some(({ target }) => target.kind === 'recorded')
-  const cost = (usd: number | null): string => (usd === null ? '' : ` (about $${usd.toFixed(usd < 0.1 ? 4 : 2)})`)
+  const cost = (usd: number | null): string =>
+    usd === null || usd === 0 ? '' : ` (about $${usd.toFixed(usd < 0.1 ? 4 : 2)})`
   const parts = [
     ...(projected.runs > 0 || !recorded ? [`${plural(projected.runs, 'run')}${cost(projected.cost_usd)}`] : []),
     ...(projected.max_runs > projected.runs

@@ -9,7 +9,7 @@ import { headCounts, isCompared, OVERALL, type Series } from '../series.ts'
 import type { Standing } from '../standing.ts'
 import { percent } from '../wording.ts'
 
-/** A floor with no run that counts has no row: the errors that caused this decide the verdict. */
+/** A floor with no run that counts has no row: it makes the verdict `error`. */
 export function floorRows(standing: Standing): FloorRow[] {
   const { suite, comparisons } = standing
   const partial = partlySelectedFloors(standing)

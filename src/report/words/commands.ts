@@ -2,6 +2,7 @@ import type { Result } from '../../domain/result.ts'
 import { type Check, spansRuns } from '../digest.ts'
 
 const DEFAULT_CONFIG = 'passband.yml'
+const DEFAULT_RUNS = 2
 const BARE = /^[\w%+,./:@-]+$/
 /** What a report would alter on its way to the reader. */
 const NEEDS_ESCAPE = /[\p{C}\u2028\u2029]|##/u
@@ -16,10 +17,10 @@ export function commandsFor(result: Result, check: Check): string[] {
   return unstable ? [reproduce, triageCommand(result, row.id)] : [reproduce]
 }
 
-/** Runs from the repository's root. A run that only a top-up made has to be asked for by its number. */
+/** Runs from the repository's root. A run that only a top-up or `--runs` made has to be asked for by its number. */
 export function reproduceCommand(result: Result, caseId: string, run = 1): string {
   const toppedUp = result.runs > result.projected.runs || result.job === 'baseline'
-  const runs = toppedUp && run > 1 ? ` --runs ${run}` : ''
+  const runs = run > (toppedUp ? 1 : DEFAULT_RUNS) ? ` --runs ${run}` : ''
   return `passband run ${flag('case', caseId)} ${flag('seed', String(result.seed))}${runs}${config(result)}`
 }
 

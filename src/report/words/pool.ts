@@ -3,17 +3,23 @@ import { plural } from '../../domain/text.ts'
 import { commit, day, names } from './figures.ts'
 
 /** What a baseline job did to the pool. */
-export function poolSentences({ pool }: Result): string[] {
+export function poolSentences(result: Result): string[] {
+  const { pool } = result
   if (!pool) return []
   const refilled = pool.refilled_slices
   return [
     pool.stored
       ? `The pool holds ${plural(pool.runs, 'run')} of ${plural(pool.cases, 'case')}.`
-      : 'Nothing was stored: no case has enough completed runs.',
+      : `Nothing was stored: ${whyUnstored(result)}.`,
     refilled.length > 0 ? `Refilled, because their rates moved: ${names(refilled, 10)}.` : '',
     pool.pending_cases > 0 ? `The next baseline job will run ${plural(pool.pending_cases, 'case')} again.` : '',
     anchorSentence(pool),
   ].filter(Boolean)
+}
+
+function whyUnstored({ pool, cases }: Result): string {
+  if (pool?.cases) return 'the file could not be written'
+  return cases.length === 0 ? 'no case was selected' : 'no case has enough completed runs'
 }
 
 function anchorSentence({ anchor, erosion }: NonNullable<Result['pool']>): string {

@@ -22,7 +22,8 @@ export function pathMatcher(globs: readonly string[]): PathMatcher {
 
 function globMatcher(written: string): PathMatcher {
   const glob = portablePath(written).replace(/\/$/, '')
-  if (glob === '' || glob === '.') return () => true
+  // To picomatch, `**` leaves out `../x`, and a name with a line break in it.
+  if (glob === '' || glob === '.' || glob === '**') return () => true
   const isLiterally = (path: string): boolean => path === glob || path.startsWith(`${glob}/`)
   if (!/[*?[{(]/.test(glob)) return isLiterally
 
