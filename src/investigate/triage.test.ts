@@ -209,3 +209,8 @@ test('a failure of retrieval comes before the failures that it explains', async 
   const { diagnoses } = await triageOf(`({ output: 'No idea.', context: [] })`, { required_properties })
   expect(diagnoses.map(({ property }) => property)).toEqual(['found', 'p'])
 })
+
+test('a budget too small for 20 runs does not call a case healthy', async () => {
+  const found = await triaged(await studied(`() => '30 days'`, SAYS_30), { budget: 5 })
+  expect(found).toMatchObject({ cause: null, exitCode: 3, effort: { runs: 5, stopped: 'runs' } })
+})

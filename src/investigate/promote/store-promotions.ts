@@ -8,7 +8,7 @@ import { describePromotion } from './describe-promotions.ts'
 import type { Promotion } from './promote-trace.ts'
 
 const ONLY_RECORDED =
-  'Its target is `recorded`, so it runs the trace itself, and fails until it gets a live target. Keep that file with the case.'
+  'Its target is `recorded`, so it runs the trace itself, and fails until it gets a live target. Keep the file that the target names.'
 
 /** Writes `promoted.yml` and, for the cases that have no live target, the traces that they run. */
 export function storePromotions(lab: Lab, promotions: Promotion[], out: string): Written[] {

@@ -55,7 +55,10 @@ export async function shrinkCase(lab: Lab, request: ShrinkRequest): Promise<Shru
 
   const first = await measure(lab, testCase, property, mostTrials, request.trials)
   const before = measuredOf(first)
-  if (before.failed === 0) return { before }
+  if (before.failed === 0) {
+    if (first.length >= mostTrials && first.length < MOST_CLEAN_TRIALS) lab.giveUp()
+    return { before }
+  }
 
   let rate = cautiousRate(before)
   const confirmTrials = Math.min(mostTrials, Math.max(FIRST_TRIALS, cleanRunsNeeded(rate)))

@@ -103,6 +103,13 @@ function withoutSymptom(
   }
   const rate = upperBound(0, clean)
   const summary = `Nothing failed in ${plural(clean, 'run')}, which rules out a failure rate above ${percent(rate)} with 95% confidence.`
+  if (lab.stopped && clean < FEWEST_RUNS) {
+    return {
+      cause: null,
+      summary,
+      next_step: `It takes ${FEWEST_RUNS} runs to call a case healthy. Let triage make them.`,
+    }
+  }
   const past = 'runs' in history ? history.runs.get(testCase.id) : undefined
   const failedBefore = past?.some(({ failed }) => testCase.properties.some(({ id }) => failed.get(id)))
   const again = failedBefore && 'seed' in history && history.seed !== lab.seed
