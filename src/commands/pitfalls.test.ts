@@ -121,3 +121,15 @@ test('a recorded run under a misspelt id is refused, and not left unchecked', as
   const job = await example.passband(['run'])
   expect([job.code, job.log]).toEqual([2, expect.stringMatching(/runs\.jsonl.*2.*`aa`[^]*`a`/)])
 })
+
+const aliases = Array.from({ length: 12 }, (_, i) => `  k${i}: &k${i} [${`${i ? `*k${i - 1}` : 'x'},`.repeat(9)}]`)
+test.each([
+  ['large.yml', '64 MiB', () => '#'.repeat(65 * 2 ** 20)],
+  ['aliases.yml', '1,000,000 nodes', () => `id: a\ninput:\n${aliases.join('\n')}\n`],
+  ['many.jsonl', '100,000 cases', () => jsonLines(Array.from({ length: 100_001 }, (_, id) => ({ id, input: 1 })))],
+])('%s is refused by the limit of %s, within 256 MiB of memory', async (name, limit, content) => {
+  const example = withApp('export default () => true', { cases: [name], required_properties: [CORRECT] })
+  example.write({ [name]: content() })
+  const job = await example.passband(['validate'], { NODE_OPTIONS: '--max-old-space-size=256' })
+  expect([job.code, job.log]).toEqual([2, expect.stringContaining(limit)])
+})

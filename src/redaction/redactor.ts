@@ -8,7 +8,7 @@ export interface Redactor {
   /** False if there is nothing to look for. */
   active: boolean
   /** Masks secrets, and replaces the suite's patterns and kinds of personal data. Doing it twice changes nothing more. */
-  text(text: string): string
+  text(this: void, text: string): string
   /** The same, for every text and key in a JSON value. */
   value<Value>(value: Value): Value
   /** Masks secrets alone. */
