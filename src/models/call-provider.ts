@@ -73,10 +73,11 @@ export async function callEmbeddings(spec: ModelSpec, text: string, options: Cha
   }
 }
 
-function failureAt({ model }: ModelSpec, baseUrl: string, error: unknown): Error {
+/** The address stands as the suite has it: a secret that was trimmed would no longer be masked. */
+function failureAt({ model, base_url: written }: ModelSpec, baseUrl: string, error: unknown): Error {
   const { statusCode } = error as { statusCode?: number }
   const what = statusCode !== undefined && statusCode >= 400 ? `answered ${statusCode}` : 'failed'
-  return new Error(`The model ${model} at ${baseUrl} ${what}: ${messageOf(error)}`, { cause: error })
+  return new Error(`The model ${model} at ${written || baseUrl} ${what}: ${messageOf(error)}`, { cause: error })
 }
 
 /** The suite's parameters go into the body as written, whether or not the client library knows them. */

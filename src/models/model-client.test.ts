@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { expect, test } from 'vitest'
 import { testHost } from '#testing/host'
 import { type Answer, scriptedModel } from '#testing/models'
+import { listen } from '#testing/server'
 import { GiveUp } from './give-up.ts'
 import { ModelError, openModel } from './model-client.ts'
 
@@ -88,4 +89,10 @@ test('a model that has answered gets a minute, and a probe lets it come back', (
   expect([giveUp.reason(), giveUp.reason()]).toEqual([undefined, 'down'])
   giveUp.answered()
   expect(giveUp.reason()).toBeUndefined()
+})
+
+test('a wait of an hour is not begun, and the address is named as written, so that it can be masked', async () => {
+  const url = await listen((_, response) => void response.writeHead(429, { 'retry-after': '3600' }).end('{}'))
+  const { ask } = await clientOf(() => 'ok', { base_url: `${url}/tenant/v1/` })
+  expect((await ask()).message).toContain(`${url}/tenant/v1/ answered 429`)
 })

@@ -75,11 +75,11 @@ export async function openModel(spec: ModelSpec, host: Host): Promise<ModelClien
         return value
       } catch (error) {
         host.signal.throwIfAborted()
-        const transient = attempt <= retries ? transientOf(error) : undefined
+        const waitMs = attempt <= retries ? waitAfter(error, attempt) : undefined
         const failure = failureOf(error)
-        if (failure) giveUp.failed(failure, messageOf(error), { isLast: !transient })
-        if (!transient) throw new ModelError(messageOf(error))
-        await sleep(backoffMs(attempt, transient.retryAfterMs), undefined, { signal: host.signal })
+        if (failure) giveUp.failed(failure, messageOf(error), { isLast: waitMs === undefined })
+        if (waitMs === undefined) throw new ModelError(messageOf(error))
+        await sleep(waitMs, undefined, { signal: host.signal })
       }
     }
   }
@@ -107,6 +107,14 @@ export async function openModel(spec: ModelSpec, host: Host): Promise<ModelClien
       return vector
     },
   }
+}
+
+/** None if trying again would not help, or only after a longer wait than a job can afford. */
+function waitAfter(error: unknown, attempt: number): number | undefined {
+  const transient = transientOf(error)
+  if (!transient) return undefined
+  const waitMs = backoffMs(attempt, transient.retryAfterMs)
+  return waitMs >= (transient.retryAfterMs ?? 0) ? waitMs : undefined
 }
 
 /** A 400 is about one request, such as a reply that is too long, and says nothing of the next. */

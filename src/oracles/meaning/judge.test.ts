@@ -24,6 +24,12 @@ test.each([
   ['{"details": {"verdict": "yes"}}', 'error'],
   [verdict('yes and no'), 'error'],
   ['Yes.', 'error'],
+  [`${verdict('yes')} Wait. **Final verdict:** no`, 'error'],
+  [`${verdict('yes')} {'verdict': 'no'}`, 'error'],
+  [`${verdict('yes')} {"final": {"verdict": "no"}}`, 'error'],
+  [`${verdict('yes')} So my verdict: Yes. On that verdict: nothing is rude.`, 'pass'],
+  [`A draft: ${verdict('yes')}</think>Unsure.`, 'error'],
+  [`A draft: ${verdict('yes')}</think>${verdict('no', 'It shows a </think> tag.')}`, 'fail'],
 ])('the answer %j is a %s', async (answer, status) => {
   expect(await statusFor(answer)).toBe(status)
 })

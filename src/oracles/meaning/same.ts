@@ -32,6 +32,8 @@ type Options = z.output<typeof options>
 
 /** A reply of so few words is a label, such as "not eligible", and not a wording. */
 const LABEL = /^\s*\S+(\s+\S+){0,2}\s*$/
+/** In a script without spaces, a whole paragraph would be one word. */
+const UNSPACED_PROSE = /(?:[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}].*?){9}/su
 
 /** What is compared, by a key that ignores spelling, with the text to show. */
 type Items = Map<string, string>
@@ -53,21 +55,29 @@ export const same = defineOracle({
     )
     const subject = code(path ?? 'output')
     if (before === undefined) return { matches: false, evidence: `${subject} is missing in the original run.` }
-    const isProse =
-      path === undefined && [before, after].some((value) => typeof value === 'string' && !LABEL.test(value))
-    if (of === undefined && !isProse) return sameValues(subject, before, after, as, path === undefined)
+    const isWording = path === undefined && [before, after].some(isProse)
+    if (of === undefined && !isWording) return sameValues(subject, before, after, as, path === undefined)
 
     const [had, has] = [factsOf(before), factsOf(after)]
-    if (of === undefined && had.size + has.size === 0 && before !== after) {
-      throw new CheckError(
-        `Neither reply states a fact, and wordings are not compared. Give a ${code('path')}, a claim or ${code('of: tools')}; ${code('of: facts')} accepts two replies without facts.`,
-      )
-    }
     // A fact that the user gave may come back without any evidence for it.
     if (as === 'absent') for (const key of factsOf(run.input).keys()) had.delete(key)
-    return compare('The facts', had, has, as)
+    const isEmpty = had.size === 0 && (as === 'absent' || has.size === 0)
+    return of === undefined && isEmpty ? withoutFacts(before === after, as) : compare('The facts', had, has, as)
   },
 })
+
+function isProse(value: Json | undefined): boolean {
+  return typeof value === 'string' && (!LABEL.test(value) || UNSPACED_PROSE.test(value))
+}
+
+/** With no fact to look for, only a reply that has not changed at all tells anything. */
+function withoutFacts(isUnchanged: boolean, as: Options['as']): Match {
+  if (isUnchanged) return { matches: as !== 'absent', evidence: 'The reply is the same in both runs, word for word.' }
+  const lack = as === 'absent' ? 'The original reply states no fact of its own' : 'Neither reply states a fact'
+  throw new CheckError(
+    `${lack}, and wordings are not compared. Give a ${code('path')}, a claim or ${code('of: tools')}; ${code('of: facts')} accepts replies without facts.`,
+  )
+}
 
 function parsed(output: Json | undefined): Json | undefined {
   return typeof output === 'string' && /^\s*[[{]/.test(output) ? (parseJson(output) ?? output) : output
@@ -93,22 +103,25 @@ function sameValues(
   as: Options['as'],
   isLabel: boolean,
 ): Match {
-  const keyOf = (value: Json): string => {
-    if (!isLabel || typeof value !== 'string') return canonicalJson(value)
-    return (
-      [...factsOf(value).keys()].join() ||
-      value
-        .toLowerCase()
-        .replaceAll(/[\s.!]+/g, ' ')
-        .trim()
-    )
-  }
+  const keyOf = (value: Json): string => (isLabel && typeof value === 'string' ? labelKey(value) : canonicalJson(value))
   if (as !== 'equal') return compare(`The values of ${subject}`, itemsOf(before, keyOf), itemsOf(after, keyOf), as)
   const matches = after !== undefined && keyOf(before) === keyOf(after)
   const evidence = matches
     ? `${subject} is ${code(shown(before))} in both runs.`
     : `${subject} was ${code(shown(before))}, and after the change ${code(shown(after))}.`
   return { matches, evidence, expected: shown(before), observed: shown(after) }
+}
+
+/** Its facts in any spelling, and its other words: "Yes, 30 days" is not "No, 30 days". */
+function labelKey(label: string): string {
+  const normal = comparableFacts(label).reduce(
+    (text, fact) => text.replace(fact.text, () => ` ${factKey(fact)} `),
+    label,
+  )
+  return normal
+    .toLowerCase()
+    .replaceAll(/(?:\s|[.,!](?!\d))+/g, ' ')
+    .trim()
 }
 
 /** The items of a list, the entries of an object, or the value itself. */

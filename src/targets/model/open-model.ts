@@ -51,7 +51,8 @@ export async function openModel(settings: ModelSettings, context: TargetContext)
         parameters,
       }))
       const messages: ChatMessage[] = []
-      const waitingFor = (): string => `the model ${code(model.model)} at ${code(endpointOf(model, host).baseUrl)}`
+      const waitingFor = (): string =>
+        `the model ${code(model.model)} at ${code(model.base_url || endpointOf(model, host).baseUrl)}`
       const session: Session = {
         async send(request) {
           const steps: Steps = { tool_calls: [], messages: [], finish_reasons: [], fingerprint: { prompt: promptHash } }

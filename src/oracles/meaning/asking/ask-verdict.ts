@@ -33,7 +33,7 @@ export async function askVerdict<Option extends string>(
   const system = `${task}\n\nRespond with one JSON object, and reason briefly before you decide: ${form}\n\n${rule}`
 
   function readAt(key: string, answer: string): Verdict<Option> | undefined {
-    const found = finalObject(answer, key, user)
+    const found = finalObject(answer, key, user, options)
     const given = found?.[key]
     const verdict = typeof given === 'string' ? options.find((option) => plain(option) === plain(given)) : undefined
     if (verdict === undefined) return undefined
