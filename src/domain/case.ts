@@ -28,6 +28,8 @@ export interface Case extends Hooks {
   environment: Environment
   allowed_variation: string[]
   tools: Record<string, ToolSpec>
+  /** On the copy that a relation's follow-up runs, if its change took a tool away or altered one. */
+  tools_changed?: true
   gateway?: GatewaySpec
   /** The suite's own object, unless the case replaces it. */
   target: TargetSpec

@@ -4,6 +4,7 @@ import type { Suite } from '../domain/suite.ts'
 import { code } from '../domain/text.ts'
 import { ChangeError, type ChangedCase } from './change.ts'
 import { CHANGES } from './list.ts'
+import { requestOf, sentToTarget } from './sent-to-target.ts'
 
 /** The case that a relation's follow-up runs, or why there is none. */
 export function applyChange(
@@ -15,14 +16,17 @@ export function applyChange(
   if (!definition) return { error: 'The relation names no known change.' }
   try {
     const changed = definition.apply(original, change[definition.name], context)
-    if (givenTo(changed.case) !== givenTo(original)) return changed
-    return { error: `The change ${code(definition.name)} changed nothing in this case, so it tests nothing.` }
+    if (canonicalJson(changed.case.tools) !== canonicalJson(original.tools))
+      return { ...changed, case: { ...changed.case, tools_changed: true } }
+    if (sentToTarget(changed.case) !== sentToTarget(original)) return changed
+    const name = code(definition.name)
+    if (requestOf(changed.case) === requestOf(original))
+      return { error: `The change ${name} changed nothing in this case, so it tests nothing.` }
+    return {
+      error: `The change ${name} changed nothing that the target is sent, so it tests nothing: ${changed.description}, which none of the target's templates reads.`,
+    }
   } catch (error) {
     if (error instanceof ChangeError) return { error: error.message }
     throw error
   }
-}
-
-function givenTo({ input, turns, context = [], tools, environment }: Case): string {
-  return canonicalJson({ input, turns, context, tools, environment })
 }

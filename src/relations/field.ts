@@ -37,6 +37,7 @@ export function wordingField({ turns, input }: Case): string {
   if (turns) return `turns.${turns.length - 1}`
   const texts = (value: Json | undefined, field: string): { field: string; length: number }[] => {
     if (typeof value === 'string') return [{ field, length: value.length }]
+    if (isObject(value) && '$file' in value) return []
     return typeof value === 'object' && value !== null
       ? Object.entries(value).flatMap(([key, item]) => texts(item, `${field}.${key}`))
       : []

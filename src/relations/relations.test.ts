@@ -129,3 +129,69 @@ test('a shuffle keeps the documents, follows the seed, and is never the original
   })
   fc.assert(shuffles, { seed: 1 })
 })
+
+test.each([
+  ['http', { url: 'u' }, { shuffle_context: true }, true],
+  ['http', { url: 'u', body: { q: '{{ input.message }}' } }, { shuffle_context: true }, false],
+  ['http', { url: 'u', body: { q: '{{ context.map(d, d.text) }}' } }, { shuffle_context: true }, true],
+  ['http', { url: 'u', body: '{{ request }}' }, { shuffle_context: true }, true],
+  ['http', { url: 'u', body: '{{ message }}' }, { paraphrase: 'Other' }, true],
+  ['http', { url: 'u', body: '{{ input.message }}' }, { lower_rights: { field: 'input.role', to: 'x' } }, false],
+  ['http', { url: 'u', method: 'GET', headers: { l: '{{ environment.vars.locale }}' } }, { change_locale: 'de' }, true],
+  ['model', { name: 'm' }, { shuffle_context: true }, true],
+  ['model', { name: 'm' }, { paraphrase: 'Other' }, true],
+  ['model', { name: 'm' }, { change_locale: 'de' }, false],
+])('the %s target %j is reached by %j: %s', (kind, options, change, isReached) => {
+  const target = { ...aCase().target, kind, options }
+  const testCase = aCase({ target, context, input: { message: 'How long?', role: 'staff' } })
+  const changed = applyChange(testCase, change, { seed: 1, suite: aSuite() })
+  expect('error' in changed && changed.error).toEqual(!isReached && expect.stringContaining('that the target is sent'))
+})
+
+test("a file's name is not the wording", () => {
+  const input = { ask: 'Total?', invoice: { $file: 'invoices/march.pdf' } }
+  expect(applyChange(aCase({ input }), { paraphrase: 'Sum?' }, { seed: 1, suite: aSuite() })).toMatchObject({
+    case: { input: { ...input, ask: 'Sum?' } },
+  })
+})
+
+test('a run whose last tool was taken away still has a trace', async () => {
+  const { code, log } = await project({
+    'passband.yml': {
+      target: { module: 'app.mjs' },
+      cases: [{ id: 'a', input: 1, ...lookup }],
+      relations: [invariant('calm', 'tool_budget', { change: { remove_tool: 'policy' }, max: 0 })],
+    },
+    'app.mjs': `export default () => 'Hello.'`,
+  }).passband(['run'])
+  expect(code, log).toBe(0)
+})
+
+test('follow-ups with other tools or variables are recorded and replayed apart from the runs', async () => {
+  const days = (value, change?) => ({ path: 'output.days', value, change })
+  const suite = (to) => ({
+    target: { module: 'app.mjs' },
+    sampling_policy: exactly(3),
+    environment: { mode: 'replay_dependencies', recording: 'world.json' },
+    tools: { policy: { result: { days: 30 }, when: [{ args: { locale: 'de' }, result: { days: 7 } }] } },
+    cases: [{ id: 'a', input: 1 }],
+    required_properties: [invariant('usual', 'equals', days(30))],
+    relations: [
+      invariant('replaced', 'equals', days(to, { replace_in_tools: { from: 30, to } })),
+      invariant('removed', 'equals', days(0, { remove_tool: 'policy' })),
+      invariant('german', 'equals', days(7, { change_locale: 'de' })),
+    ],
+  })
+  const { passband, write } = project({
+    'passband.yml': suite(14),
+    'app.mjs': `export default async ({ environment }, world) =>
+      ({ output: await world.tool('policy', environment.vars ?? {}).catch(() => ({ days: 0 })) })`,
+  })
+  for (const args of [['run', '--record'], ['run']]) {
+    const { code, log } = await passband(args)
+    expect(code, log).toBe(0)
+  }
+  write({ 'passband.yml': suite(21) })
+  const unrecorded = await passband(['run'])
+  expect([unrecorded.code, unrecorded.log]).toEqual([3, expect.stringContaining('--record')])
+})

@@ -99,7 +99,8 @@ export class AttemptWorld implements RunWorld, Stage {
     const made = this.tools.made.slice(this.#callsDone)
     this.#callsDone += made.length
     const observed = this.#observe()
-    const traced = this.tools.made.length > 0 || observed?.answered || Object.keys(this.case.tools).length > 0
+    const hasTools = this.case.tools_changed || Object.keys(this.case.tools).length > 0
+    const traced = this.tools.made.length > 0 || observed?.answered || hasTools
     if (!traced && reply[INFERRED]?.noCalls && checksCalls(this.case))
       this.job.notices.add('last_response_only', this.case.id)
     if (!traced && !this.#model) return reply

@@ -59,10 +59,14 @@ export class Recordings {
     const recorded = this.#read(this.#fileOf(testCase))?.get(testCase.id)
     const variant = variantOf(testCase, this.#originals.get(testCase.id), this.#redactor)
     const runsOf = (hash?: string): RecordedRun[] => recorded?.runs.filter((made) => made.variant?.hash === hash) ?? []
-    const runs = runsOf(variant?.hash).length > 0 ? runsOf(variant?.hash) : runsOf()
+    const own = variant ? runsOf(variant.hash) : []
+    // The results that the unchanged tools gave would undo a relation's change of them.
+    const usual = testCase.tools_changed ? [] : runsOf()
+    const runs = own.length > 0 ? own : usual
     const chosen = runs[(run - 1) % runs.length]
     if (!recorded || !chosen) {
-      const message = `The recording has no run of this case. Make one with ${code(`passband run --record --case ${testCase.id}`)}.`
+      const what = testCase.tools_changed ? 'this case with these tools' : 'this case'
+      const message = `The recording has no run of ${what}. Make one with ${code(`passband run --record --case ${testCase.id}`)}.`
       return { kind: 'unavailable', message }
     }
     this.#reportStale(testCase, recorded)
@@ -74,7 +78,7 @@ export class Recordings {
       return { kind: 'unavailable', message }
     }
     if (exact) this.#notices.add('exact_replay', testCase.id)
-    return new Player(testCase, chosen, recorded.runs, this.#redactor)
+    return new Player(testCase, chosen, [...own, ...usual], this.#redactor)
   }
 
   add(testCase: Case, run: RecordedRun): void {
