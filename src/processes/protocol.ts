@@ -34,3 +34,5 @@ export type FromWorker =
   /** After a `fatal` error, one that no call was waiting for, the process exits. */
   | { type: 'threw'; error: Thrown; fatal?: boolean }
   | { type: 'tool'; id: number; name: string; args: Json }
+  /** A tool was called through the `world` of a run that had ended. */
+  | { type: 'late'; name: string }

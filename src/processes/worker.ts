@@ -16,6 +16,7 @@ export interface WorkerOptions extends ProcessOptions {
   argv: string[]
   /** Python takes the protocol on its standard streams, which survive launchers such as `uv run`. */
   channel: 'standard' | 'extra'
+  onLateCall?: (tool: string) => void
 }
 
 /** What answers the `world` of a call. */
@@ -31,7 +32,7 @@ export interface Returned {
   ms: number
 }
 
-type Answer = Exclude<FromWorker, { type: 'tool' }> | { type: 'stopped'; message: string }
+type Answer = Exclude<FromWorker, { type: 'tool' | 'late' }> | { type: 'stopped'; message: string }
 
 const ENVELOPE_BYTES = 128
 const MIN_LOAD_MS = 60_000
@@ -59,6 +60,7 @@ export class Worker {
   readonly #process: StartedProcess
   readonly #input: Writable | null | undefined
   readonly #signal: AbortSignal
+  readonly #onLateCall: WorkerOptions['onLateCall']
   readonly #tail = new OutputTail()
   readonly #loaded = new Set<string>()
   #helpers = 0
@@ -67,6 +69,7 @@ export class Worker {
   constructor(options: WorkerOptions) {
     const standard = options.channel === 'standard'
     this.#signal = options.signal
+    this.#onLateCall = options.onLateCall
     this.#process = startProcess(options.argv, standard ? 'pipe' : ['ignore', 'pipe', 'pipe', 'overlapped'], options)
     const { stdin, stdout, stderr, stdio } = this.#process.child
     this.#input = standard ? stdin : (stdio?.[3] as Writable | undefined)
@@ -155,6 +158,7 @@ export class Worker {
     if (!isObject(parsed) || !('passband' in parsed)) return this.#printed(Buffer.from(`${line}\n`))
     const message = parsed.passband as FromWorker
     if (message.type === 'tool') return void this.#answer(message)
+    if (message.type === 'late') return this.#onLateCall?.(message.name)
     this.#waiting?.resolve(message)
     if (message.type === 'threw' && message.fatal) this.#stop(message.error.message)
   }

@@ -1,16 +1,16 @@
 import path from 'node:path'
 import { parseJson, type Json } from '../domain/json.ts'
 import { UsageError } from '../domain/problem.ts'
-import type { Reply } from '../domain/reply.ts'
 import { code } from '../domain/text.ts'
 import { childEnv } from '../processes/child-env.ts'
 import { FaultError } from '../processes/fault-error.ts'
 import { findProgram } from '../processes/find-program.ts'
 import { runProgram } from '../processes/run-program.ts'
 import { commandText } from '../processes/start-process.ts'
-import { readReply } from '../traces/read-reply.ts'
+import { knownCalls } from '../traces/known-calls.ts'
 import { filesInCommand } from './inspect-file.ts'
 import { leftRunning } from './open-workers.ts'
+import { readReturned } from './read-returned.ts'
 import { argvSchema } from './setting-schemas.ts'
 import { defineTarget, type OpenTarget, type Session, type TargetContext } from './target.ts'
 
@@ -26,16 +26,6 @@ export const commandTarget = defineTarget({
 function valueOf(stdout: string): Json {
   const text = stdout.replace(/^\uFEFF/, '')
   return (/^\s*[[{]/.test(text) ? parseJson(text) : undefined) ?? text.replace(/\r?\n$/, '')
-}
-
-/** A command may report its calls and then fail. */
-function callsIn(stdout: string): Reply {
-  try {
-    const { tool_calls: calls } = readReply(valueOf(stdout))
-    return calls ? { tool_calls: calls } : {}
-  } catch {
-    return {}
-  }
 }
 
 async function openCommand(argv: string[], context: TargetContext): Promise<OpenTarget> {
@@ -62,8 +52,9 @@ async function openCommand(argv: string[], context: TargetContext): Promise<Open
           const finished = await runProgram([program, ...args], `${JSON.stringify(request)}\n`, options)
           const { exit, stopped, stdout, stderrTail } = finished
           if (finished.leftProcesses) context.warn(leftRunning(name, 'processes'))
-          if (exit.code === 0 && !stopped) return { reply: readReply(valueOf(stdout)), latencyMs: finished.ms }
-          session.partial = callsIn(stdout)
+          if (exit.code === 0 && !stopped)
+            return { reply: readReturned(valueOf(stdout), session), latencyMs: finished.ms }
+          session.partial = knownCalls(valueOf(stdout))
           const message = stopped ?? `${code(commandText(argv))} ${exit.how}.`
           throw new FaultError(message, { detail: stderrTail || stdout })
         },

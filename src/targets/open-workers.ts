@@ -1,15 +1,15 @@
 import type { Notice } from '../domain/notice.ts'
 import { messageOf } from '../domain/problem.ts'
-import { code, plural } from '../domain/text.ts'
+import { clip, code, plural } from '../domain/text.ts'
 import { transientOf } from '../models/transient.ts'
 import { FaultError } from '../processes/fault-error.ts'
 import { functionRef, type Language } from '../processes/function-ref.ts'
 import { Pool, type Member } from '../processes/pool.ts'
 import { workerOptions } from '../processes/worker-options.ts'
 import { loadedWorker, type Worker } from '../processes/worker.ts'
-import { readReply } from '../traces/read-reply.ts'
 import type { Station } from '../world/world-types.ts'
-import type { OpenTarget, TargetContext } from './target.ts'
+import { readReturned } from './read-returned.ts'
+import type { OpenTarget, Session, TargetContext } from './target.ts'
 
 interface Post extends Member {
   worker: Worker
@@ -42,19 +42,30 @@ export function leftRunning(target: string, what: string): Notice {
   }
 }
 
+function lateCall(target: string, tool: string): Notice {
+  return {
+    kind: 'late_tool_call',
+    message: `${code(target)} called ${code(clip(tool, 80))} after it had replied. That call is in no trace, and was not checked.`,
+    remedy: 'Wait for all the work that a run starts before replying.',
+  }
+}
+
 /** A function that runs in a pool of workers. The first is loaded here, so that its problems come before any run. */
 export async function openWorkers(language: Language, written: string, context: TargetContext): Promise<OpenTarget> {
   const { suite, spec, host } = context
   const ref = functionRef(written, suite.dir)
   const options = workerOptions(language, { ...spec, dir: suite.dir }, host)
+  const onLateCall = (tool: string): void => context.warn(lateCall(written, tool))
 
   async function start(): Promise<Post> {
     const station = await context.station()
     const env = { ...options.env, ...station?.env }
-    const worker = await loadedWorker({ ...options, env }, ref, spec.timeoutMs).catch(async (error: unknown) => {
-      await station?.close()
-      throw error
-    })
+    const worker = await loadedWorker({ ...options, env, onLateCall }, ref, spec.timeoutMs).catch(
+      async (error: unknown) => {
+        await station?.close()
+        throw error
+      },
+    )
     return {
       worker,
       station,
@@ -76,17 +87,18 @@ export async function openWorkers(language: Language, written: string, context: 
       const post = await pool.acquire()
       const { worker, station } = post
       station?.attach(world)
-      return {
+      const session: Session = {
         worker,
         async send(request) {
           const { value, ms } = await worker.call(ref, [request], spec.timeoutMs, world).catch(rethrowClassified)
-          return { reply: readReply(value), latencyMs: ms }
+          return { reply: readReturned(value, session), latencyMs: ms }
         },
         end() {
           station?.attach(undefined)
           pool.release(post)
         },
       }
+      return session
     },
     warnings() {
       const left = pool.members.reduce((sum, { worker }) => sum + worker.leftRunning(), 0)

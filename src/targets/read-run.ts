@@ -2,6 +2,7 @@ import { asText, isObject, type Json, type JsonObject } from '../domain/json.ts'
 import type { Reply } from '../domain/reply.ts'
 import type { Fault, FaultKind, Retry, Run, Turn } from '../domain/run.ts'
 import { code } from '../domain/text.ts'
+import { knownCalls } from '../traces/known-calls.ts'
 import { notUnderstood, ReplyError } from '../traces/message.ts'
 import { readReply } from '../traces/read-reply.ts'
 
@@ -62,6 +63,6 @@ export function readRun(line: JsonObject, id: Pick<Run, 'case_id' | 'run'>, wher
     return run
   } catch (error) {
     if (!(error instanceof ReplyError)) throw error
-    return { ...id, seed, error: { kind: 'crash', message: `${code(where)}: ${error.message}` } }
+    return { ...id, seed, ...knownCalls(line), error: { kind: 'crash', message: `${code(where)}: ${error.message}` } }
   }
 }

@@ -66,6 +66,7 @@ class World:
         # Frameworks run tools in threads, and each must read its own answer.
         with self._channel.lock:
             if self._ended:
+                self._channel.send({"type": "late", "name": str(name)})
                 raise RuntimeError("The run has ended.")
             self._channel.send({"type": "tool", "id": 0, "name": str(name), "args": plain})
             answer = self._channel.receive()

@@ -43,8 +43,10 @@ export function worldStubs(send: (message: FromWorker) => void): WorldStubs {
       const world: World = {
         async tool(name, args = {}) {
           if (typeof name !== 'string') throw new TypeError("world.tool takes the tool's name, then its arguments.")
+          if (current === world) return await ask(name, args)
           // A call that outlives its run must neither enter the next run's trace nor crash that run.
-          return current === world ? await ask(name, args) : new Promise<never>(() => {})
+          send({ type: 'late', name })
+          return new Promise<never>(() => {})
         },
         now: () => new Date(clockMs ?? Date.now()),
       }

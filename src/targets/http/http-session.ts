@@ -10,7 +10,7 @@ import type { Answer, Session, TargetContext } from '../target.ts'
 import { withDeadline } from '../with-deadline.ts'
 import { encodeBody, headersOf, urlOf } from './build-request.ts'
 import type { HttpOptions } from './options.ts'
-import { isSuccess, replyOf, responseScope } from './read-response.ts'
+import { isSuccess, partialReplyOf, replyOf, responseScope } from './read-response.ts'
 import { addressOf, type HttpRequest, type HttpResponse, type Transport } from './transport.ts'
 
 const TRANSIENT_STATUSES = new Set([429, 502, 503, 504])
@@ -61,17 +61,19 @@ export class HttpSession implements Session {
     const body = options.body === undefined ? (request as unknown as Json) : fillOption('body', options.body, scope)
 
     const startedAt = performance.now()
-    const response = await this.#call(
-      this.#build(method, urlOf(options.url, scope), body, scope),
-      signal,
-      options.reply_statuses,
-    )
+    const response = await this.#call(this.#build(method, urlOf(options.url, scope), body, scope), signal)
     const latencyMs = performance.now() - startedAt
-    const seen = { ...scope, ...responseScope(response, options) }
-    if (session && request.turn !== undefined && isSuccess(response.status)) {
-      this.#issuedId ??= asText(fillOption('session.id', session.id, seen, response.text))
+    try {
+      this.#requireAnswer(response, options.reply_statuses)
+      const seen = { ...scope, ...responseScope(response, options) }
+      if (session && request.turn !== undefined && isSuccess(response.status)) {
+        this.#issuedId ??= asText(fillOption('session.id', session.id, seen, response.text))
+      }
+      return { reply: replyOf(seen, response.text, options), latencyMs }
+    } catch (error) {
+      this.partial = partialReplyOf(response, scope, options)
+      throw error
     }
-    return { reply: replyOf(seen, response.text, options), latencyMs }
   }
 
   async #createSession(request: Request, signal: AbortSignal): Promise<string> {
@@ -83,6 +85,7 @@ export class HttpSession implements Session {
       this.#build('POST', address, fillOption('session.body', body, scope), scope),
       signal,
     )
+    this.#requireAnswer(response)
     return asText(fillOption('session.id', id, { ...scope, ...responseScope(response, { url: '' }) }, response.text))
   }
 
@@ -92,7 +95,7 @@ export class HttpSession implements Session {
     return { method, url, headers, body: method === 'GET' ? undefined : encodeBody(body, headers['content-type']) }
   }
 
-  async #call(request: HttpRequest, signal: AbortSignal, replyStatuses: number[] = []): Promise<HttpResponse> {
+  async #call(request: HttpRequest, signal: AbortSignal): Promise<HttpResponse> {
     const { transport, serviceLog } = this.#endpoint
     this.#lastUrl = request.url
     const response = await transport.send(request, signal).catch((error: unknown) => {
@@ -101,16 +104,19 @@ export class HttpSession implements Session {
       throw new FaultError(message, { kind: transientOf(error) ? 'transient' : 'crash', detail: serviceLog() })
     })
     for (const cookie of response.cookies) this.#cookies.set(cookie.split('=', 1)[0]!, cookie.split(';', 1)[0]!)
-    const { status, headers, text } = response
-    if (isSuccess(status) || replyStatuses.includes(status)) return response
+    return response
+  }
+
+  #requireAnswer({ status, headers, text }: HttpResponse, replyStatuses: number[] = []): void {
+    if (isSuccess(status) || replyStatuses.includes(status)) return
 
     this.partial = { http_status: status }
     const moved = headers.location ? `, a redirect to ${code(headers.location)}. Use that as \`url\`` : ''
-    throw new FaultError(`${code(addressOf(request.url))} answered ${status}${moved}.`, {
+    throw new FaultError(`${code(addressOf(this.#lastUrl!))} answered ${status}${moved}.`, {
       kind: TRANSIENT_STATUSES.has(status) ? 'transient' : 'crash',
       status,
       retryAfterMs: retryAfterMsOf(headers),
-      detail: [text, serviceLog()].filter(Boolean).join('\n\n'),
+      detail: [text, this.#endpoint.serviceLog()].filter(Boolean).join('\n\n'),
     })
   }
 }

@@ -1,12 +1,13 @@
-import { isObject, parseJson, type Json, type JsonObject } from '../../domain/json.ts'
+import { asText, isObject, parseJson, type Json, type JsonObject } from '../../domain/json.ts'
 import type { Reply } from '../../domain/reply.ts'
 import { ExpressionError } from '../../expressions/expression-error.ts'
 import { fillTemplates } from '../../expressions/template.ts'
 import { FaultError } from '../../processes/fault-error.ts'
+import { knownCalls } from '../../traces/known-calls.ts'
 import { readReply } from '../../traces/read-reply.ts'
 import { fillOption } from '../request-scope.ts'
 import type { HttpOptions } from './options.ts'
-import { readStream } from './read-stream.ts'
+import { readStream, type Stream } from './read-stream.ts'
 import type { HttpResponse } from './transport.ts'
 
 /** A response as templates see it. */
@@ -32,6 +33,12 @@ function bodyOf({ headers, text, status }: HttpResponse): Json {
 }
 
 export function responseScope(response: HttpResponse, options: HttpOptions): ResponseScope {
+  const scope = partsOf(response, options)
+  if (scope.failure === undefined) return scope
+  throw new FaultError('The streamed reply reported an error.', { detail: asText(scope.failure) })
+}
+
+function partsOf(response: HttpResponse, options: HttpOptions): ResponseScope & Pick<Stream, 'failure'> {
   const { status, headers } = response
   const stream = isSuccess(status) ? readStream(response, options.chunk_text) : undefined
   if (!stream) return { status, headers, body: bodyOf(response), text: response.text }
@@ -87,4 +94,20 @@ function templatedReply(template: NonNullable<HttpOptions['reply']>, scope: Resp
 export function replyOf(scope: ResponseScope, raw: string, { reply }: HttpOptions): Reply {
   const plain = (): Json => (scope.chunks ? streamedReply(scope, raw) : scope.body)
   return { ...readReply(reply === undefined ? plain() : templatedReply(reply, scope, raw)), http_status: scope.status }
+}
+
+/** What is known from a response that ends the attempt: its status, and the calls that it reports. */
+export function partialReplyOf(response: HttpResponse, request: object, options: HttpOptions): Reply {
+  const { status, text } = response
+  const { reply } = options
+  try {
+    const scope = { ...request, ...partsOf(response, options) }
+    const plain = (): Json => (scope.chunks ? streamedReply(scope, text) : scope.body)
+    const templated = (): Json =>
+      typeof reply === 'string' ? fillOption('reply', reply, scope) : filledParts(reply as JsonObject, scope)
+    return { ...knownCalls(reply === undefined ? plain() : templated()), http_status: status }
+  } catch (error) {
+    if (error instanceof FaultError) return { http_status: status }
+    throw error
+  }
 }

@@ -10,6 +10,8 @@ export interface Stream {
   chunks: Json[]
   /** The pieces of text joined, if any chunk had one. */
   text?: string
+  /** The chunk that reports an error. */
+  failure?: Json | undefined
 }
 
 interface Piece {
@@ -86,9 +88,12 @@ export function readStream({ headers, text }: HttpResponse, template: string | u
     return undefined
   const pieces = isEvents ? eventPieces(text) : linePieces(text)
   const failure = pieces.find((piece) => isFailure(piece) && !/tool/i.test(asText(valueAt(piece, ['chunk', 'type']))))
-  if (failure) throw new FaultError('The streamed reply reported an error.', { detail: asText(failure.chunk) })
   const texts = pieces
     .map((piece) => (template === undefined ? usualText(piece) : templateText(template, piece)))
     .filter((piece) => piece !== undefined)
-  return { chunks: pieces.map(({ chunk }) => chunk), text: texts.length > 0 ? texts.map(asText).join('') : undefined }
+  return {
+    chunks: pieces.map(({ chunk }) => chunk),
+    text: texts.length > 0 ? texts.map(asText).join('') : undefined,
+    failure: failure?.chunk,
+  }
 }

@@ -32,13 +32,14 @@ export function asFailure(error: unknown): FaultError {
 
 async function exchange(request: Request, { session, world, dir, pace }: Line, earlier?: Turn[]): Promise<Attempted> {
   if (pace) await pace()
+  const user = request.messages?.at(-1)?.content ?? ''
   try {
     const { reply, latencyMs } = await session.send(world.request({ ...request, input: withFiles(request.input, dir) }))
-    const user = request.messages?.at(-1)?.content ?? ''
     const own = earlier?.length ? withoutEarlierUsage(withoutEarlierCalls(reply, user, earlier), user) : reply
     return { reply: { ...world.complete(own), latency_ms: roundMs(latencyMs) } }
   } catch (error) {
-    return { failure: asFailure(error), reply: world.complete(session.partial ?? {}) }
+    const failure = asFailure(error)
+    return { failure, reply: world.complete(withoutEarlierCalls(session.partial ?? {}, user, earlier ?? [])) }
   }
 }
 
