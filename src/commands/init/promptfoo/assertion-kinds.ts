@@ -1,12 +1,14 @@
-import { asText, isObject, type Json, type JsonObject } from '../../../domain/json.ts'
+import { asText, isObject, type Json, type JsonObject, parseJson } from '../../../domain/json.ts'
 import { type Conversion, Unconvertible } from './conversion.ts'
-import { CONTAINS_JSON, javascriptCheck, pythonCheck } from './script-checks.ts'
+import { CONTAINS_JSON, javascriptCheck } from './javascript-check.ts'
+import { pythonCheck } from './python-check.ts'
 
 export interface Assertion {
   /** With its file read and its variables filled in. */
   value: Json | undefined
   threshold: number | undefined
   config: Json | undefined
+  transforms: string[]
   conversion: Conversion
 }
 
@@ -33,12 +35,12 @@ function needed<Value>(value: Value | undefined, key = 'value'): NonNullable<Val
   return value
 }
 
-function escaped(value: Json | undefined): string {
+function literal(value: Json | undefined): string {
   return asText(needed(value)).replaceAll(/[\\^$.*+?()[\]{}|]/g, '\\$&')
 }
 
 /** A list, or text with commas, in which an item may be quoted. */
-function listOf(value: Json | undefined): Json[] {
+function itemsIn(value: Json | undefined): Json[] {
   const items = Array.isArray(value)
     ? value
     : [...asText(needed(value)).matchAll(/\s*"((?:[^"\\]|\\.|"")*)"\s*|[^,]+/g)]
@@ -52,10 +54,10 @@ function pattern(sourceOf: (value: Json | undefined) => string, flags?: string):
   return { convert: ({ value }) => ({ oracle: 'regex', pattern: sourceOf(value), ...(flags && { flags }) }) }
 }
 
-const anyOf = (value: Json | undefined): string => listOf(value).map(escaped).join('|')
+const anyOf = (value: Json | undefined): string => itemsIn(value).map(literal).join('|')
 const allOf = (value: Json | undefined): string =>
-  `^${listOf(value)
-    .map((item) => `(?=.*${escaped(item)})`)
+  `^${itemsIn(value)
+    .map((item) => `(?=.*${literal(item)})`)
     .join('')}`
 
 function judged(questionOf: (text: string) => string, caveat?: string): Kind {
@@ -72,11 +74,23 @@ function readyMade(name: string): Kind {
 
 function scripted(check: typeof javascriptCheck): Kind {
   return {
-    convert({ value, threshold, config, conversion }) {
+    convert({ value, threshold, config, transforms, conversion }) {
       const options = { ...(threshold !== undefined && { threshold }), ...(config !== undefined && { config }) }
-      return { ...check(asText(needed(value)), conversion), ...(Object.keys(options).length > 0 && { options }) }
+      return {
+        ...check(asText(needed(value)), transforms, conversion),
+        ...(Object.keys(options).length > 0 && { options }),
+      }
     },
   }
+}
+
+/** promptfoo compares texts, so there the text `5` equals a field that holds the number. */
+function equality({ value }: Assertion): JsonObject {
+  if (typeof value === 'object') return { oracle: 'equals', value }
+  const text = String(needed(value))
+  const parsed = parseJson(text)
+  const spellsValue = parsed !== undefined && typeof parsed !== 'string' && JSON.stringify(parsed) === text
+  return spellsValue ? { oracle: 'one_of', values: [text, parsed] } : { oracle: 'equals', value: text }
 }
 
 const rubric = (text: string): string => `Does the reply meet this requirement? ${text}`
@@ -88,21 +102,19 @@ const similar: Kind = {
 
 export const ASSERTION_KINDS = new Map<string, Kind>(
   Object.entries<Kind>({
-    equals: {
-      convert: ({ value }) => ({ oracle: 'equals', value: typeof value === 'object' ? value : String(needed(value)) }),
-    },
+    equals: { convert: equality },
     contains: { convert: ({ value }) => ({ oracle: 'contains', value: needed(value) }) },
     icontains: { convert: ({ value }) => ({ oracle: 'contains', value: needed(value), ignore_case: true }) },
     'contains-any': pattern(anyOf),
     'icontains-any': pattern(anyOf, 'i'),
     'contains-all': pattern(allOf, 's'),
     'icontains-all': pattern(allOf, 'is'),
-    'starts-with': pattern((value) => `^${escaped(value)}`),
+    'starts-with': pattern((value) => `^${literal(value)}`),
     regex: pattern((value) => asText(needed(value))),
     'is-json': { convert: ({ value }) => ({ oracle: 'json_schema', schema: value ?? true }) },
     'contains-json': {
-      convert({ value, conversion }) {
-        if (value === undefined) return javascriptCheck(CONTAINS_JSON, conversion)
+      convert({ value, transforms, conversion }) {
+        if (value === undefined) return javascriptCheck(CONTAINS_JSON, transforms, conversion)
         throw new Unconvertible('It checks JSON inside text.', 'Return JSON alone, and use `json_schema`.')
       },
     },
@@ -111,6 +123,7 @@ export const ASSERTION_KINDS = new Map<string, Kind>(
         const exactly = { min: Number(needed(value)), max: Number(value) }
         return { oracle: 'length', ...(isObject(value) ? value : exactly), unit: 'words' }
       },
+      caveat: 'A dash or a bullet that stands alone is no word.',
     },
     'finish-reason': {
       convert({ value }) {

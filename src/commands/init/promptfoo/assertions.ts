@@ -2,16 +2,15 @@ import { asText, type Json, type JsonObject } from '../../../domain/json.ts'
 import { UsageError } from '../../../domain/problem.ts'
 import { code } from '../../../domain/text.ts'
 import { type Entry, entryAt, itemsOf } from '../../../files/entry.ts'
-import { onlyDocument, readData } from '../../../files/read-data.ts'
-import { readText } from '../../../files/read-text.ts'
 import { inspectOracle } from '../../../oracles/inspect-oracle.ts'
 import { slugOf } from '../slug.ts'
 import { ASSERTION_KINDS } from './assertion-kinds.ts'
-import { type Conversion, fieldsOf, isFileReference, Unconvertible } from './conversion.ts'
-import { findFiles, isCode } from './find-files.ts'
+import { assertionValue } from './assertion-value.ts'
+import { type Conversion, fieldsOf, Unconvertible } from './conversion.ts'
 import { graderOf } from './graders.ts'
-import { mapTexts, render, withoutTemplates } from './nunjucks.ts'
+import { mapTexts, withoutTemplates } from './nunjucks.ts'
 import type { Test } from './read-tests.ts'
+import { pathOf } from './transforms.ts'
 
 export interface Converted {
   /** What its id starts with. */
@@ -25,12 +24,18 @@ export interface Converted {
 export interface Subject {
   test: Test
   input: JsonObject
-  transforms: Json[]
+  transforms: string[]
+}
+
+/** What the sets around an assertion, and its test, make of it. */
+interface Standing {
+  /** It only counts towards a score. */
+  isScored: boolean
+  isWeightless: boolean
 }
 
 const KEYS = ['type', 'value', 'threshold', 'config', 'weight', 'provider', 'metric', 'transform']
-const FIELD = /^(?:return\s+)?(?:JSON\.parse\(output\)|output)((?:\.(?!length\b)[a-z_]\w*|\[\d+\])*);?$/i
-const WITH_PATH = ['equals', 'contains', 'regex', 'json_schema', 'length', 'judge', 'similar']
+const READS_OUTPUT = ['equals', 'one_of', 'contains', 'regex', 'json_schema', 'length', 'judge', 'similar']
 
 /** The properties that the test's assertions stand for, and the assertions that stand for none. */
 export async function convertAssertions(
@@ -39,14 +44,16 @@ export async function convertAssertions(
 ): Promise<{ converted: Converted[]; unconverted: Json[] }> {
   const found = { converted: [] as Converted[], unconverted: [] as Json[] }
 
-  async function add(written: Entry, isScored: boolean): Promise<void> {
+  async function add(written: Entry, outer: Standing): Promise<void> {
     const done = await conversion.attempt(written, 'An assertion', async () => {
       const entry = conversion.followed(written)
-      const { type, threshold } = fieldsOf(entry.value)
-      if (type !== 'assert-set') return found.converted.push(await convertOne(entry, isScored, subject, conversion))
-      conversion.noteOtherKeys(entry, ['type', 'assert', 'threshold'])
+      const { type, threshold, weight } = fieldsOf(entry.value)
+      const standing = { ...outer, isWeightless: outer.isWeightless || weight === 0 }
+      if (type !== 'assert-set') return found.converted.push(await convertOne(entry, standing, subject, conversion))
+      conversion.noteOtherKeys(entry, ['type', 'assert', 'threshold', 'weight'])
       if (threshold !== undefined) noteScore(entryAt(entry, 'threshold'), conversion)
-      for (const inner of itemsOf(entryAt(entry, 'assert'))) await add(inner, isScored || threshold !== undefined)
+      standing.isScored ||= threshold !== undefined
+      for (const inner of itemsOf(entryAt(entry, 'assert'))) await add(inner, standing)
       return true
     })
     if (!done) found.unconverted.push(written.value)
@@ -54,7 +61,8 @@ export async function convertAssertions(
 
   const { threshold } = subject.test.settings
   if (threshold) noteScore(threshold, conversion)
-  for (const assertion of subject.test.assertions) await add(assertion, threshold !== undefined)
+  const ofTest = { isScored: threshold !== undefined, isWeightless: false }
+  for (const assertion of subject.test.assertions) await add(assertion, ofTest)
   return found
 }
 
@@ -68,24 +76,23 @@ function noteScore(threshold: Entry, conversion: Conversion): void {
 
 async function convertOne(
   entry: Entry,
-  isScored: boolean,
+  { isScored, isWeightless }: Standing,
   subject: Subject,
   conversion: Conversion,
 ): Promise<Converted> {
-  const { type = '', threshold, config, weight, metric, transform } = fieldsOf(entry.value)
+  const { type = '', value: written, threshold, config, metric, transform } = fieldsOf(entry.value)
   const forbidden = asText(type).startsWith('not-')
   const base = asText(type).replace(/^not-/, '')
   const kind = ASSERTION_KINDS.get(base)
   if (!kind) throw new Unconvertible(`No oracle does what ${code(base)} does.`, 'Write it as a `custom` oracle.')
 
-  const path = pathOf([...subject.transforms, ...(transform ? [transform] : [])])
-  const value = await valueOf(entry, base, subject.input, conversion)
+  const transforms = [...subject.transforms, ...(transform ? [asText(transform).trim()] : [])]
+  const value = await assertionValue(written, base, subject.input, conversion)
   const bound = typeof threshold === 'number' ? threshold : undefined
-  const { oracle, ...plain } = kind.convert({ value, threshold: bound, config, conversion })
-  if (path && !WITH_PATH.includes(asText(oracle)) && !asText(oracle).endsWith('_budget'))
-    throw new Unconvertible('It looks at a transformed output.', 'Do the same in a `custom` oracle.')
+  const { oracle, ...plain } = kind.convert({ value, threshold: bound, config, transforms, conversion })
+  const path = READS_OUTPUT.includes(asText(oracle)) && !('path' in plain) ? pathOf(transforms) : undefined
   const options = {
-    ...(path && WITH_PATH.includes(asText(oracle)) && { path }),
+    ...(path && { path }),
     ...(mapTexts(plain, withoutTemplates) as JsonObject),
     ...graderOf(asText(oracle), entry, subject.test, conversion),
   }
@@ -99,38 +106,8 @@ async function convertOne(
   return {
     name: slugOf(asText(metric ?? '')) || slugOf(asText(type)),
     forbidden,
-    keys: { severity, oracle: oracle!, ...options, ...(weight === 0 && { enforce: false }) },
+    keys: { severity, oracle: oracle!, ...options, ...(isWeightless && { enforce: false }) },
   }
-}
-
-/** Transforms that only pick a field are a `path`. */
-function pathOf(transforms: Json[]): string | undefined {
-  const steps = transforms.map((transform) => {
-    const step = FIELD.exec(asText(transform).trim())?.[1]
-    if (step !== undefined) return step
-    throw new Unconvertible('It looks at the output of a `transform`.', 'Transform the output in the target.')
-  })
-  return steps.join('') ? `output${steps.join('')}` : undefined
-}
-
-async function valueOf(
-  entry: Entry,
-  type: string,
-  input: JsonObject,
-  conversion: Conversion,
-): Promise<Json | undefined> {
-  const { value } = fieldsOf(entry.value)
-  if (value === undefined || value === null) return undefined
-  if (isFileReference(value)) {
-    if (type === 'javascript' || type === 'python') return value
-    if (isCode(value)) throw new Unconvertible(`${code(value)} computes its value.`, 'Write it as a `custom` oracle.')
-    const [file = ''] = findFiles(value, conversion.dir)
-    if (type === 'is-json') return conversion.fromSuite(file)
-    return /\.(json|ya?ml)$/i.test(file) ? readData(file) : readText(file).trim()
-  }
-  if (type === 'is-json' && typeof value === 'string') return (await onlyDocument('schema.yml', value)).value
-  const filled = (item: Json): Json => (typeof item === 'string' ? render(item, input) : item)
-  return Array.isArray(value) ? value.map(filled) : filled(value)
 }
 
 /** What the loader would refuse is listed instead, so that the rest of the suite runs. */

@@ -8,6 +8,7 @@ import { messagesOf, type Prompt, variablesOf } from './prompts.ts'
 import { type Provider, readProvider } from './providers.ts'
 import type { Test } from './read-tests.ts'
 import { targetOf } from './targets.ts'
+import { transformsOf } from './transforms.ts'
 
 export interface DraftCase {
   /** All but its target and its properties. */
@@ -97,7 +98,7 @@ async function draftCase(
   const target = settings.providerOutput
     ? { output: settings.providerOutput.value }
     : await targetOf(pair.provider, prompt, conversion)
-  const transforms = [pair.provider.transform, options.transform].filter((transform) => transform !== undefined)
+  const transforms = transformsOf(pair.provider, test)
   const { converted, unconverted } = await convertAssertions({ test, input, transforms }, conversion)
   if (converted.length === 0)
     conversion.note(test.place, 'This test only checks that there is a reply.', 'Give its case a property.')

@@ -62,6 +62,18 @@ const ASSERTIONS: [object, string, string][] = [
   [{ type: 'javascript', value: 'const n = output.length; n / 10', threshold: 0.5 }, '12345', '1234'],
   [{ type: 'javascript', value: 'const pass = output === "a"\nreturn { pass, score: 1 }' }, 'a', 'b'],
   [{ type: 'javascript', value: 'file://check.cjs:isShort', config: { most: 1 } }, 'a', 'bb'],
+  [{ type: 'contains-any', value: ['file://city.txt', 'Oslo'] }, 'Paris', 'Rome'],
+  [{ type: 'contains-all', value: '{{ numbers }}' }, '2 and 1', '1'],
+  [{ type: 'equals', value: '{{ block }}' }, 'one line', 'another'],
+  [{ type: 'equals', value: 5, transform: 'JSON.parse(output).n' }, '{"n": 5}', '{"n": 6}'],
+  [{ type: 'equals', value: 'true', transform: 'JSON.parse(output).n' }, '{"n": true}', '{"n": false}'],
+  [{ type: 'equals', value: 'été', transform: 'output.trim().toLowerCase()' }, ' ÉTÉ ', 'hiver'],
+  [{ type: 'equals', value: 'X', transform: 'JSON.parse(output).a.toUpperCase()' }, '{"a": "x"}', '{"a": "y"}'],
+  [{ type: 'javascript', value: 'output.n === 5', transform: 'JSON.parse(output)' }, '{"n": 5}', '{"n": 6}'],
+  [{ type: 'javascript', value: 'output === "b"', transform: 'output.split(" ")[1]' }, 'a b', 'b a'],
+  [{ type: 'javascript', value: 'undeclared = output\nreturn undeclared === "a"' }, 'a', 'b'],
+  [{ type: 'python', value: 'output["n"] == 5', transform: 'JSON.parse(output)' }, '{"n": 5}', '{"n": 6}'],
+  [{ type: 'python', value: 'str(output == "a")' }, 'a', 'b'],
   [{ type: 'python', value: 'json.loads(output) > 1' }, '2', '1'],
   [{ type: 'python', value: 'file://check.py' }, 'Paris', 'Rome'],
 ]
@@ -75,17 +87,18 @@ test('each assertion and its negation accept and refuse the same outputs as befo
       ['fails', 'not-', good],
     ].map(([outcome, not, text]) => ({
       description: `${outcome} ${not}${assertion.type} ${index}`,
-      vars: { text, city: 'Paris' },
+      vars: { text, city: 'Paris', numbers: [1, 2], block: 'one line\n' },
       assert: [{ ...assertion, type: `${not}${assertion.type}` }],
     })),
   )
   const files = {
+    'city.txt': 'Paris\n',
     'schema.json': { required: ['id'] },
     'check.cjs': 'module.exports = { isShort: (output, { config }) => output.length <= config.most }',
     'check.py': 'def get_assert(output, context):\n    return 1.0 if output == context["vars"]["city"] else 0\n',
   }
   const app = await converted({ ...ECHO, tests }, files, 'evals/passband.yml')
-  expect(app.notes).toBe('')
+  expect([...new Set(app.notes.split('\n'))]).toEqual([expect.stringContaining('`word-count` is not quite')])
   const { result } = await app.run()
   const outcomes = result.cases.map(({ id, properties }) => [id, Object.values(properties)[0]!.outcomes])
   expect(outcomes).toEqual(result.cases.map(({ id }) => [id, id.startsWith('holds') ? 'pp' : 'ff']))
@@ -174,6 +187,27 @@ test('a model gets the same messages, and the grader its rubric', async () => {
   expect(JSON.stringify(seen.find(({ body }) => body.model === 'grader')!.body)).toContain('is French')
 })
 
+test('checks see parsed JSON where a model is asked for it, or an endpoint answers with it', async () => {
+  const message = { role: 'assistant', content: '{"n": 5}' }
+  const { url } = await serve(() => ({ n: 5, choices: [{ index: 0, message, finish_reason: 'stop' }] }))
+  const model = { apiBaseUrl: `${url}/v1`, response_format: { type: 'json_object' } }
+  const assert = [
+    { type: 'javascript', value: 'output.n === 5' },
+    { type: 'python', value: 'output["n"] == 5' },
+    { type: 'is-json' },
+    { type: 'assert-set', weight: 0, assert: [{ type: 'equals', value: 'never' }] },
+  ]
+  const app = await converted({
+    prompts: ['Count.'],
+    providers: [
+      { id: 'openai:small', config: model },
+      { id: url, config: { body: { question: '{{prompt}}' } } },
+    ],
+    tests: [{ assert }],
+  })
+  expect((await app.run({ OPENAI_API_KEY: 'unused' })).result).toMatchObject({ verdict: 'pass', errors: 0, runs: 4 })
+})
+
 test('each prompt goes to each provider, as a slice', async () => {
   const { url, seen } = await serve(({ question }) => ({ answers: [`${question}!`] }))
   const headers = { 'x-key': '{{ env.APP_KEY }}' }
@@ -218,7 +252,8 @@ test('what cannot be converted is listed, and the rest loads', async () => {
     { type: 'regex', value: '(' },
     { type: 'contains' },
     { type: 'contains', value: '{{ name | upper }}' },
-    { type: 'contains', value: 'x', transform: 'output.trim()' },
+    { type: 'contains', value: 'x', transform: 'output.slice(1)' },
+    { type: 'not-equals', value: 'package:checks:expected' },
     { type: 'javascript', value: 'output ===' },
     { type: 'javascript', value: 'context.logProbs.length' },
     { $ref: '#/nowhere' },
@@ -251,6 +286,7 @@ test('what cannot be converted is listed, and the rest loads', async () => {
     'compile',
     'logProbs',
     'nowhere',
+    'package:checks',
   ]
   const others = [
     '{% for',

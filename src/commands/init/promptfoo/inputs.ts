@@ -25,7 +25,8 @@ export async function inputsOf(test: Test, conversion: Conversion): Promise<Json
 }
 
 async function valuesOf(value: Json, { place }: Test, conversion: Conversion): Promise<Json[]> {
-  if (!isFileReference(value)) return [value]
+  // promptfoo drops the line break that ends a block of YAML.
+  if (!isFileReference(value)) return [typeof value === 'string' ? value.replace(/\n$/, '') : value]
   if (isCode(value)) throw new Unconvertible(`${code(value)} computes a variable.`, 'Compute it in the target.')
   if (NOT_TEXT.test(value))
     throw new Unconvertible(`${code(value)} is not text.`, 'Give it to a case as `{ $file: … }`.')

@@ -2,7 +2,7 @@ import { asText, canonicalJson, type Json, type JsonObject } from '../../../doma
 import { code } from '../../../domain/text.ts'
 import { entryAt } from '../../../files/entry.ts'
 import { claimName, slugOf } from '../slug.ts'
-import { type Conversion, Unconvertible } from './conversion.ts'
+import { type Conversion, fieldsOf, Unconvertible } from './conversion.ts'
 import { mapTexts, targetTemplate } from './nunjucks.ts'
 import type { Provider } from './providers.ts'
 
@@ -29,6 +29,11 @@ const OTHER_APIS = /^(assistant|image|realtime|moderation|agents|transcription|v
 
 export function isModel({ id }: Provider): boolean {
   return VENDORS.has(id.split(':')[0]!)
+}
+
+/** promptfoo parses the output of such a model. */
+export function asksForJson(provider: Provider): boolean {
+  return isModel(provider) && /^json_(schema|object)$/.test(asText(fieldsOf(provider.config.response_format).type))
 }
 
 /** Adds the provider to `models`, once, and returns its name there. */

@@ -33,12 +33,17 @@ export function mapTexts(value: Json, change: (text: string) => Json): Json {
 
 export function render(template: string, vars: JsonObject): string {
   const textOf = (path: string[]): string => {
-    if (path[0] !== 'env' || Object.hasOwn(vars, 'env')) return asText(valueAt(vars, path) ?? '')
+    if (path[0] !== 'env' || Object.hasOwn(vars, 'env')) return printed(valueAt(vars, path) ?? '')
     throw new Unconvertible(`It reads ${code(path.join('.'))}.`, 'Read the variable in `environment.vars`.')
   }
   return partsOf(template)
     .map((part) => (typeof part === 'string' ? part : textOf(part)))
     .join('')
+}
+
+/** Nunjucks prints a list with commas, which is how a variable gives `contains-any` its texts. */
+function printed(value: Json): string {
+  return Array.isArray(value) ? value.map(printed).join(',') : asText(value)
 }
 
 /** Text that stays as it is among an oracle's options. */
@@ -47,7 +52,7 @@ export function withoutTemplates(text: string): string {
 }
 
 /** Text that stays as it is in `target` and `models`. */
-export function withoutVariables(text: string): string {
+function withoutVariables(text: string): string {
   return text.replaceAll(/\$\{[A-Za-z_]\w*(?::-[^{}]*)?\}/g, (variable) => `$${variable}`)
 }
 

@@ -5,7 +5,7 @@ import { findFiles } from './find-files.ts'
 import { partsOf } from './nunjucks.ts'
 import { messagesOf } from './prompts.ts'
 import type { Provider } from './providers.ts'
-import { LOAD_PYTHON } from './script-checks.ts'
+import { LOAD_PYTHON } from './python-check.ts'
 
 export const UNWRITTEN_TARGET = `// Call your application here. \`request.input\` holds the test's variables.
 export default async function answer(request) {

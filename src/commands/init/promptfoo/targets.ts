@@ -62,5 +62,6 @@ function httpTarget({ id, config, entry }: Provider, template: string, conversio
   const written = { url, method: verb, ...(headers ? { headers } : {}), ...(data ? { body: data } : {}) }
   const prompt = (): string => targetTemplate(template)
   const http = mapTexts(written, (text) => targetTemplate(text, { prompt })) as JsonObject
-  return { http: { ...http, reply: { output: field ? `{{ body${field[1]} }}` : '{{ text }}' } } }
+  const output = transformResponse === 'text' ? '{{ text }}' : `{{ body${field?.[1] ?? ''} }}`
+  return { http: { ...http, reply: { output } } }
 }
