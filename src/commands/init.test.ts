@@ -25,6 +25,7 @@ async function stepsOf(file: string) {
 test.each([
   ['passband-target.mjs', {}],
   ['passband-target.ts', { 'package.json': {}, 'tsconfig.json': {} }],
+  ['passband-target.mjs', { 'tsconfig.json': { compilerOptions: { rootDir: 'src' } } }],
   ['passband_target.py', { 'pyproject.toml': '', 'package.json': { devDependencies: { passband: '1' } } }],
 ])('the starter with %s passes, and blocks once its fee is wrong', async (target, files) => {
   const app = project(files)
@@ -69,6 +70,37 @@ test('in a subfolder, the workflow goes to the root and has a job of its own', a
     { uses: 'OWNER/passband@v1', with: { config: 'my apps/café/passband.yml' } },
   ])
   expect(git('status', '--porcelain', '--untracked-files')).not.toContain('.passband/')
+})
+
+test.each([
+  ['ts', '{ "compilerOptions": {\n // "outDir": "out"\n} }'],
+  ['ts', { compilerOptions: { outDir: 'out' }, include: ['src/**/*'] }],
+  ['mjs', { compilerOptions: { outDir: 'out' }, include: ['**/*.ts'] }],
+])('the target is .%s beside %j, so that it stays out of the build', async (extension, config) => {
+  expect((await initIn(folder({ 'tsconfig.json': config }))).target).toMatch(new RegExp(`\\.${extension}$`))
+})
+
+test.each([
+  [{ 'uv.lock': '', 'app/requirements.txt': '' }, 'pip install -r', 'app'],
+  [{ 'uv.lock': '', 'app/pyproject.toml': '[project]' }, 'uv sync', undefined],
+  [{ 'pnpm-lock.yaml': '', 'app/package.json': {}, 'app/package-lock.json': {} }, 'npm ci', 'app'],
+])('in a subfolder of %j, the nearest lockfile decides', async (files, command, where) => {
+  const { workflow } = await initIn(path.join(repository(files).dir, 'app'))
+  const step = (await stepsOf(workflow!.file))[2]
+  expect([step.run, step['working-directory']]).toEqual([expect.stringContaining(command), where])
+})
+
+test('it offers to convert a promptfoo configuration', async () => {
+  const files = { 'promptfooconfig.yaml': { providers: ['echo'] }, 'package.json': {} }
+  const answering = (answer: string) => initIn(folder(files), { workflow: false, ask: async () => answer })
+  expect([(await answering('')).isConverted, (await answering('no')).isConverted]).toEqual([true, false])
+  expect((await project(files).passband(['init'])).log).toContain('passband init --from promptfooconfig.yaml')
+})
+
+test('it names a virtual environment that is not active, and keeps packages out of git', async () => {
+  const app = project({ 'requirements.txt': '', '.venv/pyvenv.cfg': '', 'node_modules/a': '' })
+  expect((await app.passband(['init'])).log).toContain('Activate .venv')
+  expect(app.read('.gitignore')).toMatch(/^node_modules\/\n.*\.passband\//)
 })
 
 test('a suite in a new folder loads', async () => {

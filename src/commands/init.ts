@@ -6,7 +6,15 @@ import { code } from '../domain/text.ts'
 import { repositoryRoot } from '../processes/git.ts'
 import { editorSchemas, type EditorSchemas } from './init/editor-schemas.ts'
 import type { Layout, NewFile } from './init/layout.ts'
-import { installedAction, type Language, LANGUAGES, languagesOf, mainBranch } from './init/project.ts'
+import {
+  installedAction,
+  type Language,
+  LANGUAGES,
+  languagesOf,
+  mainBranch,
+  promptfooConfig,
+  virtualEnvironment,
+} from './init/project.ts'
 import { starter } from './init/starter.ts'
 import { jobName, UNKNOWN_ACTION, workflow } from './init/workflow.ts'
 import { ignoreOutput, writeNew, type Written } from './init/write-new.ts'
@@ -33,6 +41,11 @@ export interface Initialised {
   notes: Problem[]
   /** The variables that the new suite reads. */
   variables: string[]
+  isConverted: boolean
+  /** A promptfoo configuration beside the new suite, which was not converted. */
+  convertible?: string
+  /** A virtual environment that the new Python target needs, and that is not active. */
+  inactiveEnvironment?: string
   workflow?: { file: string; job: string; branch: string; lacksOwner: boolean }
 }
 
@@ -47,11 +60,13 @@ export async function init(options: InitOptions, host: Host): Promise<Initialise
   const layout = await layoutOf(options, host)
   const hasSuite = fs.existsSync(layout.suite)
   checkOptions(options, hasSuite)
+  const convertible = hasSuite || options.from !== undefined ? undefined : promptfooConfig(layout)
+  const from = options.from ?? (await chooseConversion(convertible, options.ask))
   const language = options.language ?? (await chooseLanguage(languagesOf(layout), hasSuite ? undefined : options.ask))
   const schemas = editorSchemas(layout)
   const { files, ...draft } = hasSuite
     ? { files: [{ file: layout.suite, text: '' }], notes: [], variables: [] }
-    : await draftSuite(options, layout, language, schemas)
+    : await draftSuite(from, layout, language, schemas)
 
   let planned: Initialised['workflow']
   if (options.workflow) {
@@ -68,7 +83,15 @@ export async function init(options: InitOptions, host: Host): Promise<Initialise
   host.signal.throwIfAborted()
   const written = [...files.map(writeNew), ...(await ignoreOutput(layout))]
   for (const schema of schemas.files) writeNew(schema)
-  return { ...draft, written, workflow: planned }
+  const needsEnvironment = language === 'python' && !hasSuite && !host.env.VIRTUAL_ENV
+  return {
+    ...draft,
+    written,
+    isConverted: from !== undefined,
+    convertible: from === undefined ? convertible : undefined,
+    inactiveEnvironment: needsEnvironment ? virtualEnvironment(layout) : undefined,
+    workflow: planned,
+  }
 }
 
 async function layoutOf({ suite, out }: InitOptions, { cwd }: Host): Promise<Layout> {
@@ -92,7 +115,7 @@ function checkOptions({ suite, from, action }: InitOptions, hasSuite: boolean): 
 }
 
 async function draftSuite(
-  { from }: InitOptions,
+  from: string | undefined,
   layout: Layout,
   language: Language,
   schemas: EditorSchemas,
@@ -100,6 +123,11 @@ async function draftSuite(
   if (from !== undefined) return (await import('./init/promptfoo/convert.ts')).convert(from, layout, schemas)
   const files = starter(layout, language, schemas)
   return { files, target: files[2].file, notes: [], variables: [] }
+}
+
+async function chooseConversion(file: string | undefined, ask: InitOptions['ask']): Promise<string | undefined> {
+  if (!file || !ask) return undefined
+  return /^n/i.test(await ask(`Convert ${path.basename(file)}? (yes) `)) ? undefined : file
 }
 
 async function chooseLanguage(found: Language[], ask: InitOptions['ask']): Promise<Language> {

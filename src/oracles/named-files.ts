@@ -5,15 +5,8 @@ import type { JsonObject } from '../domain/json.ts'
 import type { Issue } from '../domain/problem.ts'
 import { code } from '../domain/text.ts'
 import { templatesIn } from '../expressions/template.ts'
+import { isFile } from '../files/is-file.ts'
 import type { Oracle } from './oracle.ts'
-
-export function isFile(file: string): boolean {
-  try {
-    return fs.statSync(file).isFile()
-  } catch {
-    return false
-  }
-}
 
 /** Of a file's content, whichever line endings the checkout gave it. */
 export function digestOf(file: string): string | null {

@@ -5,7 +5,6 @@ import type { Initialised } from '../../commands/init.ts'
 import { formatProblem } from '../../domain/problem.ts'
 import { code, listNames } from '../../domain/text.ts'
 import { type CommonFlags, defineCommand } from '../command.ts'
-import { shortPath } from '../describe-problems.ts'
 
 interface InitFlags {
   from?: string
@@ -45,13 +44,13 @@ export const init = defineCommand<InitFlags>({
       },
       host,
     )
-    const show = (file: string): string => shortPath(file, host.cwd)
+    const show = (file: string): string => path.relative(host.cwd, file) || file
     const files = done.written.map(({ file, action: what }) => `${what.padEnd(8)} ${show(file)}`)
     const notes = done.notes.map((note) => formatProblem(note, show))
     const steps = nextSteps(done, flags, show).map((step, index) => `${index + 1}. ${step}`)
     const sections = [files, notes.length > 0 ? ['Not converted, or not exactly:', ...notes] : [], ['Next:', ...steps]]
     terminal.print(sections.flatMap((lines) => (lines.length > 0 ? [lines.join('\n')] : [])).join('\n\n'))
-    if (flags.from !== undefined) await loadSuite()
+    if (done.isConverted) await loadSuite()
     return 0
   },
 })
@@ -73,13 +72,16 @@ async function ask(question: string, signal: AbortSignal): Promise<string> {
 }
 
 function nextSteps(done: Initialised, { config }: CommonFlags, show: (file: string) => string): string[] {
-  const { target, variables, workflow } = done
+  const { target, variables, workflow, convertible, inactiveEnvironment } = done
   const named = config === undefined ? '' : ` --config ${/^[\w./-]+$/.test(config) ? config : `"${config}"`}`
   const steps = [
     variables.length > 0 &&
       `Set ${listNames(variables, Infinity)}${workflow ? ', here and as repository secrets' : ''}.`,
+    inactiveEnvironment && `Activate ${show(inactiveEnvironment)}, since Passband runs the python3 on your PATH.`,
     `Try it: passband run${named}`,
     target && `Call your application in ${show(target)}, and replace the cases with your own.`,
+    convertible &&
+      `Or delete the new suite, its cases and its target, and convert your tests: passband init --from ${show(convertible)}${named}`,
     workflow?.lacksOwner && `In ${show(workflow.file)}, replace OWNER with the account that hosts Passband.`,
     workflow && `Merge these files into ${code(workflow.branch)}. That push records the baseline for pull requests.`,
     workflow && `Make the job ${code(workflow.job)} a required check.`,

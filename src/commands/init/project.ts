@@ -2,6 +2,7 @@ import fs from 'node:fs'
 import path from 'node:path'
 import { isObject, parseJson } from '../../domain/json.ts'
 import { valueAt } from '../../files/entry.ts'
+import { isFile } from '../../files/is-file.ts'
 import { askGit } from '../../processes/git-command.ts'
 import { foldersUp, type Layout } from './layout.ts'
 
@@ -14,7 +15,7 @@ const PYTHON_FILES = ['pyproject.toml', 'requirements.txt', 'setup.py', 'Pipfile
 export function nearestFile(layout: Layout, name: string): string | undefined {
   return foldersUp(layout)
     .map((folder) => path.join(folder, name))
-    .find((file) => fs.statSync(file, { throwIfNoEntry: false })?.isFile())
+    .find(isFile)
 }
 
 /** The languages of the nearest folder that shows any, the likelier first. */
@@ -48,6 +49,26 @@ export function installedAction(layout: Layout): string | undefined {
   if (typeof source !== 'string') return undefined
   const found = /^(?:github:|.*github\.com[:/])?(\w[\w-]*\/[\w.-]+?)(?:\.git)?(?:#([\w./-]+))?$/.exec(source)
   return found ? `${found[1]}@${found[2] ?? 'v1'}` : undefined
+}
+
+/** Whether a TypeScript file beside the suite is welcome. One that `tsc` would build with the application is not. */
+export function takesTypeScript(layout: Layout): boolean {
+  const file = nearestFile(layout, 'tsconfig.json')
+  if (!file) return false
+  const config = fs.readFileSync(file, 'utf8').replaceAll(/^\s*\/[/*].*$/gm, '')
+  const builds = /"(rootDir|outDir)"/.test(config)
+  const included = /"(?:include|files)"\s*:\s*\[([^\]]*)/.exec(config)?.[1] ?? '"**/*"'
+  return !builds || !/"(\.\/?"|(\.\/)?\*)/.test(included)
+}
+
+/** The project's virtual environment for Python, if it has one. */
+export function virtualEnvironment(layout: Layout): string | undefined {
+  const marker = nearestFile(layout, '.venv/pyvenv.cfg') ?? nearestFile(layout, 'venv/pyvenv.cfg')
+  return marker && path.dirname(marker)
+}
+
+export function promptfooConfig({ dir }: Layout): string | undefined {
+  return ['yaml', 'yml', 'json'].map((extension) => path.join(dir, `promptfooconfig.${extension}`)).find(isFile)
 }
 
 /** The branch that pull requests are merged into. */

@@ -1,6 +1,6 @@
 import path from 'node:path'
 import { besideSuite, type Layout, type NewFile } from './layout.ts'
-import { type Language, nearestFile } from './project.ts'
+import { type Language, takesTypeScript } from './project.ts'
 
 const PYTHON = `"""Passband calls \`answer\` once for each run of a case."""
 
@@ -27,8 +27,8 @@ const REQUEST_TYPE = `interface Request {
 function script(signature: string): string {
   return `// Passband calls this once for each run of a case.
 export default async function answer${signature} {
-  // Call your application here, in place of the lines below. For example:
-  //   const { reply } = await import('./src/app.js')
+  // Call your application here, in place of the lines below. For example, after
+  // \`import { reply } from './src/app.js'\` at the top of this file:
   //   return { output: await reply(request.input.message, request.context) }
   const [document] = request.context ?? []
   if (!document) return { output: 'I could not find that in our documents.' }
@@ -42,6 +42,6 @@ export default async function answer${signature} {
 export function standIn(layout: Layout, language: Language): NewFile {
   const named = (extension: string): string => path.join(layout.dir, besideSuite(layout, 'target', extension))
   if (language === 'python') return { file: named('py'), text: PYTHON }
-  if (!nearestFile(layout, 'tsconfig.json')) return { file: named('mjs'), text: script('(request)') }
+  if (!takesTypeScript(layout)) return { file: named('mjs'), text: script('(request)') }
   return { file: named('ts'), text: REQUEST_TYPE + script('(request: Request): Promise<{ output: string }>') }
 }

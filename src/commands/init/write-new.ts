@@ -26,7 +26,11 @@ export async function ignoreOutput({ root, out }: Layout): Promise<Written[]> {
   if (await askGit(['check-ignore', `${inside}/result.json`], root)) return []
   const line = path.basename(out) === '.passband' ? '.passband/' : `/${inside.replaceAll(/[*?[\\]/g, '\\$&')}/`
   const file = path.join(root, '.gitignore')
-  if (!fs.existsSync(file)) return [writeNew({ file, text: `${line}\n` })]
+  if (!fs.existsSync(file)) {
+    // Installing Passband may be what made this folder.
+    const packages = fs.existsSync(path.join(root, 'node_modules')) ? 'node_modules/\n' : ''
+    return [writeNew({ file, text: `${packages}${line}\n` })]
+  }
   return writing(file, () => {
     const text = fs.readFileSync(file, 'utf8')
     if (text.split(/\r?\n/).includes(line)) return []

@@ -1,10 +1,10 @@
 import * as z from 'zod'
 import { UsageError } from '../../domain/problem.ts'
 import { pathText } from '../../expressions/syntax.ts'
+import { isFile } from '../../files/is-file.ts'
 import { readData } from '../../files/read-data.ts'
 import { yamlText } from '../../files/yaml-text.ts'
 import { issuesOf } from '../../files/zod-issues.ts'
-import { isFile } from '../named-files.ts'
 import { type Step, stepSchema } from './steps.ts'
 
 /** By case. */

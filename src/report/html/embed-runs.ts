@@ -1,9 +1,9 @@
-import fs from 'node:fs'
 import type { CaseRow } from '../../domain/decision.ts'
 import type { Finding } from '../../domain/excerpt.ts'
 import type { Result } from '../../domain/result.ts'
 import type { CheckedRun } from '../../domain/run.ts'
 import { clip } from '../../domain/text.ts'
+import { isFile } from '../../files/is-file.ts'
 import { streamLines } from '../../files/text/stream-lines.ts'
 import { excerptOf, type ExcerptSize } from '../../traces/excerpt-of.ts'
 import type { Given, RunView } from './viewer/data.ts'
@@ -89,7 +89,7 @@ async function readRuns(
   use: (run: CheckedRun) => void,
   isWanted: (line: string) => boolean,
 ): Promise<boolean> {
-  if (!fs.statSync(file, { throwIfNoEntry: false })?.isFile()) return false
+  if (!isFile(file)) return false
   for await (const lines of streamLines(file)) {
     for (const line of lines) {
       try {
