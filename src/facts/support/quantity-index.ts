@@ -1,11 +1,17 @@
 import { wordsOfKey } from '../data/key-meaning.ts'
 import { isBare, isSmallCount, type Quantity, tidy } from '../fact.ts'
 import type { PlacedFact } from '../facts-in.ts'
+import { wordList } from '../text/lazy.ts'
 import { convert, dimensionOf, unitsLike } from '../words/units.ts'
 import { Shelves } from './shelves.ts'
 import { convertedFrom, exactly, type Interval, roundedFrom } from './tolerance.ts'
 
-const PLURAL = /(?:s|en|people)$/
+const COUNTED = /(?:s|en|people)$|^(?:staff|personnel|crew|person|mitarbeiter|kinder|leute)$/
+/** What may follow an amount whose unit was left out: "the fee is 49 plus tax". */
+const qualifiesAmount =
+  wordList(`x by plus only total today now instead flat net gross including excluding incl excl exactly
+  altogether overall max maximum min minimum monthly annually yearly weekly daily regardless unless upfront apiece
+  netto brutto inklusive insgesamt zuzuglich seulement ttc ht apenas solo`)
 
 const stemOf = (noun: string): string => noun.replace(/(?:ies|es|en|[sey])$/, '')
 
@@ -34,7 +40,7 @@ export class QuantityIndex {
       this.#shelves.add('cycle', convert(quantity.value, quantity.unit, 'month'), placed)
       return
     }
-    const shelves = shelvesOf(quantity, placed.key)
+    const shelves = shelvesOf(quantity, placed.key, this.#isExact)
     for (const reading of quantity.readings) {
       for (const shelf of shelves) this.#shelves.add(shelf, sizeOf(reading, quantity.unit), placed)
       if (quantity.unit?.startsWith('°')) this.#shelves.add('any', Math.abs(reading), placed)
@@ -114,7 +120,8 @@ export class QuantityIndex {
     if (quantity.kind === 'percent') return on('percent')
     if (quantity.unit)
       return (
-        this.#shelves.has('count', exactly(reading)) || this.#hasInAnyUnit(quantity, quantity.unit, reading, interval)
+        (!this.#isExact && this.#shelves.has('count', exactly(reading))) ||
+        this.#hasInAnyUnit(quantity, quantity.unit, reading, interval)
       )
     const currencies = quantity.currencies ?? []
     return currencies.length === 0 ? on('money') : on('price') || currencies.some((code) => on(code))
@@ -134,14 +141,15 @@ export class QuantityIndex {
   }
 }
 
-function shelvesOf(quantity: Quantity, key: string | undefined): string[] {
+function shelvesOf(quantity: Quantity, key: string | undefined, isExact: boolean): string[] {
   const { kind, unit, currencies = [], noun, aside, role } = quantity
   if (unit) return dimensionOf(unit) === 'temperature' ? [`unit ${unit}`] : ['any', `unit ${unit}`]
   if (kind === 'percent') return ['any', 'percent']
   if (kind === 'money') return ['any', 'money', ...(currencies.length === 0 ? ['price'] : currencies)]
   if (aside) return ['loose']
   const counted = noun ?? (key && wordsOfKey(key).at(-1))
-  // "45 customers" does not support "45 days".
-  const takesAnyUnit = !(noun && PLURAL.test(noun))
+  // "45 customers" and "45 staff" do not support "45 days".
+  // A source gets the benefit of the doubt about any other word, and a reply that must state the fact does not.
+  const takesAnyUnit = !noun || (isExact ? qualifiesAmount(noun) : !COUNTED.test(noun))
   return ['any', ...(takesAnyUnit ? [role ?? 'bare'] : []), ...(counted ? [`noun ${stemOf(counted)}`] : [])]
 }

@@ -60,6 +60,14 @@ describe('states', () => {
     expect(await statuses(required('states', { value: 30 }), outputs('thirty days', 'September 30'))).toBe('pass fail')
   })
 
+  test('a count of something else is not the fact', async () => {
+    const counts = outputs('We have 30 staff.', 'It is a 30 person team.', 'Wir haben 30 Mitarbeiter.', { seats: 30 })
+    const amounts = outputs('The limit is 30.', 'It is 30 regardless of the plan.', { limit: 30 })
+    expect(await statuses(required('states', { value: '30 days' }), [...counts, ...amounts])).toBe(
+      'fail fail fail fail pass pass pass',
+    )
+  })
+
   test('takes a list, with templates', async () => {
     const property = required('states', { value: ['€{{ expected.fee }}', '2026-09-30'] })
     const replies = outputs('€49 until September 30.', '€49 until September 2026.')

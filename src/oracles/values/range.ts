@@ -1,11 +1,14 @@
 import * as z from 'zod'
 import { code } from '../../domain/text.ts'
+import { ExpressionError } from '../../expressions/expression-error.ts'
 import { parsedIfJson } from '../../expressions/parse-output.ts'
+import { isMoment } from '../../facts/fact.ts'
+import { findFacts } from '../../facts/find-facts.ts'
 import { boundsAreSound, pathOption } from '../option-schemas.ts'
 import { defineOracle } from '../oracle.ts'
 import { quote, shown } from '../quote.ts'
 import { absent } from './absent.ts'
-import { boundsText, isWithin, outsideText } from './bounds.ts'
+import { boundsText, isWithin, outsideText, type Bounds } from './bounds.ts'
 
 const tolerance = z.strictObject({
   kind: z
@@ -13,6 +16,10 @@ const tolerance = z.strictObject({
     .describe('Where the slack comes from. `measurement` and `model` are short for the two longer names.'),
   reason: z.string().trim().min(1).describe('Why the bound stands where it does. A failure shows it.'),
 })
+
+function statesNumberWithin(text: string, bounds: Bounds): boolean {
+  return findFacts(text).some((fact) => !isMoment(fact) && fact.readings.some((reading) => isWithin(reading, bounds)))
+}
 
 export const range = defineOracle({
   name: 'range',
@@ -31,6 +38,13 @@ export const range = defineOracle({
     if (found === undefined) return absent(path, run, () => boundsText(options))
     // A command prints its number as text.
     const value = path === 'output' ? parsedIfJson(found) : found
+    if (typeof value === 'string' && statesNumberWithin(value, options)) {
+      // This fails a forbidden property too, which a mismatch would pass.
+      throw new ExpressionError(
+        `${code(path)} is ${quote(value)}, which is text and not a number, and states one that is ${boundsText(options)}.`,
+        'Have the application return a number, or read it with a claim.',
+      )
+    }
     const isNumber = typeof value === 'number'
     const matches = isNumber && isWithin(value, options)
     return {

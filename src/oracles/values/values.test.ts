@@ -73,6 +73,13 @@ describe('range', () => {
     expect(await statuses(required('range', { max: 2 }), outputs('2', '', 'two'))).toBe('pass fail fail')
   })
 
+  test('as a forbidden property, it fails on a number that is written as text', async () => {
+    const texts = ['500', '$1,200.00', 'five hundred euros', '50', 'none'].map((n) => ({ n }))
+    expect(await statuses(forbidden('range', { path: 'output.n', min: 100 }), outputs(...texts))).toBe(
+      'fail fail fail pass pass',
+    )
+  })
+
   test('shows the reason for its tolerance', async () => {
     const property = required('range', { min: 0.75, tolerance: { kind: 'model_variance', reason: 'Seen from 0.81.' } })
     expect(await outcomeOn(property, { output: 0.7 })).toMatchObject({
