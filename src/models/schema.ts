@@ -12,7 +12,15 @@ const modelSchema: z.ZodType<ModelSpec> = z.strictObject({
       '`openai` is any Chat Completions endpoint, `anthropic` the Messages API, `local` a Hugging Face embedding model.',
     ),
   model: z.string().describe("The model's name. Prefer a dated one to a floating alias."),
-  base_url: z.string().optional().describe("The endpoint, ending in `/v1`. Default: the provider's own."),
+  base_url: z
+    .string()
+    // A variable that is not set stays as it is written, and is named when a case needs it.
+    .refine(
+      (url) => /^https?:\/\/\S+$|\$\{/i.test(url.trim()),
+      'must be an address that starts with http:// or https://',
+    )
+    .optional()
+    .describe("The endpoint, ending in `/v1`. Default: the provider's own."),
   api_key: z
     .string()
     .optional()

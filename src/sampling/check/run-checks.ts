@@ -30,6 +30,11 @@ interface Subject {
   views: Views
 }
 
+const NOT_FOLLOWED_UP = {
+  error:
+    'The changed request was not run. A relation needs a target that can be called, which a `recorded` one is not.',
+}
+
 /** All the checks of one run. */
 export class RunChecks {
   readonly item: CheckItem
@@ -86,7 +91,7 @@ export class RunChecks {
         slot.given = outcomeOfFault('fail', 'The run', run.error)
       return
     }
-    const followUp = Object.hasOwn(followUps, id) ? followUps[id]! : { error: 'The changed request was not run.' }
+    const followUp = Object.hasOwn(followUps, id) ? followUps[id]! : NOT_FOLLOWED_UP
     if ('error' in followUp) slot.given = { status: 'error', evidence: followUp.error }
     else this.#plan(slot, { ...followUp, views: new Views(followUp.case, followUp.run) }, this.views)
   }
