@@ -1,7 +1,7 @@
 import * as z from 'zod'
 import type { ModelSpec } from '../domain/model.ts'
 
-export const priceSchema = z
+const priceSchema = z
   .strictObject({ input: z.number().min(0), output: z.number().min(0) })
   .describe('Dollars a million tokens. Without it the cost is unknown.')
 

@@ -20,8 +20,6 @@ const options = z
   })
   .describe("A model with a prompt and the case's tools: no application code.")
 
-export type ModelOptions = z.output<typeof options>
-
 /** A word with no spaces, or a line that ends as a file's name does, must be a file: a typo may not become the prompt. */
 function isPromptFile(system: string, dir: string): boolean {
   return /^\S+$|^[^\n]*\.(txt|md|prompt|j2|jinja)$/.test(system) || statsOf(path.resolve(dir, system)) !== undefined

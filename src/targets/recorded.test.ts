@@ -9,21 +9,17 @@ async function recorded(lines: object[] | string) {
   )
   const runs = []
   for await (const run of runner.recorded([testCase])) runs.push(run)
-  return { runs, warnings: runner.warnings() }
+  return { runs }
 }
 
-test('runs are numbered in order, and those of unknown cases are reported', async () => {
-  const { runs, warnings } = await recorded([
+test('runs are numbered in order', async () => {
+  const { runs } = await recorded([
     { case_id: 'a', run: 9, output: 0 },
-    { case_id: 'aa', output: 1 },
     { case_id: 'a', state: 1 },
   ])
   expect(runs).toEqual([
     { case_id: 'a', run: 1, seed: 0, output: 0 },
     { case_id: 'a', run: 2, seed: 0, state: 1 },
-  ])
-  expect(warnings).toMatchObject([
-    { message: expect.stringContaining('from line 2: `aa`'), remedy: 'Is `aa` meant to be `a`?' },
   ])
 })
 
@@ -60,6 +56,9 @@ test('a reply that is not understood is a failed run that names its line', async
   expect(runs[1]).toMatchObject({ run: 2, error: { kind: 'crash', message: expect.stringContaining('runs.jsonl:2') } })
 })
 
-test.each(['{"output": 1}', '{"case_id": "a", oops}'])('the line %s is refused by its number', async (line) => {
-  await expect(recorded(`{"case_id": "a", "output": 1}\n${line}\n`)).rejects.toThrow(/runs\.jsonl:2:/)
-})
+test.each(['{"output": 1}', '{"case_id": "aa", "output": 1}', '{"case_id": "a", oops}'])(
+  'the line %s is refused by its number',
+  async (line) => {
+    await expect(recorded(`{"case_id": "a", "output": 1}\n${line}\n`)).rejects.toThrow(/runs\.jsonl:2:/)
+  },
+)

@@ -15,8 +15,6 @@ import type { Stations } from './station/stations.ts'
 import { prepareTool, type PreparedTool } from './tools/prepare-tool.ts'
 import type { Worlds } from './world-types.ts'
 
-export type { RunWorld, Station, Worlds } from './world-types.ts'
-
 /** Throws a `UsageError` for a recording that cannot be replayed, or made. */
 export async function openWorlds(
   suite: Suite,

@@ -2,7 +2,6 @@ import type { Pool } from '../../domain/baseline.ts'
 import type { Case } from '../../domain/case.ts'
 import type { Reason } from '../../domain/decision.ts'
 import type { Notice } from '../../domain/notice.ts'
-import { UsageError } from '../../domain/problem.ts'
 import type { CheckedRun } from '../../domain/run.ts'
 import type { Order } from '../../domain/tally.ts'
 import { createGate, type Gate } from '../../gate/gate.ts'
@@ -76,7 +75,6 @@ export async function sampleJob(job: Prepared, log: RunLog, { share, made, stop 
     const readAll =
       recorded.length === 0 ||
       (await sampler.streamRecorded(recorded, counter(job, sampled, 'recorded runs', 0), meter.admit))
-    refuseUnknownCases(sampler.warnings())
     if (readAll && !stop) await makeRounds(job, sampled, sampler, share ? 1 : Infinity)
     // A pool may fill over several jobs. A check that lacks first runs has not looked at the change.
     const looked =
@@ -92,12 +90,6 @@ export async function sampleJob(job: Prepared, log: RunLog, { share, made, stop 
   }
   sampled.warnings.push(...sampler.warnings())
   return sampled
-}
-
-/** A run under a misspelt id is never checked, and it may be the one that holds the violation. */
-function refuseUnknownCases(notices: Notice[]): void {
-  const unknown = notices.filter(({ kind }) => kind === 'unknown_recorded_cases')
-  if (unknown.length > 0) throw new UsageError(unknown.map(({ message, remedy = '' }) => ({ message, remedy })))
 }
 
 async function makeRounds(job: Prepared, sampled: Sampled, sampler: Sampler, mostRounds: number): Promise<void> {
