@@ -365,9 +365,9 @@ describe('hashes', () => {
     const { hash, property_hashes } = await onlyCase(suite({}), files)
     expect({ hash, ...property_hashes }).toMatchInlineSnapshot(`
       {
-        "fee": "3e6a0519f4236349",
+        "fee": "cf05a885508c6e71",
         "hash": "8a923fb6895abbc4",
-        "shape": "d1912f2f0c40b5af",
+        "shape": "cf81140c7e7d7f80",
       }
     `)
   })

@@ -12,6 +12,8 @@ const [A, B] = [
   { id: 'b', input: 2, slices: ['x', 'y'] },
 ]
 
+const TALK = { cases: [{ id: 'a', turns: ['Hello', 'Bye'] }] }
+
 function load(suite: object, env = {}) {
   const written = { target: { module: 'app.mjs' }, cases: [A, B], required_properties: [CORRECT], ...suite }
   return loadSuite('passband.yml', testHost({ cwd: folder({ 'app.mjs': '', 'passband.yml': written }), env }))
@@ -43,7 +45,17 @@ describe('each weakening is called out once', () => {
       'severity_lowered: `p` was lowered from blocking to distributional.',
     ],
     [guard(), { ...guard(), ...first(guard({ enforce: false })) }, 'enforce_off: In `a`, `p` is no longer enforced.'],
-    [guard(), guard({ turn: 'last' }), 'turns_narrowed: `p` now looks only at the last turn.'],
+    [
+      { ...TALK, ...guard() },
+      { ...TALK, ...guard({ turn: 'last' }) },
+      'turns_narrowed: `p` now looks only at the last turn.',
+    ],
+    [guard({ turn: 'each' }), guard(), 'turns_narrowed: `p` now looks only at the last turn.'],
+    [
+      required('recall', { documents: 'd' }),
+      required('recall', { documents: 'd', min: 0.5 }),
+      'bound_widened: `p` lets more pass: `min` went from 1 to 0.5.',
+    ],
     [guard(), guard({ ignore_case: true }), 'option_loosened: `p` lets more pass: `ignore_case` was switched on.'],
     [guard(), forbidden('contains', { value: 'x' }), 'property_inverted: `p` is now forbidden, and was required.'],
     [
@@ -217,6 +229,43 @@ test('a snapshot is small, and holds no input and no secret', async () => {
   const text = JSON.stringify(snapshotOf(suite))
   expect(text.length).toBeLessThan(30_000)
   expect(text).not.toMatch(/private|sesame/)
+})
+
+describe('another spelling of the same suite', () => {
+  const hashes = async (suite: object) => (await load(suite)).cases.map((one) => [one.hash, one.property_hashes])
+  const claim = (more: object) => ({ claims: { c: { fact: 'money', ...more } }, ...guard({ path: 'claims.c' }) })
+  const machine = (state: object) => required('tool_states', { initial: 's', states: { s: state } })
+
+  test.each<[object, object]>([
+    [guard(), guard({ path: 'output', ignore_case: false, turn: 'last', enforce: true })],
+    [
+      { ...TALK, ...guard() },
+      { ...TALK, ...guard({ turn: 'each' }) },
+    ],
+    [{}, first({ context: [], tools: {} })],
+    [required('tool_called', { tool: 't' }), required('tool_called', { tool: ['t'] })],
+    [machine({}), machine({ allow: [], next: {} })],
+    [claim({ near: 'fee' }), claim({ near: ['fee'], path: 'output', pick: 'first' })],
+    [{ tools: { t: { fault_at: 2 } } }, { tools: { t: { fault_at: [2] } } }],
+    [{ gateway: { script: ['Hi'] } }, { gateway: { script: [{ text: 'Hi', times: 1 }] } }],
+  ])('keeps the comparison and is no change: %j, %j', async (before, after) => {
+    expect(await hashes(after)).toEqual(await hashes(before))
+    expect(await changes(before, after)).toEqual([])
+  })
+
+  test.each<[object, object]>([
+    [guard(), guard({ turn: 'each' })],
+    [
+      { ...TALK, ...guard() },
+      { ...TALK, ...guard({ turn: 'last' }) },
+    ],
+    [required('equals', { value: 'a' }), required('equals', { value: ['a'] })],
+    [required('tool_called', { tool: 't', args: { a: 1 } }), required('tool_called', { tool: 't', args: { a: [1] } })],
+    [{ tools: { t: { result: 1 } } }, { tools: { t: { result: [1] } } }],
+  ])('is not one that only looks alike: %j, %j', async (before, after) => {
+    expect(await hashes(after)).not.toEqual(await hashes(before))
+    expect(await changes(before, after)).not.toEqual([])
+  })
 })
 
 test('the stored form does not change within a format', async () => {

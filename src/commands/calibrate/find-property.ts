@@ -31,7 +31,7 @@ export function findProperty(suite: Suite, id: string, caseId?: string): Subject
   if (caseId !== undefined) return { ...first, lendsData: true }
   const shared = found.find(({ property }) => suite.properties?.includes(property))
   if (shared) return { ...shared, lendsData: false }
-  if (found.every(({ property }) => property.hash === first.property.hash)) {
+  if (found.every(({ property }) => property.hash === first.property.hash && property.turn === first.property.turn)) {
     return { ...first, lendsData: found.length === 1 }
   }
   throw new UsageError({

@@ -30,7 +30,7 @@ export async function calibrateInGate(job: Prepared): Promise<Calibrated> {
     const { property } = subject
     const { labels, min_agreement: least } = property.calibration!
     const items = await readLabels(labels, subject, suite)
-    const hash = hashOf([property.hash, items.map(contentOf)])
+    const hash = hashOf([property.hash, property.turn, items.map(contentOf)])
     const known = options.baseline?.calibrations?.find((one) => one.hash === hash && one.agreed / one.items >= least)
     if (known) calibrated.stored.push(known)
     if (!selected.has(definition)) continue
@@ -71,8 +71,8 @@ function tell(calibrated: Calibrated, { verdict, ...notice }: Reason, decides: b
   else calibrated.warnings.push(notice)
 }
 
-function definitionOf({ id, hash, calibration, severity, enforce }: Property): string {
-  return calibration ? JSON.stringify([id, hash, calibration, severity, enforce]) : ''
+function definitionOf({ id, hash, turn, calibration, severity, enforce }: Property): string {
+  return calibration ? JSON.stringify([id, hash, turn, calibration, severity, enforce]) : ''
 }
 
 /** Cases that write out the same property share one calibration. */

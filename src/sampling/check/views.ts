@@ -5,6 +5,7 @@ import type { Property } from '../../domain/property.ts'
 import type { Reply, ToolCall } from '../../domain/reply.ts'
 import type { Run, Turn } from '../../domain/run.ts'
 import { plural } from '../../domain/text.ts'
+import { defaultTurn } from '../../oracles/default-turn.ts'
 import { CheckError, type Oracle } from '../../oracles/oracle.ts'
 import { turnsOf } from '../../traces/conversation.ts'
 
@@ -72,13 +73,9 @@ function gathered<Item>(lists: (Item[] | undefined)[]): Item[] | undefined {
 }
 
 /** The turns on which a property must hold in this case. */
-export function turnOf(
-  { turn, scope }: Property,
-  { wholeRun }: Oracle,
-  { turns }: Case,
-): NonNullable<Property['turn']> {
-  if (scope === 'case' && typeof turn !== 'number') return 'last'
-  return turn ?? (turns && !wholeRun ? 'each' : 'last')
+export function turnOf(property: Property, oracle: Oracle, testCase: Case): NonNullable<Property['turn']> {
+  if (property.scope === 'case' && typeof property.turn !== 'number') return 'last'
+  return property.turn ?? defaultTurn(property, oracle, testCase)
 }
 
 /** The ways of looking at one run. Each is made once, and only if a property asks for it. */

@@ -45,7 +45,7 @@ const BY_NAME: [RegExp, OptionRule][] = [
   [/^(?:required|sections|documents)$/, { kind: 'checked' }],
   [/^(?:kinds|tool|tools)$/, { kind: 'checked', absentIsAll: true }],
   [/^(?:ignore_case|derived|any_order|any|allow_omissions|up_front)$/, { kind: 'loosening_flag' }],
-  [/^(?:only|ordered|count_failed|uniqueItems)$/, { kind: 'tightening_flag' }],
+  [/^(?:only|ordered|count_failed|formats|quantities|uniqueItems)$/, { kind: 'tightening_flag' }],
   [/^args$/, { kind: 'conditions' }],
 ]
 

@@ -1,5 +1,7 @@
 import { canonicalJson, isObject, type JsonObject } from '../../domain/json.ts'
 import { code, listNames } from '../../domain/text.ts'
+import { oracleNamed } from '../../oracles/list.ts'
+import { draftOptions } from '../../oracles/property-options.ts'
 import { type Edit, harmless, weakening } from './edit.ts'
 import { loosenedOptions } from './loosened-options.ts'
 import type { StoredProperty } from './snapshot-schema.ts'
@@ -14,7 +16,8 @@ const STARTS_AFRESH = 'and is not compared until the baseline has it'
 
 export function propertyEdits(before: Side, after: Side): Edit[] {
   const [old, now] = [before.property, after.property]
-  return [...enforcementEdits(old, now), ...(old.hash === now.hash ? [] : definitionEdits(before, after))]
+  const isRedefined = old.hash !== now.hash || hasNewTurn(old, now)
+  return [...enforcementEdits(old, now), ...(isRedefined ? definitionEdits(before, after) : [])]
 }
 
 function enforcementEdits(old: StoredProperty, now: StoredProperty): Edit[] {
@@ -64,8 +67,8 @@ export function optionEdits(old: StoredProperty, now: StoredProperty, limits?: [
   if (before.oracle !== after.oracle || old.forbidden !== now.forbidden) return []
   if (old.oracle === 'equals' && now.oracle === 'equals') return []
   const options = [
-    { ...before.options, ...limits?.[0] },
-    { ...after.options, ...limits?.[1] },
+    { ...withDefaults(before), ...limits?.[0] },
+    { ...withDefaults(after), ...limits?.[1] },
   ] as const
   const reason = reasonOf(now) === reasonOf(old) ? undefined : reasonOf(now)
   return loosenedOptions(after.oracle, ...options, now.forbidden).map((edit) =>
@@ -80,16 +83,28 @@ function asOneOf({ oracle, options }: StoredProperty): Pick<StoredProperty, 'ora
   return oracle === 'equals' ? { oracle: 'one_of', options: { values: [options.value ?? null] } } : { oracle, options }
 }
 
+function withDefaults({ oracle, options }: Pick<StoredProperty, 'oracle' | 'options'>): JsonObject {
+  const definition = oracleNamed(oracle)
+  return definition ? draftOptions(definition, options) : options
+}
+
 function reasonOf({ options: { tolerance } }: StoredProperty): string | undefined {
   return isObject(tolerance) && typeof tolerance.reason === 'string' ? tolerance.reason : undefined
 }
 
+function turnOf({ turn, default_turn }: StoredProperty): string | number {
+  return turn ?? default_turn ?? 'last'
+}
+
+/** Writing out the default is no edit, and a case that becomes a conversation edits no property. */
+function hasNewTurn(old: StoredProperty, now: StoredProperty): boolean {
+  return old.turn !== now.turn && turnOf(old) !== turnOf(now)
+}
+
 function turnEdits(old: StoredProperty, now: StoredProperty): Edit[] {
-  const wasEach = old.turn === undefined || old.turn === 'each'
-  if (!wasEach || now.turn === undefined || now.turn === 'each') return []
-  return [
-    weakening('turns_narrowed', `now looks only at ${now.turn === 'last' ? 'the last turn' : `turn ${now.turn}`}`),
-  ]
+  if (!hasNewTurn(old, now) || turnOf(old) !== 'each') return []
+  const turn = turnOf(now) === 'last' ? 'the last turn' : `turn ${now.turn}`
+  return [weakening('turns_narrowed', `now looks only at ${turn}`)]
 }
 
 function judgeEdits(before: Side, after: Side): Edit[] {
@@ -104,14 +119,11 @@ function judgeEdits(before: Side, after: Side): Edit[] {
 
 function whatDiffers(old: StoredProperty, now: StoredProperty): string {
   if (old.oracle !== now.oracle) return `now uses ${code(now.oracle)} instead of ${code(old.oracle)}`
-  const [before, after] = [old, now].map(({ options, turn, change }): Record<string, unknown> => ({
-    ...options,
-    turn,
-    change,
-  }))
+  const [before, after] = [old, now].map(({ options, change }): Record<string, unknown> => ({ ...options, change }))
   const keys = Object.keys({ ...before, ...after }).filter(
     (key) => canonicalJson(before![key]) !== canonicalJson(after![key]),
   )
+  if (hasNewTurn(old, now)) keys.push('turn')
   if (keys.length > 0) return `has a new ${listNames(keys)}`
   if (now.files) return `reads ${listNames(now.files)}, which changed`
   return now.models ? 'has a judge whose settings changed' : 'reads a claim that changed'

@@ -15,9 +15,11 @@ const propertySchema = z.object({
   forbidden: z.boolean(),
   enforce: z.boolean(),
   oracle: z.string(),
-  /** Long texts are digests. */
+  /** Defaults are left out, and long texts are digests. */
   options: anyJsonObject,
   turn: z.union([z.string(), z.number()]).optional(),
+  /** The turns that it looks at without `turn`, in the cases that have this row. Default: `last`. */
+  default_turn: z.literal('each').optional(),
   require: z.object({ share: z.number(), text: z.string() }).optional(),
   min_agreement: z.number().optional(),
   /** A digest of the relation's `change`. */

@@ -5,12 +5,21 @@ import { isObject, type Json, type JsonObject } from '../../domain/json.ts'
 import type { Property } from '../../domain/property.ts'
 import type { Suite } from '../../domain/suite.ts'
 import { fillTemplates } from '../../expressions/template.ts'
+import { plainest } from '../../files/zod/plainest.ts'
+import { defaultTurn } from '../../oracles/default-turn.ts'
+import { oracleNamed } from '../../oracles/list.ts'
 import { secretPattern } from '../../redaction/secrets.ts'
+import { changeSchema } from '../../relations/schema.ts'
 import { callsNoModel } from '../../world/calls-no-model.ts'
 import { optionRule } from './option-kinds.ts'
 import { type Profile, type Snapshot, SNAPSHOT_FORMAT, type StoredProperty } from './snapshot-schema.ts'
 
 const LONGEST_TEXT = 120
+
+interface Seen {
+  position: number
+  templated: JsonObject | undefined
+}
 
 /** Keeps each distinct row once, and gives its position. */
 function table<Row>(): { rows: Row[]; positionOf(row: Row): number } {
@@ -30,13 +39,15 @@ export function takeSnapshot(suite: Suite): Snapshot {
   const compact = compactor(suite.secrets)
   const properties = table<StoredProperty>()
   const profiles = table<Profile>()
-  const seen = new Map<Property, { position: number; templated: JsonObject | undefined }>()
+  // A property has one row for single requests and one for conversations, whose default turns may differ.
+  const [seenInRequests, seenInConversations] = [new Map<Property, Seen>(), new Map<Property, Seen>()]
 
   function rowOf(testCase: Case): Snapshot['cases'][number] {
     const filled: [string, JsonObject][] = []
+    const seen = testCase.turns ? seenInConversations : seenInRequests
     const positions = testCase.properties.map((property) => {
       const known = seen.get(property) ?? {
-        position: properties.positionOf(storedProperty(property, suite, compact)),
+        position: properties.positionOf(storedProperty(property, testCase, suite, compact)),
         templated: templatedLimits(property),
       }
       seen.set(property, known)
@@ -77,8 +88,14 @@ function profileOf(testCase: Case, properties: number[]): Profile {
   return { slices, paths, properties, sampling_policy, tier, on_regression, live }
 }
 
-function storedProperty(property: Property, suite: Suite, compact: (value: Json) => Json): StoredProperty {
+function storedProperty(
+  property: Property,
+  testCase: Case,
+  suite: Suite,
+  compact: (value: Json) => Json,
+): StoredProperty {
   const { id, severity, forbidden, enforce, oracle, options, turn, require, calibration, change } = property
+  const definition = oracleNamed(oracle)!
   const files = property.files.filter((file) => file !== calibration?.labels)
   return {
     id,
@@ -87,14 +104,15 @@ function storedProperty(property: Property, suite: Suite, compact: (value: Json)
     forbidden,
     enforce,
     oracle,
-    options: compact(options) as JsonObject,
+    options: compact(plainest(definition.options, options)) as JsonObject,
     turn,
+    default_turn: defaultTurn(property, definition, testCase) === 'each' ? 'each' : undefined,
     require: require && { share: require.share, text: require.text },
     min_agreement: calibration?.min_agreement,
-    change: change && hashOf(change),
+    change: change && hashOf(plainest(changeSchema, change)),
     models: property.models?.length ? property.models : undefined,
     files: files.length > 0 ? files.map((file) => path.relative(suite.dir, file).replaceAll('\\', '/')) : undefined,
-    hash: property.hash ?? hashOf({ oracle, options, forbidden, turn, change }),
+    hash: property.hash ?? hashOf({ oracle, options, forbidden, change }),
   }
 }
 

@@ -4,6 +4,8 @@ import { isObject, type Json } from '../../domain/json.ts'
 import type { Property } from '../../domain/property.ts'
 import { code, plural } from '../../domain/text.ts'
 import type { Entry } from '../../files/entry.ts'
+import { defaultTurn } from '../../oracles/default-turn.ts'
+import { oracleNamed } from '../../oracles/list.ts'
 import type { Loading } from './loading.ts'
 import type { Declared } from './read-property.ts'
 
@@ -44,13 +46,16 @@ export function bindProperties(
       const message = `The property ${code(property.id)} is about turn ${property.turn}, and this case has ${turns}.`
       findings.add(entry.placeOf(['turns']), message, 'Add turns, or keep the property from this case with `slices`.')
     }
-    hashes[property.id] = hashFor(property, reads)
+    hashes[property.id] = hashFor(property, reads, subject)
   }
   return { hashes, files }
 }
 
-/** Most properties read nothing of `expected`, and have one hash for all cases. */
-function hashFor({ hash = '' }: Property, reads: Json): string {
+/** Most properties read nothing of `expected` and name no turn, and so have one hash for all cases. */
+function hashFor(property: Property, reads: Json, subject: Subject): string {
+  const { hash = '', turn } = property
   const readsNothing = reads === null || (isObject(reads) && Object.keys(reads).length === 0)
-  return readsNothing ? hash : hashOf([hash, reads])
+  const ofExpected = readsNothing ? hash : hashOf([hash, reads])
+  const isDefaultTurn = turn === undefined || turn === defaultTurn(property, oracleNamed(property.oracle)!, subject)
+  return isDefaultTurn ? ofExpected : hashOf({ hash: ofExpected, turn })
 }

@@ -3,7 +3,9 @@ import type { Json } from '../../domain/json.ts'
 import type { Environment } from '../../domain/request.ts'
 import type { ToolSpec } from '../../domain/world.ts'
 import { type KeyPath, valueAt } from '../../files/entry.ts'
+import { plainest } from '../../files/zod/plainest.ts'
 import { inspectWorld, toolIdentity } from '../../world/inspect-world.ts'
+import { toolsSchema } from '../../world/schema.ts'
 import { isAboutUnset, type UnsetVariable } from '../variables/read-filled.ts'
 import { type Loading, once } from './loading.ts'
 import type { Level } from './read-level.ts'
@@ -44,7 +46,12 @@ async function merged(suite: Level, own: Level, loading: Loading): Promise<CaseW
     loading.findings.addIssues(isSuites ? suite.entry : own.entry, [issue])
   }
   const hasTools = Object.keys(setting.tools).length > 0
-  return { ...setting, files, unset, toolIdentity: hasTools ? toolIdentity(setting.tools) : undefined }
+  return {
+    ...setting,
+    files,
+    unset,
+    toolIdentity: hasTools ? plainest(toolsSchema, toolIdentity(setting.tools)) : undefined,
+  }
 }
 
 function unsetIn(level: Level): UnsetVariable[] {

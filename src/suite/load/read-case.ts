@@ -5,6 +5,7 @@ import { hashOf } from '../../domain/hash.ts'
 import type { JsonObject } from '../../domain/json.ts'
 import type { Property } from '../../domain/property.ts'
 import type { Document, Environment } from '../../domain/request.ts'
+import type { GatewaySpec } from '../../domain/world.ts'
 import type { Entry } from '../../files/entry.ts'
 import { inspectInput } from '../../targets/inspect-target.ts'
 import { recordingDigests } from '../../world/replay/recording-digests.ts'
@@ -87,10 +88,10 @@ export async function readCase(entry: Entry<JsonObject>, defaults: Defaults): Pr
     hash: hashOf({
       input,
       turns,
-      context,
+      context: context?.length ? context : undefined,
       tools: world.toolIdentity,
       input_files: inputFiles,
-      script: gateway?.script,
+      script: gateway?.script?.map(stepIdentity),
       replayed: replayedDigest(id, environment, loading),
     }),
     property_hashes: bound.hashes,
@@ -98,6 +99,11 @@ export async function readCase(entry: Entry<JsonObject>, defaults: Defaults): Pr
     teardown: own.hooks.teardown,
   }
   return read
+}
+
+function stepIdentity(step: NonNullable<GatewaySpec['script']>[number]): object {
+  if (typeof step === 'string') return { text: step }
+  return { ...step, times: step.times === 1 ? undefined : step.times, truncated: step.truncated || undefined }
 }
 
 /**

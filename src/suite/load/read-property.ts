@@ -8,10 +8,12 @@ import type { Property } from '../../domain/property.ts'
 import { code } from '../../domain/text.ts'
 import { type Entry, entryAt } from '../../files/entry.ts'
 import { suggestFile } from '../../files/text/unreadable.ts'
+import { plainest } from '../../files/zod/plainest.ts'
 import { keysOf, layersOf } from '../../files/zod/schemas-at.ts'
 import { type Inspection, inspectOracle } from '../../oracles/inspect-oracle.ts'
-import { ORACLES } from '../../oracles/list.ts'
+import { oracleNamed } from '../../oracles/list.ts'
 import { inspectChange } from '../../relations/inspect-change.ts'
+import { changeSchema } from '../../relations/schema.ts'
 import { type PropertyList, propertySchema } from '../schema/property-schema.ts'
 import { digestsOf, type Loading, once } from './loading.ts'
 import { readFields } from './read-fields.ts'
@@ -65,7 +67,6 @@ export async function readProperty(entry: Entry, list: PropertyList, loading: Lo
   if (findings.reported > reportedBefore || !id || !severity || !oracle || !inspection) return declared
 
   const forbidden = list === 'forbidden_properties'
-  const { turn } = fields
   const changeFiles = changed.files.length > 0 ? digestsOf(changed.files, loading) : undefined
   const property: Property = {
     id,
@@ -75,13 +76,18 @@ export async function readProperty(entry: Entry, list: PropertyList, loading: Lo
     oracle,
     options,
     scope: inspection.scope,
-    turn,
+    turn: fields.turn,
     require: fields.require,
     change,
     calibration,
     files: [...inspection.files, ...changed.files, ...(calibration ? [calibration.labels] : [])],
     models: [...inspection.models, ...(changed.models ?? [])],
-    hash: hashOf({ oracle, identity: inspection.identity, forbidden, turn, change, change_files: changeFiles }),
+    hash: hashOf({
+      identity: inspection.identity,
+      forbidden,
+      change: change && plainest(changeSchema, change),
+      change_files: changeFiles,
+    }),
     place: entry.placeOf([]),
   }
   return { ...declared, sound: { property, inspection } }
@@ -89,7 +95,7 @@ export async function readProperty(entry: Entry, list: PropertyList, loading: Lo
 
 /** A misspelt common key goes with the common keys, where it is reported with the right suggestion. */
 function splitKeys(written: JsonObject): { common: JsonObject; options: JsonObject } {
-  const oracle = ORACLES.find(({ name }) => name === written.oracle)
+  const oracle = typeof written.oracle === 'string' ? oracleNamed(written.oracle) : undefined
   const optionKeys = oracle ? keysOf(layersOf(oracle.options)) : []
   const isCommon = (key: string): boolean => {
     if (COMMON_KEYS.includes(key)) return true

@@ -1,0 +1,44 @@
+import type { Json, JsonObject } from '../domain/json.ts'
+import { plainest } from '../files/zod/plainest.ts'
+import { claimsSchema } from './claims/schema.ts'
+import { digestOf } from './named-files.ts'
+import type { Oracle, SuiteView } from './oracle.ts'
+
+interface Definition {
+  oracle: Oracle
+  written: JsonObject
+  /** With their defaults. */
+  options: JsonObject
+  files: string[]
+  models: string[]
+  claims: (readonly [string, JsonObject])[]
+}
+
+/** The schema of a claim fills in none of these, since it must see which keys were written. */
+const CLAIM_DEFAULTS = new Map<string, Json>([
+  ['path', 'output'],
+  ['pick', 'first'],
+  ['model', 'judge'],
+])
+
+/** What makes two properties comparable. It holds no key and no address. Baselines store its hash: keep the recipe. */
+export function oracleIdentity(definition: Definition, suite: SuiteView): Json {
+  const { oracle, written, options, files, models, claims } = definition
+  return {
+    oracle: oracle.name,
+    options: plainest(oracle.options, written),
+    files: files.map(digestOf),
+    models: models.map((model) => modelIdentity(model, suite)),
+    claims: plainest(claimsSchema, Object.fromEntries(claims.map(([name, claim]) => [name, claimIdentity(claim)]))),
+    ...(oracle.identity && { own: oracle.identity(options) }),
+  }
+}
+
+function modelIdentity(name: string, suite: SuiteView): Json {
+  const spec = Object.hasOwn(suite.models, name) ? suite.models[name] : undefined
+  return spec ? { provider: spec.provider, model: spec.model, parameters: spec.parameters ?? {} } : null
+}
+
+function claimIdentity(claim: JsonObject): JsonObject {
+  return Object.fromEntries(Object.entries(claim).filter(([key, value]) => value !== CLAIM_DEFAULTS.get(key)))
+}
