@@ -96,6 +96,13 @@ test('GitHub Enterprise Server is pointed to the `baseline` input, which works w
   expect(hub.requests.filter((operation) => /^actions\/|Artifact/.test(operation))).toEqual([])
 })
 
+test('the `baseline` file keeps an id that equals a secret', async () => {
+  const { action, push } = await hosted()
+  const { workspace } = await action(push(), { baseline: 'baseline.json' }, { env: { SHOP_API_KEY: 'refunds_1' } })
+  const { cases } = JSON.parse(fs.readFileSync(path.join(workspace, 'baseline.json'), 'utf8'))
+  expect(cases.map(({ id }) => id)).toContain('refunds_1')
+})
+
 test('where another workflow stores every baseline, the remedy is to name it, however many it has stored', async () => {
   const { hub, action, openPull, artifacts } = await shopWithBaseline()
   const [{ name, zip }] = artifacts('baseline')

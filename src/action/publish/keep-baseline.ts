@@ -5,7 +5,7 @@ import type { Notice } from '../../domain/notice.ts'
 import { code } from '../../domain/text.ts'
 import { baselineName } from '../../github/artifact-names.ts'
 import { artifactFault, hasArtifacts, storeArtifact } from '../../github/run-artifacts.ts'
-import { createWriter } from '../../redaction/writer.ts'
+import { openAtomicFile } from '../../redaction/atomic-file.ts'
 import type { Step } from '../step.ts'
 import { unlessCancelled } from '../unless-cancelled.ts'
 
@@ -18,13 +18,13 @@ export interface KeptBaseline {
 
 /** Puts the job's baseline where pull requests look: in the `baseline` input's file, or else in an artifact. */
 export async function keepBaseline(step: Step, asArtifact: boolean): Promise<KeptBaseline> {
-  const { inputs, trigger, host, out, log } = step
+  const { inputs, trigger, host, out } = step
   const recorded = path.join(out, BASELINE_FILE)
   if (!fs.existsSync(recorded)) return {}
   try {
     if (inputs.baselineFile) {
       const file = path.resolve(host.cwd, inputs.baselineFile)
-      createWriter(log.redactor()).file(file, fs.readFileSync(recorded, 'utf8'))
+      copyUnchanged(recorded, file)
       return { path: file }
     }
     if (asArtifact && hasArtifacts(trigger.serverUrl) && trigger.branch !== undefined) {
@@ -36,5 +36,16 @@ export async function keepBaseline(step: Step, asArtifact: boolean): Promise<Kep
     host.signal.throwIfAborted()
     const message = `The baseline was not stored, so pull requests will use an older one or none: ${code(artifactFault(error))}.`
     return { path: recorded, loss: { kind: 'baseline_lost', message, remedy: 'Mend that, and run this job again.' } }
+  }
+}
+
+/** The job masked its secrets already. Masking the whole text again would alter ids that resemble one, and lose cases. */
+function copyUnchanged(source: string, destination: string): void {
+  const copy = openAtomicFile(destination)
+  try {
+    copy.append(fs.readFileSync(source, 'utf8'))
+    copy.commit()
+  } finally {
+    copy.discard()
   }
 }
