@@ -45,6 +45,7 @@ test('a regression blocks, a label lets it through on a re-run, and a mended cha
   const first = pull.run()
   const red = await action(first, inputs)
   expect([red.code, red.outputs.verdict, red.outputs.regressions]).toEqual([1, 'block', '1'])
+  expect(hub.comments[0].body).toContain('add the label `accepted` and re-run')
 
   pull.labels.push('Accepted')
   const accepted = await action(rerun(first), inputs)

@@ -122,6 +122,8 @@ export const floorRowSchema = z.object({
 })
 export type FloorRow = z.infer<typeof floorRowSchema>
 
+const categoryCountSchema = z.object({ in_category: count, runs: count })
+
 export const shiftSchema = z.object({
   metric: z.string(),
   slice: z.string(),
@@ -131,6 +133,8 @@ export const shiftSchema = z.object({
   baseline: z.number(),
   current: z.number(),
   p_value: z.number().nullable(),
+  /** The runs behind the shares of a `category`. A share is the mean over the cases, so it may differ from their ratio. */
+  counts: z.object({ baseline: categoryCountSchema, current: categoryCountSchema }).optional(),
   /** Counts between the edges, for a numeric metric. */
   histogram: z.object({ edges: z.array(z.number()), baseline: z.array(count), current: z.array(count) }).optional(),
 })

@@ -56,6 +56,8 @@ const originSchema = z.object({
   run_url: z.string().optional(),
   attempt: z.int().optional(),
   key: z.string().optional(),
+  /** The label by which a maintainer can accept a change, if the workflow has one. */
+  accept_label: z.string().optional(),
 })
 export type Origin = z.infer<typeof originSchema>
 
@@ -67,6 +69,31 @@ const projectionSchema = z.object({
   max_cost_usd: z.number().nullable(),
 })
 export type Projection = z.infer<typeof projectionSchema>
+
+/** `calls` counts follow-ups and retries too. Judges count in the tokens and the cost. Null is unknown. */
+const spentSchema = z.object({
+  calls: count,
+  tokens: z.number().nullable(),
+  cost_usd: z.number().nullable(),
+  /** When the whole cost is unknown: the part that is known, such as a judge's. */
+  known_cost_usd: z.number().optional(),
+})
+
+/** The fresh runs of both commits, for a test that would have blocked. */
+const recheckRowSchema = z.object({
+  slice: z.string().optional(),
+  case_id: z.string().optional(),
+  property: z.string(),
+  base_passed: count,
+  base_runs: count,
+  base_rate: z.number(),
+  passed: count,
+  runs: count,
+  rate: z.number(),
+  p_value: z.number(),
+  confirmed: z.boolean(),
+})
+export type RecheckRow = z.infer<typeof recheckRowSchema>
 
 /** `result.json`. Every report is rendered from it. */
 export const resultSchema = z.object({
@@ -85,8 +112,7 @@ export const resultSchema = z.object({
     .nullable(),
   trend: z.array(trendPointSchema),
   projected: projectionSchema,
-  /** `calls` counts follow-ups and retries too. Judges count in the tokens and the cost. Null is unknown. */
-  spent: z.object({ calls: count, tokens: z.number().nullable(), cost_usd: z.number().nullable() }),
+  spent: spentSchema,
   /** With no baseline: what making one would take. */
   baseline_estimate: z.object({ runs: count, cost_usd: z.number().nullable() }).optional(),
   suite_changes: z.array(suiteChangeSchema),
@@ -96,20 +122,7 @@ export const resultSchema = z.object({
   earlier_violations: z
     .array(z.object({ attempt: z.int(), case_id: z.string(), property: z.string(), failed: count, runs: count }))
     .optional(),
-  /** The fresh runs of both commits, for the tests that would have blocked. */
-  recheck: z
-    .array(
-      z.object({
-        slice: z.string().optional(),
-        case_id: z.string().optional(),
-        property: z.string(),
-        base_rate: z.number(),
-        rate: z.number(),
-        p_value: z.number(),
-        confirmed: z.boolean(),
-      }),
-    )
-    .optional(),
+  recheck: z.array(recheckRowSchema).optional(),
   /** In a baseline job: what it did to the pool, and the pool's rows `*` against the anchor. */
   pool: z
     .object({

@@ -61,6 +61,8 @@ export interface Outcome {
 export interface FollowUp extends Run {
   /** What was changed, in words. */
   change: string
+  /** The parts of the request that were changed, for the reports. */
+  given?: CheckedRun['given']
 }
 
 /** A line of `runs.jsonl`. It is also a valid line for a `recorded` target. */

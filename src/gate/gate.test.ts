@@ -274,7 +274,15 @@ describe('the recheck', () => {
     )
 
   test('confirms a drop between the commits, and clears one that both share', () => {
-    expect(recheck(passes(10), 'pf'.repeat(5))).toMatchObject({ base_rate: 1, rate: 0.5, confirmed: true })
+    expect(recheck(passes(10), 'pf'.repeat(5))).toMatchObject({
+      base_passed: 20,
+      base_runs: 20,
+      base_rate: 1,
+      passed: 10,
+      runs: 20,
+      rate: 0.5,
+      confirmed: true,
+    })
     expect(recheck('pf'.repeat(5), 'pf'.repeat(5)).confirmed).toBe(false)
   })
 

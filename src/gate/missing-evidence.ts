@@ -124,7 +124,7 @@ function uncheckedInvariants(tallies: readonly Tally[]): Notice[] {
     {
       kind: 'unchecked_invariant',
       message: `${subject} could not be checked in ${plural(cases.length, 'case')}: ${idsOf(cases)}.`,
-      remedy: 'Have the target supply the evidence that the check needs, or mend the check or its judge.',
+      remedy: 'Mend each cause that is shown. If a model was down, re-run the job when it is back.',
       detail: errorEvidence(first.tally, first.id),
       case_id: first.tally.case.id,
       property: first.id,

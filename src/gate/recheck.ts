@@ -1,4 +1,5 @@
 import { isRated } from '../domain/property.ts'
+import type { RecheckRow } from '../domain/result.ts'
 import type { Tally } from '../domain/tally.ts'
 import { atMost } from '../stats/at-most.ts'
 import { meanRate, type Stratum } from '../stats/counts.ts'
@@ -10,12 +11,9 @@ import { countRuns, OVERALL } from './series.ts'
 /** The chance that a recheck confirms a false block, however stale the baseline is. */
 const RECHECK_ALPHA = 0.05
 
-export interface Recheck {
-  base_rate: number
-  rate: number
-  p_value: number
-  confirmed: boolean
-}
+type Recheck = Omit<RecheckRow, 'slice' | 'case_id' | 'property'>
+
+const NO_RUNS = { passed: 0, runs: 0, rate: 0 }
 
 /**
  * Tests a flagged entry on fresh runs of both commits alone; `count` entries share the level. A recheck that could not
@@ -44,9 +42,15 @@ export function confirms(
   const pValue = exactP(paired)
   const planned = plannedRuns === undefined ? attempted : plannedRuns * entry.cases.length
   const canClear = paired.length === strata.length && hasEnoughRuns(paired, planned, level)
+  const onBase = meanRate(paired.map((stratum) => stratum.base)) ?? NO_RUNS
+  const onHead = meanRate(strata.map((stratum) => stratum.head)) ?? NO_RUNS
   return {
-    base_rate: meanRate(paired.map((stratum) => stratum.base))?.rate ?? 0,
-    rate: meanRate(strata.map((stratum) => stratum.head))?.rate ?? 0,
+    base_passed: onBase.passed,
+    base_runs: onBase.runs,
+    base_rate: onBase.rate,
+    passed: onHead.passed,
+    runs: onHead.runs,
+    rate: onHead.rate,
     p_value: pValue,
     confirmed: !canClear || atMost(pValue, level),
   }

@@ -101,6 +101,8 @@ test('follow-ups are no runs, and a violation shows both sides', () => {
     'The page says this: Shipping: 4 days.',
     'After the change, the run lost `30 days` and gained `4 days`.',
   ])
+  expect(finding.follow_up.context).toEqual(expect.arrayContaining(finding.excerpt.context))
+  expect(finding.follow_up.context).not.toEqual(finding.excerpt.context)
 })
 
 test.each([

@@ -2,7 +2,7 @@ import { expect, test } from 'vitest'
 import { aCase } from '#testing/samples'
 import type { Budget } from '../domain/suite.ts'
 import { createMeter } from './budget.ts'
-import { spentOn } from './spend.ts'
+import { addSpent, spentOn } from './spend.ts'
 
 const run = (more = {}) => ({ case_id: 'a', run: 1, seed: 1, outcomes: {}, metrics: {}, ...more })
 
@@ -39,6 +39,11 @@ test('a budget in dollars stops at the first run whose cost is unknown', async (
     1,
     'unknown_cost',
   ])
+})
+
+test("a judge's cost is kept when the target's is unknown", () => {
+  const judged = spentOn(run({ check_usage: { cost_usd: 0.25 } }))
+  expect(addSpent(judged, judged)).toEqual({ calls: 2, tokens: null, cost_usd: null, known_cost_usd: 0.5 })
 })
 
 test('retries and follow-ups count as calls', () => {

@@ -1,5 +1,5 @@
 import type { Case } from '../domain/case.ts'
-import type { Run } from '../domain/run.ts'
+import type { FollowUp, Run } from '../domain/run.ts'
 import type { Suite } from '../domain/suite.ts'
 import { applyChange } from '../relations/apply-change.ts'
 import type { Runner } from '../targets/runner.ts'
@@ -21,8 +21,16 @@ export async function followUpsOf(
     if ('error' in changed) followUps[id] = changed
     else {
       const followUp = await runner.run({ case: changed.case, run: run.run, seed: run.seed })
-      followUps[id] = { case: changed.case, run: { ...followUp, change: changed.description } }
+      const given = changedParts(testCase, changed.case)
+      followUps[id] = { case: changed.case, run: { ...followUp, change: changed.description, given } }
     }
   }
   return followUps
+}
+
+function changedParts(original: Case, { input, context }: Case): FollowUp['given'] {
+  return {
+    input: input === original.input ? undefined : input,
+    context: context === original.context ? undefined : context,
+  }
 }

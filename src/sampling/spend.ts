@@ -14,7 +14,18 @@ export function spentOn(run: CheckedRun): Spent {
 }
 
 export function addSpent(a: Spent, b: Spent): Spent {
-  return { calls: a.calls + b.calls, tokens: add(a.tokens, b.tokens), cost_usd: add(a.cost_usd, b.cost_usd) }
+  const sum: Spent = {
+    calls: a.calls + b.calls,
+    tokens: add(a.tokens, b.tokens),
+    cost_usd: add(a.cost_usd, b.cost_usd),
+  }
+  const knownUsd = knownCost(a) + knownCost(b)
+  if (sum.cost_usd === null && knownUsd > 0) sum.known_cost_usd = knownUsd
+  return sum
+}
+
+function knownCost(spent: Spent): number {
+  return spent.cost_usd ?? spent.known_cost_usd ?? 0
 }
 
 function spentOnTarget(run: Run): Spent {

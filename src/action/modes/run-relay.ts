@@ -92,7 +92,13 @@ async function refuseFalseClaims({ github }: Step, result: Result, pullNumber: n
 function vouchedFor(result: Result, { inputs, trigger }: Step, run: EndedRun, stamp: Stamp): Result {
   return {
     ...result,
-    origin: { commit: run.head_sha, run_url: runUrl(trigger, run.id), attempt: stamp.attempt, key: inputs.key },
+    origin: {
+      commit: run.head_sha,
+      run_url: runUrl(trigger, run.id),
+      attempt: stamp.attempt,
+      key: inputs.key,
+      accept_label: inputs.acceptLabel,
+    },
     earlier_violations: stamp.violations.length > 0 ? stamp.violations : undefined,
   }
 }

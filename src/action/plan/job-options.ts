@@ -19,6 +19,7 @@ export function jobOptions(step: Step, { plan, baseline }: Planned): JobOptions 
       run_url: runUrl(trigger, trigger.runId),
       attempt: trigger.runAttempt,
       key: inputs.key,
+      accept_label: inputs.acceptLabel,
     },
     withoutSecrets: trigger.restricted,
     moveAnchor: inputs.anchor,

@@ -2,8 +2,9 @@ import path from 'node:path'
 import type { Decision, Reason } from '../../domain/decision.ts'
 import type { Notice } from '../../domain/notice.ts'
 import { RESULT_FORMAT, type Projection, type Result } from '../../domain/result.ts'
-import { modelWarnings } from '../../models/model-warnings.ts'
 import { code } from '../../domain/text.ts'
+import { modelWarnings } from '../../models/model-warnings.ts'
+import { howToAccept } from '../../report/words/next-step.ts'
 import { costFrom, project } from '../../sampling/projection.ts'
 import { addSpent, NOTHING_SPENT } from '../../sampling/spend.ts'
 import type { Prepared } from './prepare.ts'
@@ -27,7 +28,7 @@ export async function resultOf(
     format: RESULT_FORMAT,
     ...decision,
     verdict: reasons[0]?.verdict ?? 'pass',
-    reasons,
+    reasons: reasons.map((reason) => withAcceptance(reason, job)),
     warnings: distinct([
       ...(options.warnings ?? []),
       ...foreignBaseline(job),
@@ -77,6 +78,13 @@ function inOrderOfPrecedence({ reasons, violations }: Decision, more: Reason[]):
     ({ verdict, kind }) => verdict === 'error' && !reasons.some((reason) => reason.kind === kind),
   )
   return [...reasons.slice(0, deciding), ...blocks, ...errors, ...reasons.slice(deciding)]
+}
+
+/** A job without secrets cannot be given what its cases lack, so the way forward is a maintainer's label. */
+function withAcceptance(reason: Reason, { options }: Prepared): Reason {
+  if (reason.kind !== 'unavailable' || !options.withoutSecrets) return reason
+  const how = howToAccept(options.origin ?? {})
+  return { ...reason, remedy: `${reason.remedy} To merge without them, a maintainer can ${how}.` }
 }
 
 function distinct<Told extends Notice>(notices: Told[]): Told[] {

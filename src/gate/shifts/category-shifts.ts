@@ -61,8 +61,7 @@ function censusOf(runs: readonly RunRecord[], metric: CategoryMetric): Census | 
     if (found === undefined) continue
     census.runs++
     if (typeof found === 'string') addOne(census.counts, found)
-    else
-      for (let at = 0; at < found.length; at++) if (found.indexOf(found[at]!) === at) addOne(census.counts, found[at]!)
+    else for (const category of found.length > 1 ? new Set(found) : found) addOne(census.counts, category)
   }
   return census.runs > 0 ? census : undefined
 }
@@ -84,7 +83,8 @@ function movedShares(metric: string, slice: string, cases: Cases, level: number)
     const { worse, better } = testOf(cases, category)
     const p = current > baseline ? worse : better
     if (p > level / (2 * categories.length)) return []
-    return [{ metric, slice, kind: 'share' as const, category, baseline, current, p_value: p }]
+    const counts = countsOf(cases, category)
+    return [{ metric, slice, kind: 'share' as const, category, baseline, current, p_value: p, counts }]
   })
   // Of two categories that exclude each other, one tells the whole story.
   const isEitherOr = categories.length === 2 && metric !== 'tool' && shifts.length === 2
@@ -110,7 +110,8 @@ function newCategories(metric: string, cases: Cases, level: number): Shift[] {
     .flatMap(([category, current]): Shift[] => {
       const p = testOf(cases, category).worse
       if (!isSettled && p > level / (seen.size + unseen.length)) return []
-      return [{ metric, slice: ALL, kind: 'new_category', category, baseline: 0, current, p_value: p }]
+      const counts = countsOf(cases, category)
+      return [{ metric, slice: ALL, kind: 'new_category', category, baseline: 0, current, p_value: p, counts }]
     })
 }
 
@@ -122,6 +123,14 @@ function sharesOn(cases: Cases, side: Side): Map<string, number> {
     counts.forEach((count, category) => sums.set(category, (sums.get(category) ?? 0) + count / runs))
   }
   return new Map(Array.from(sums, ([category, sum]) => [category, sum / cases.length]))
+}
+
+function countsOf(cases: Cases, category: string): Shift['counts'] {
+  const countOn = (side: Side): { in_category: number; runs: number } => ({
+    in_category: cases.reduce((sum, sides) => sum + (sides[side].counts.get(category) ?? 0), 0),
+    runs: cases.reduce((sum, sides) => sum + sides[side].runs, 0),
+  })
+  return { baseline: countOn('base'), current: countOn('head') }
 }
 
 function isFar(a: number, b: number): boolean {

@@ -108,6 +108,16 @@ test('a tool that is called less is told once, not for each measure of the trace
   expect(shifts.filter(({ slice }) => slice === 'all')).toHaveLength(1)
 })
 
+test('a share has its counts', () => {
+  const searchesIn =
+    (caseCount: number): Measure =>
+    (i) => ({ route: i < caseCount ? ['search', 'search'] : [] })
+  expect(shiftsOf(searchesIn(48), searchesIn(24)).find(({ metric }) => metric === 'tool')?.counts).toEqual({
+    baseline: { in_category: 960, runs: 1200 },
+    current: { in_category: 48, runs: 120 },
+  })
+})
+
 test('a new kind of output is told from one run, unless new kinds turn up all the time', () => {
   const kind =
     (odd: (i: number, n: number) => string | undefined): Measure =>

@@ -91,7 +91,7 @@ function notCompared(comparisons: readonly Comparison[]): Notice[] {
   return [
     {
       kind: 'not_compared',
-      message: `The rates of ${plural(ids.length, 'new or edited case')} were not compared: ${listNames(ids)}.`,
+      message: `The rates of ${plural(ids.length, 'case')} were not compared, being new, edited or missing from the baseline: ${listNames(ids)}.`,
       remedy: 'Read their results yourself. The next job on the base branch adds them to the baseline.',
     },
   ]

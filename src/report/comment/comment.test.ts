@@ -38,6 +38,23 @@ test('an unknown cost is not shown as zero', () => {
   expect(comment).not.toContain('$0')
 })
 
+test('each cause that kept an invariant from being checked is shown once', () => {
+  const cases = Object.entries({ a: 'The judge is down.', b: 'No trace.', c: 'No trace.' }).map(([id, evidence]) =>
+    aCaseRow(id, { safe: counts('e', { finding: { status: 'error', evidence } }) }),
+  )
+  const reason = { kind: 'unchecked_invariant', message: 'Unchecked.', property: 'safe', detail: 'The judge is down.' }
+  const comment = renderComment(cleanResult({ verdict: 'error', cases, reasons: [{ ...reason, verdict: 'error' }] }))
+  expect(comment.match(/The judge is down|No trace/g)).toEqual(['The judge is down', 'No trace'])
+})
+
+test("a relation's table repeats the part of the request that stayed the same", () => {
+  const excerpt = { run: 1, input: 'Hi', output: 'a' }
+  const finding = { status: 'fail' as const, evidence: 'It differs.', excerpt, follow_up: { run: 1, output: 'b' } }
+  const cases = [aCaseRow('a', { stable: counts('f', { finding }) })]
+  const violations = [aViolation({ case_id: 'a', property: 'stable' })]
+  expect(renderComment(blockedResult({ cases, violations }))).toContain('| input | `Hi` | `Hi` |')
+})
+
 test('a case or property may be named like a member of every object', () => {
   const violations = [aViolation({ case_id: 'greeting', property: 'constructor' }), aViolation({ case_id: 'toString' })]
   expect(renderComment(blockedResult({ violations }))).toContain('**`constructor`** in `greeting`: failed 3 of 5 runs')

@@ -2,7 +2,7 @@ import type { CaseRow } from '../../domain/decision.ts'
 import type { Excerpt } from '../../domain/excerpt.ts'
 import type { Notice } from '../../domain/notice.ts'
 import { formatCount, plural } from '../../domain/text.ts'
-import type { Digest } from '../digest.ts'
+import type { Check, Digest } from '../digest.ts'
 import { otherReasons, otherWarnings } from '../words/caveats.ts'
 import { reproduceCommand } from '../words/commands.ts'
 import { names } from '../words/figures.ts'
@@ -23,8 +23,9 @@ export function errorsSection(digest: Digest, detail: Detail): string {
   const reasons = otherReasons(result)
   const faults = faultGroups(result.cases)
   const shown = faults.slice(0, detail.examples)
-  const named = new Set(reasons.map((reason) => reason.property))
-  const unchecked = uncheckedProperties(result.cases).filter(({ property }) => !named.has(property))
+  const unchecked = uncheckedProperties(result.cases).filter(
+    (check) => !reasons.some((reason) => quotes(reason, check)),
+  )
   const share = `${formatCount(result.errors)} of ${plural(result.runs, 'run')} ended in error.`
   return section(result.verdict === 'error' ? 'What went wrong' : 'Errors', [
     notices(
@@ -51,6 +52,10 @@ function notices(list: readonly Notice[], detail: Detail): string {
       notice.detail ? quotation(notice.detail, detail.chars) : '',
     ])
   return paragraphs([...blocks, leftOut(list.length - detail.rows)])
+}
+
+function quotes(notice: Notice, { property, counts: { finding } }: Check): boolean {
+  return notice.property === property && finding !== undefined && notice.detail?.startsWith(finding.evidence) === true
 }
 
 function withoutShownFault(notice: Notice, shown: readonly FaultGroup[]): Notice {

@@ -28,7 +28,11 @@ export function runFold(
 }
 
 function sideBySide(original: Excerpt, changed: Excerpt, detail: Detail): string {
-  const after = partsOf(changed, detail)
+  // A follow-up carries only those parts of the request that were changed.
+  const after = partsOf(
+    { ...changed, input: changed.input ?? original.input, context: changed.context ?? original.context },
+    detail,
+  )
   const shown = (text?: string): string => (text === undefined ? '' : span(text, detail.chars))
   const rows = partsOf(original, detail).map(([title, text], index) => [title, shown(text), shown(after[index]?.[1])])
   return table(

@@ -94,7 +94,7 @@ export function selectionFold({ result }: Digest, detail: Detail): string {
     `${plural(result.runs, 'run')} (projected: ${formatCount(projected.runs)}, at most ${formatCount(projected.max_runs)})`,
     plural(spent.calls, 'call'),
     spent.tokens === null ? 'tokens unknown' : plural(spent.tokens, 'token'),
-    cost(spent.cost_usd),
+    cost(spent.cost_usd, spent.known_cost_usd),
     duration(result.duration_ms),
   ]
   return fold('What ran, and why', [

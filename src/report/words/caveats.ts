@@ -20,7 +20,6 @@ const CAVEAT_KINDS = new Set([
   'last_response_only',
   'other_checkout',
   'not_stored',
-  'relayed',
 ])
 const HINT_KINDS = new Set(['failures_in_wording', 'failures_in_substance'])
 const MOST_CAVEATS = 4

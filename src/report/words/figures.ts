@@ -69,8 +69,9 @@ export function dollars(usd: number): string {
   return `$${usd > 0 && usd < 0.01 ? Number(usd.toPrecision(2)) : usd.toFixed(2)}`
 }
 
-export function cost(usd: number | null): string {
-  return usd === null ? 'cost unknown' : dollars(usd)
+export function cost(usd: number | null, knownUsd?: number): string {
+  if (usd !== null) return dollars(usd)
+  return knownUsd === undefined ? 'cost unknown' : `at least ${dollars(knownUsd)}`
 }
 
 export function duration(ms: number): string {

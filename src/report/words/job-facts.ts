@@ -5,7 +5,7 @@ import { selectedBy } from './selection.ts'
 
 /** What was compared with what, and what it took. */
 export function jobFacts(result: Result): string[] {
-  const { suite, origin } = result
+  const { suite, origin, spent } = result
   const cases =
     result.cases.length === suite.cases
       ? plural(suite.cases, 'case')
@@ -14,7 +14,7 @@ export function jobFacts(result: Result): string[] {
     `Suite ${name(suite.name)}${origin.key ? ` (${name(origin.key)})` : ''}`,
     commits(result),
     `${cases}${selectedBy(result.selection)}`,
-    ...(result.runs > 0 ? [plural(result.runs, 'run'), cost(result.spent.cost_usd)] : []),
+    ...(result.runs > 0 ? [plural(result.runs, 'run'), cost(spent.cost_usd, spent.known_cost_usd)] : []),
     (origin.attempt ?? 1) > 1 ? `attempt ${origin.attempt}` : '',
   ].filter(Boolean)
 }

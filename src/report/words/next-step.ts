@@ -1,4 +1,5 @@
 import { ALL } from '../../domain/case.ts'
+import type { Origin } from '../../domain/result.ts'
 import { plural } from '../../domain/text.ts'
 import type { Digest } from '../digest.ts'
 import { capitalised, name, names } from './figures.ts'
@@ -18,9 +19,16 @@ export function nextStep(digest: Digest): string {
   ].filter(Boolean)
   if (steps.length === 0) return ''
   const last = steps.length > 1 ? `, and ${steps.pop()}` : ''
-  const canAccept = slices.length > 0 && digest.result.job === 'check' && digest.result.origin.run_url !== undefined
-  const accept = canAccept ? ' If the drop is intended, a maintainer can add the `accept-label` and re-run.' : ''
+  const { job, origin } = digest.result
+  const canAccept = slices.length + cases.length > 0 && job === 'check' && origin.run_url !== undefined
+  const accept = canAccept ? ` If the drop is intended, a maintainer can ${howToAccept(origin)}.` : ''
   return `${capitalised(steps.join(', '))}${last}.${accept}`
+}
+
+export function howToAccept({ accept_label: label }: Origin): string {
+  return label === undefined
+    ? "set the Action's `accept-label`, add that label and re-run"
+    : `add the label ${name(label)} and re-run`
 }
 
 function invariantStep({ groups }: Digest): string {

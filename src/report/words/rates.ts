@@ -1,6 +1,6 @@
 import { ALL } from '../../domain/case.ts'
 import type { FloorRow, RowStatus, SliceRow } from '../../domain/decision.ts'
-import type { Result } from '../../domain/result.ts'
+import type { RecheckRow, Result } from '../../domain/result.ts'
 import type { Check, Digest } from '../digest.ts'
 import { fraction, name, percent, points, pValue, rate } from './figures.ts'
 
@@ -46,11 +46,7 @@ export function checkCounts({ base }: Digest, { counts }: Check): string {
 }
 
 export function floorCells(floor: FloorRow): [subject: string, floor: string, measured: string, chance: string] {
-  const subject =
-    floor.case_id === undefined
-      ? sliceName({ slice: floor.slice ?? ALL, property: floor.property })
-      : `${name(floor.property)} in ${name(floor.case_id)}`
-  return [subject, floor.text, rate(floor), floor.chance === null ? 'unknown' : percent(floor.chance)]
+  return [subjectOf(floor), floor.text, rate(floor), floor.chance === null ? 'unknown' : percent(floor.chance)]
 }
 
 export function floorSentence(floor: FloorRow): string {
@@ -59,13 +55,14 @@ export function floorSentence(floor: FloorRow): string {
   return `${subject} passed ${measured}, under its floor of ${least}.${luck}`
 }
 
-export function recheckSentence(row: NonNullable<Result['recheck']>[number]): string {
-  const subject =
-    row.case_id === undefined
-      ? sliceName({ slice: row.slice ?? ALL, property: row.property })
-      : `${name(row.property)} in ${name(row.case_id)}`
+export function recheckSentence(row: RecheckRow): string {
+  const onBase = rate({ passed: row.base_passed, runs: row.base_runs, rate: row.base_rate })
   const outcome = row.confirmed ? 'confirmed' : 'not confirmed, so the baseline looks stale'
-  return `${subject}: ${percent(row.base_rate)} on the base commit, ${percent(row.rate)} on this one (${pValue(row.p_value)}): ${outcome}`
+  return `${subjectOf(row)}: ${onBase} on the base commit, ${rate(row)} on this one, ${pValue(row.p_value)}: ${outcome}`
+}
+
+function subjectOf({ slice = ALL, case_id, property }: FloorRow | RecheckRow): string {
+  return case_id === undefined ? sliceName({ slice, property }) : `${name(property)} in ${name(case_id)}`
 }
 
 export function passK(result: Result): string {

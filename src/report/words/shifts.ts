@@ -1,6 +1,6 @@
 import { ALL } from '../../domain/case.ts'
 import type { Shift } from '../../domain/decision.ts'
-import { amount, capitalised, dollars, duration, name, percent } from './figures.ts'
+import { amount, capitalised, dollars, duration, fraction, name, percent } from './figures.ts'
 
 interface Metric {
   noun: string
@@ -48,9 +48,11 @@ function numeric({ metric: id, kind, baseline, current }: Shift): string {
   return `${subject} ${times}${rose ? more : less}: ${values}`
 }
 
-function categorical({ metric, kind, category = '', baseline, current }: Shift): string {
+function categorical({ metric, kind, category = '', baseline, current, counts }: Shift): string {
+  const countsOn = (side: 'baseline' | 'current'): string =>
+    counts ? ` (${fraction({ passed: counts[side].in_category, runs: counts[side].runs })})` : ''
   const before = kind === 'new_category' ? 'and never in the baseline' : `from ${percent(baseline)}`
-  return `${categoryClause(metric, category)} in ${percent(current)} of runs, ${before}`
+  return `${categoryClause(metric, category)} in ${percent(current)} of runs${countsOn('current')}, ${before}${countsOn('baseline')}`
 }
 
 function categoryClause(metric: string, category: string): string {

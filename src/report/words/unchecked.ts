@@ -3,16 +3,22 @@ import type { Check } from '../digest.ts'
 import { name } from './figures.ts'
 import { evidenceOf } from './violations.ts'
 
-/** For each property, the first case on which it could not be checked although the run completed. */
+const MOST_CAUSES = 3
+
+/** For each property that could not be checked although the run completed: the first case of each of its first causes. */
 export function uncheckedProperties(rows: readonly CaseRow[]): Check[] {
-  const checks = new Map<string, Check>()
+  const causesOf = new Map<string, Map<string, Check>>()
   for (const row of rows) {
     for (const [property, counts] of Object.entries(row.properties)) {
-      const unchecked = counts.finding?.status === 'error' && !counts.finding.excerpt?.error
-      if (unchecked && !checks.has(property)) checks.set(property, { row, property, counts })
+      const { finding } = counts
+      if (finding?.status !== 'error' || finding.excerpt?.error) continue
+      const causes = causesOf.get(property) ?? new Map<string, Check>()
+      causesOf.set(property, causes)
+      if (causes.size < MOST_CAUSES && !causes.has(finding.evidence))
+        causes.set(finding.evidence, { row, property, counts })
     }
   }
-  return [...checks.values()]
+  return [...causesOf.values()].flatMap((causes) => [...causes.values()])
 }
 
 export function uncheckedSentence({ row, property, counts: { finding } }: Check): string {

@@ -4,8 +4,9 @@ import type { Shift } from '../../domain/decision.ts'
 import type { Result } from '../../domain/result.ts'
 import { digestOf } from '../digest.ts'
 import { commandsFor } from './commands.ts'
-import { dollars, percent, rate } from './figures.ts'
+import { cost, dollars, percent, rate } from './figures.ts'
 import { headlineOf } from './headline.ts'
+import { nextStep } from './next-step.ts'
 import { shiftSentence } from './shifts.ts'
 
 test('rounding never hides a failure, a success or a cost', () => {
@@ -20,6 +21,7 @@ test('rounding never hides a failure, a success or a cost', () => {
     '0%',
   ])
   expect([12, 0.411, 0.00042].map(dollars)).toEqual(['$12.00', '$0.41', '$0.00042'])
+  expect([cost(0.5), cost(null), cost(null, 0.25)]).toEqual(['$0.50', 'cost unknown', 'at least $0.25'])
   expect(rate({ passed: 0, runs: 0, rate: null })).toBe('no runs')
 })
 
@@ -50,6 +52,12 @@ test.each<[Partial<Shift>, string]>([
   expect(
     shiftSentence({ metric: '', slice: 'all', kind: 'level', baseline: 0.8, current: 0.45, p_value: 0, ...shift }),
   ).toBe(sentence)
+})
+
+test('a regression names the label that would accept it', () => {
+  const { origin } = blockedResult()
+  const digest = digestOf(blockedResult({ origin: { ...origin, accept_label: 'intended' } }))
+  expect(nextStep(digest)).toContain('a maintainer can add the label `intended` and re-run.')
 })
 
 const commands = (id: string, outcomes: string, more: Partial<Result> = {}) =>
