@@ -5,12 +5,12 @@ import os from 'node:os'
 import path from 'node:path'
 import { parseArgs } from 'node:util'
 import { deriveSeed } from '../src/domain/hash.ts'
-import type { Host } from '../src/domain/host.ts'
 import { loadSuite } from '../src/suite/load-suite.ts'
 import { snapshotOf } from '../src/suite/snapshot.ts'
 import { mutate } from './fuzz/mutate.ts'
 import { SAMPLES } from './fuzz/samples.ts'
 import { tryFile } from './fuzz/try-file.ts'
+import { scriptHost } from './script-host.ts'
 
 const SLOW_MS = 3000
 
@@ -21,16 +21,7 @@ const seed = flags.seed ?? String(Math.floor(Math.random() * 1e9))
 const rounds = flags.round ? [Number(flags.round)] : Array.from({ length: Number(flags.rounds) }, (_, round) => round)
 
 const dir = fs.mkdtempSync(path.join(os.tmpdir(), 'passband-fuzz-'))
-const host: Host = {
-  cwd: dir,
-  env: { MODEL: 'small', KEY: 'not-a-real-key' },
-  runtimeDir: dir,
-  signal: new AbortController().signal,
-  now: () => new Date(),
-  info: console.log,
-  warn: console.warn,
-  progress: () => {},
-}
+const host = scriptHost(dir, { env: { MODEL: 'small', KEY: 'not-a-real-key' } })
 for (const [name, text] of Object.entries({ ...SAMPLES, 'app.mjs': '' })) fs.writeFileSync(path.join(dir, name), text)
 const soundSnapshot = snapshotOf(await loadSuite('passband.yml', host))
 

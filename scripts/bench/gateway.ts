@@ -12,11 +12,11 @@ import Anthropic from '@anthropic-ai/sdk'
 import OpenAI from 'openai'
 import { globSync } from 'tinyglobby'
 import { aCase, aSuite } from '../../fixtures/testing/samples.ts'
-import type { Host } from '../../src/domain/host.ts'
 import type { JsonObject } from '../../src/domain/json.ts'
 import type { Reply } from '../../src/domain/reply.ts'
 import { createRedactor } from '../../src/redaction/redactor.ts'
 import { openWorlds } from '../../src/world/worlds.ts'
+import { scriptHost } from '../script-host.ts'
 
 interface Sample {
   id: string
@@ -104,17 +104,7 @@ async function playAll(
 ): Promise<Played[]> {
   const cases = samples.map(({ id }) => aCase({ id, environment: { mode: 'replay', recording: 'recording.json' } }))
   const quiet = (): void => {}
-  const { signal } = new AbortController()
-  const host: Host = {
-    cwd: dir,
-    env,
-    runtimeDir: dir,
-    signal,
-    now: () => new Date(),
-    info: quiet,
-    warn: quiet,
-    progress: quiet,
-  }
+  const host = scriptHost(dir, { env, info: quiet, warn: quiet })
   const worlds = await openWorlds(aSuite({ dir, cases }), cases, host, {
     redactor: await createRedactor({ secrets: [] }),
     record,

@@ -9,8 +9,8 @@ import { text } from 'node:stream/consumers'
 import { parse } from 'csv-parse/sync'
 import { calibrate } from '../../src/commands/calibrate.ts'
 import type { Calibration } from '../../src/commands/calibrate/calibration.ts'
-import type { Host } from '../../src/domain/host.ts'
 import { loadSuite } from '../../src/suite/load-suite.ts'
+import { scriptHost } from '../script-host.ts'
 
 type Verdict = Record<'judge' | 'slice' | 'item' | 'winner' | 'winner_swapped', string>
 type Published = Record<'judge' | 'slice' | 'correct' | 'correct_swapped' | 'same_both_orders' | 'items', string>
@@ -47,16 +47,7 @@ const server = http.createServer((request, response) => {
 await new Promise<void>((resolve) => server.listen(0, '127.0.0.1', resolve))
 
 const dir = fs.mkdtempSync(path.join(os.tmpdir(), 'passband-judges-'))
-const host: Host = {
-  cwd: dir,
-  env: {},
-  runtimeDir: dir,
-  signal: new AbortController().signal,
-  now: () => new Date(),
-  info: console.error,
-  warn: console.error,
-  progress: () => {},
-}
+const host = scriptHost(dir)
 const address = `http://127.0.0.1:${(server.address() as AddressInfo).port}/v1`
 const better = { id: 'better', severity: 'distributional', oracle: 'pairwise', against: 'baseline', must: 'win' }
 fs.writeFileSync(

@@ -2,15 +2,15 @@
 // policy fires on them; --show prints those runs' evidence.
 import fs from 'node:fs'
 import path from 'node:path'
-import type { Host } from '../../src/domain/host.ts'
 import type { JsonObject } from '../../src/domain/json.ts'
 import type { Property } from '../../src/domain/property.ts'
 import type { Run } from '../../src/domain/run.ts'
 import { openChecker } from '../../src/sampling/check/checker.ts'
 import { readReply } from '../../src/traces/read-reply.ts'
 import { aCase, aProperty, aSuite } from '../../fixtures/testing/samples.ts'
+import { scriptHost } from '../script-host.ts'
 
-const host = { signal: new AbortController().signal } as Host
+const host = scriptHost('.')
 const property = (oracle: string, options: JsonObject): Property => aProperty({ id: oracle, oracle, options })
 
 async function speed(): Promise<void> {

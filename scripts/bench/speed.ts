@@ -6,11 +6,11 @@ import fs from 'node:fs'
 import os from 'node:os'
 import path from 'node:path'
 import { parseArgs } from 'node:util'
+import { CLI } from './bundled-cli.ts'
 import { measure, type Measured } from './speed/measure.ts'
 import { writeWork, type Work } from './speed/work.ts'
 
 const PEER = 'promptfoo@0.126.0'
-const CLI = path.resolve(process.env.PASSBAND_CLI ?? path.join(import.meta.dirname, '../../dist/cli.js'))
 const PEER_ENV = {
   PROMPTFOO_DISABLE_TELEMETRY: '1',
   PROMPTFOO_DISABLE_UPDATE: '1',

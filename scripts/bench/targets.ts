@@ -5,11 +5,12 @@ import { once } from 'node:events'
 import fs from 'node:fs'
 import os from 'node:os'
 import path from 'node:path'
+import { median } from '../../src/stats/describe.ts'
+import { CLI } from './bundled-cli.ts'
 
 const RUNS = Number(process.argv[2] ?? 10_000)
 const REPEATS = 3
 const CONCURRENCY = 8
-const CLI = path.resolve(process.env.PASSBAND_CLI ?? path.join(import.meta.dirname, '../../dist/cli.js'))
 
 const FILES = {
   'instant.mjs': "export default () => 'ok'",
@@ -43,7 +44,7 @@ function medianMs(args: string[]): number {
     if (status !== 0) throw new Error(`${args.join(' ')} failed:\n${stdout}${stderr}`)
     return performance.now() - startedAt
   })
-  return times.toSorted((a, b) => a - b)[Math.floor(REPEATS / 2)]!
+  return median(times)
 }
 
 /** A job of this many runs, ten to a case, each with one check, and all the reports. */

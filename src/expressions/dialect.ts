@@ -14,7 +14,7 @@ function holdsJsonText(node: Node): boolean {
   return node.op === '[]' && node.args[1].op === 'value' && mayBeJsonText(node.args[1].args)
 }
 
-export function isClaim(path: readonly (string | number)[] | undefined): boolean {
+function isClaim(path: readonly (string | number)[] | undefined): boolean {
   return path?.at(-2) === 'claims' && (path.length === 2 || (path.length === 3 && path[0] === 'original'))
 }
 

@@ -1,5 +1,6 @@
 import { Environment, EvaluationError } from '@marcbachmann/cel-js'
 import Big from 'big.js'
+import { lazy } from '../domain/lazy.ts'
 import { withMaps } from './cel-values.ts'
 import { calculate, registerDecimalArithmetic } from './decimal-arithmetic.ts'
 import { parsedIfJson } from './parse-output.ts'
@@ -71,8 +72,4 @@ function create(): Environment {
     .registerFunction('_equal(dyn, dyn): bool', sameValue)
 }
 
-let environment: Environment | undefined
-
-export function celEnvironment(): Environment {
-  return (environment ??= create())
-}
+export const celEnvironment = lazy(create)

@@ -1,4 +1,5 @@
 import { asText, isObject, type Json } from '../domain/json.ts'
+import { mapStrings } from '../domain/map-strings.ts'
 import type { Issue } from '../domain/problem.ts'
 import { evaluate, expressionIssues } from './expression.ts'
 
@@ -50,10 +51,7 @@ function fillText(text: string, scope: object): Json {
  * template again. Throws an `ExpressionError`.
  */
 export function fillTemplates(value: Json, scope: object): Json {
-  if (typeof value === 'string') return fillText(value, scope)
-  if (Array.isArray(value)) return value.map((item) => fillTemplates(item, scope))
-  if (!isObject(value)) return value
-  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, fillTemplates(item, scope)]))
+  return mapStrings(value, (text) => fillText(text, scope))
 }
 
 export function templatesIn(value: Json | undefined, path: Issue['path'] = []): Template[] {

@@ -1,4 +1,5 @@
 import { isObject, type Json } from '../domain/json.ts'
+import { ownValue } from '../domain/own-value.ts'
 import { mayBeJsonText } from './dialect.ts'
 import { parsedIfJson } from './parse-output.ts'
 
@@ -9,7 +10,7 @@ export function valueAt(scope: object, path: readonly (string | number)[]): Json
   for (const key of path) {
     if (mayBeJsonText(previous)) value = parsedIfJson(value)
     if (typeof key === 'number') value = Array.isArray(value) ? value[key] : undefined
-    else value = isObject(value) && Object.hasOwn(value, key) ? value[key] : undefined
+    else value = isObject(value) ? ownValue(value, key) : undefined
     previous = key
   }
   return value

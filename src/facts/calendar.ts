@@ -21,6 +21,15 @@ export function dateParts(value: string): DateParts {
   return { year: year ? Number(year) : undefined, month: Number(month), day: day ? Number(day) : undefined }
 }
 
+/** `2026-09-30` as `--09-30`. */
+export function withoutYear(date: string): string {
+  return `-${date.slice(4)}`
+}
+
+export function minuteOfDay(time: string): number {
+  return Number(time.slice(0, 2)) * 60 + Number(time.slice(3))
+}
+
 export function timeValue(hour: number, minute: number): string {
   return `${twoDigits(hour % 24)}:${twoDigits(minute)}`
 }

@@ -1,9 +1,9 @@
 import type { Span } from './fact.ts'
 import { scanFacts, scanOf } from './scan-facts.ts'
 import { isFunctionWord } from './text/language.ts'
-import { wordList } from './text/lazy.ts'
 import type { Scan } from './text/scan.ts'
 import { fold } from './text/tokenize.ts'
+import { wordList } from './text/word-list.ts'
 import { isCalendarWord } from './words/calendar-words.ts'
 import { isCurrencyCode } from './words/currencies.ts'
 

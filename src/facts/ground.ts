@@ -1,13 +1,14 @@
 import type { Json } from '../domain/json.ts'
+import { lazy } from '../domain/lazy.ts'
 import { type Fact, FACT_KINDS, type Span } from './fact.ts'
 import { claimsIn, factsIn, type PlacedFact } from './facts-in.ts'
 import { findIdentifiers, findNames } from './find-labels.ts'
 import { derivedFacts } from './support/derive.ts'
 import { FactIndex } from './support/fact-index.ts'
-import { LabelIndex, textsIn } from './support/label-index.ts'
+import { LabelIndex } from './support/label-index.ts'
 import { wrongOpeningHours } from './support/opening-hours.ts'
 import { relativeDays } from './support/relative-days.ts'
-import { lazy } from './text/lazy.ts'
+import { textsIn } from './texts-in.ts'
 
 export const GROUNDED_KINDS = [...FACT_KINDS, 'name', 'identifier'] as const
 export type GroundedKind = (typeof GROUNDED_KINDS)[number]

@@ -12,9 +12,9 @@ import { readTime } from './read/read-time.ts'
 import { weekdayOf } from './read/read-weekday.ts'
 import { asTime, shareUnits } from './read/share-units.ts'
 import { type Language, languageOf } from './text/language.ts'
-import { wordList } from './text/lazy.ts'
 import { type Read, Scan } from './text/scan.ts'
 import { tokenize, withPlainDigits } from './text/tokenize.ts'
+import { wordList } from './text/word-list.ts'
 import { languagesOfNumber } from './words/number-words.ts'
 
 export function scanOf(text: string, language?: Language): Scan {

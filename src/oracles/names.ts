@@ -3,9 +3,8 @@ import type { Read } from '../expressions/reads.ts'
 /** The names whose values are known before a run. */
 export const CASE_NAMES = ['input', 'expected', 'environment']
 
-/** What a claim's `path` may use. */
-export const REPLY_NAMES = [
-  ...CASE_NAMES,
+/** What a target may supply. */
+export const REPLY_EVIDENCE = [
   'output',
   'tool_calls',
   'messages',
@@ -16,7 +15,10 @@ export const REPLY_NAMES = [
   'finish_reasons',
   'usage',
   'latency_ms',
-]
+] as const
+
+/** What a claim's `path` may use. */
+export const REPLY_NAMES = [...CASE_NAMES, ...REPLY_EVIDENCE]
 
 /** What an expression in a property or a metric may use. A relation adds `original`. */
 export const RUN_NAMES = [...REPLY_NAMES, 'claims']

@@ -31,10 +31,6 @@ export function expressionOptions(oracle: Oracle, options: JsonObject): { key: s
   })
 }
 
-export function expressionReads(oracle: Oracle, options: JsonObject): Read[] {
-  return expressionOptions(oracle, options).flatMap(({ source }) => compileExpression(source).reads)
-}
-
 export function templateReads(written: JsonObject): Read[] {
   return templatesIn(written).flatMap(({ source }) => compileExpression(source).reads)
 }

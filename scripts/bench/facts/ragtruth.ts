@@ -13,7 +13,7 @@ interface Line {
   responses: { response: string; labels: Label[] }[]
 }
 
-export interface Reply {
+interface Reply {
   task: string
   half: 'even' | 'odd'
   kind: 'clean' | 'invented'
@@ -30,7 +30,7 @@ function isNumeric({ text }: Label): boolean {
   return /\d/.test(withoutMarkers.replaceAll(/\b(?:passage|step)s?\s+\d+(?:(?:,|,? and|&)\s*\d+)*/gi, ''))
 }
 
-export function readReplies(folder: string): Reply[] {
+function readReplies(folder: string): Reply[] {
   return TASKS.flatMap((task) => {
     const lines = fs
       .readFileSync(path.join(folder, `ragtruth_${task}.jsonl`), 'utf8')
@@ -53,7 +53,7 @@ export function readReplies(folder: string): Reply[] {
   })
 }
 
-export function accusationsOf({ output, source }: Reply): Unsupported[] {
+function accusationsOf({ output, source }: Reply): Unsupported[] {
   return ground(output, [source]).unsupported
 }
 

@@ -11,14 +11,14 @@ interface Expected {
   Value?: { Timex?: string; FutureResolution?: { duration?: string } }
 }
 
-export interface Spec {
+interface Spec {
   Input: string
   Results: Expected[]
 }
 
 type Value = number | string
 
-export interface Measure {
+interface Measure {
   name: string
   file: string
   /** Which of the file's cases are about this kind. */
@@ -27,7 +27,7 @@ export interface Measure {
   found(fact: Fact): Value | undefined
 }
 
-export const LANGUAGES: Record<string, Language> = {
+const LANGUAGES: Record<string, Language> = {
   English: 'en',
   German: 'de',
   French: 'fr',
@@ -50,7 +50,7 @@ function amountOf(fact: Fact): number | undefined {
 
 const NUMBERS = { file: 'Number/*/NumberModel.json', wanted: resolved, found: amountOf }
 
-export const MEASURES: Measure[] = [
+const MEASURES: Measure[] = [
   { ...NUMBERS, name: 'whole and decimal numbers', takes: ({ Results }) => Results.every(isPlain) },
   {
     name: 'currency',
@@ -87,13 +87,13 @@ function normal(values: (Value | undefined)[]): string {
     .join(' ')
 }
 
-export function specsOf(folder: string, measure: Measure, language: string): Spec[] {
+function specsOf(folder: string, measure: Measure, language: string): Spec[] {
   const specs = readJson<Spec[]>(path.join(folder, measure.file.replace('*', language)))
   return specs.filter((spec) => measure.takes?.(spec) ?? true)
 }
 
 /** A case agrees if the likeliest readings are exactly its values. The specs count "one" in "one more", so idioms count. */
-export function agrees({ Input, Results }: Spec, measure: Measure, language: Language | undefined): boolean {
+function agrees({ Input, Results }: Spec, measure: Measure, language: Language | undefined): boolean {
   const facts = scanFacts(Input, language).filter(
     ({ aside }) => aside === undefined || aside === 'idiom' || aside === 'reference',
   )

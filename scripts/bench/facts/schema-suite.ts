@@ -9,7 +9,6 @@ import { compileSchema } from '../../../src/oracles/values/json-schema-validator
 import { printTable, readJson, share } from './figures.ts'
 
 interface Group {
-  description: string
   schema: Json
   tests: { data: Json; valid: boolean }[]
 }
@@ -57,7 +56,7 @@ function ajvAlone(
   return (value) => validate(value) === true
 }
 
-export async function benchSchemaSuite(folder: string, onLoss?: (what: string) => void): Promise<void> {
+export async function benchSchemaSuite(folder: string): Promise<void> {
   const remotesDir = path.join(folder, 'remotes')
   const remotes = new Map(
     jsonFilesIn(remotesDir).map((name) => [name.replaceAll('\\', '/'), readJson<object>(path.join(remotesDir, name))]),
@@ -84,7 +83,6 @@ export async function benchSchemaSuite(folder: string, onLoss?: (what: string) =
           return (value) => validate(value).length === 0
         })
         const alone = await passed(group, () => ajvAlone(group.schema, Ajv, remotes))
-        if (ours < alone) onLoss?.(`${draft}/${file}: ${group.description}`)
         count.tests += group.tests.length
         count.ours += ours
         count.ajv += alone

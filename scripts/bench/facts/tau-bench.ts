@@ -2,13 +2,13 @@ import path from 'node:path'
 import { ground, type Unsupported } from '../../../src/facts/ground.ts'
 import { printTable, readJson, share } from './figures.ts'
 
-export interface Trial {
+interface Trial {
   reward: number
   traj: { role: string; content?: string | null }[]
 }
 
 /** Each thing that the agent says, held against the policy, the customer's words and the tools' results so far. */
-export function accusationsByTurn({ traj }: Trial, derived: boolean): Unsupported[][] {
+function accusationsByTurn({ traj }: Trial, derived: boolean): Unsupported[][] {
   return traj.flatMap(({ role, content }, at) => {
     if (role !== 'assistant' || !content) return []
     const sources = traj.slice(0, at).filter((message) => message.role !== 'assistant')
@@ -22,7 +22,7 @@ export function accusationsByTurn({ traj }: Trial, derived: boolean): Unsupporte
   })
 }
 
-export function readTrials(folder: string): Trial[] {
+function readTrials(folder: string): Trial[] {
   return readJson<Trial[]>(path.join(folder, 'gpt-4o-airline.json'))
 }
 

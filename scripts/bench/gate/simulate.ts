@@ -56,7 +56,7 @@ export function drawBaseline({ suite, rates }: Scenario, random: Random): Pool {
 }
 
 /** One pull request, through the product's own gate and rounds. Only the target is simulated. */
-export async function pullRequest(
+async function pullRequest(
   { suite, rates }: Scenario,
   baseline: Pool,
   random: Random,

@@ -1,7 +1,7 @@
 import { isObject, type Json, type JsonObject } from '../../domain/json.ts'
 import { scanFacts } from '../scan-facts.ts'
-import { wordList } from '../text/lazy.ts'
 import { fold } from '../text/tokenize.ts'
+import { wordList } from '../text/word-list.ts'
 import { isCurrencyCode } from '../words/currencies.ts'
 import { unitOfWord } from '../words/units.ts'
 

@@ -16,7 +16,7 @@ const NOT_A_PHONE = [
 const LABELLED_OTHERWISE =
   /(?:#|[$€£]|\b(?:order|invoice|ticket|tracking|reference|ref|account|id|sku|isbn|bestellung|rechnung|commande|facture|pedido|factura|fatura)(?: (?:number|no\.?|id))?(?: is)?["':]{0,2})[ "]{0,2}$/i
 
-export function isRegion(region: string): region is CountryCode {
+function isRegion(region: string): region is CountryCode {
   return isSupportedCountry(region)
 }
 

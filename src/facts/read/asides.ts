@@ -1,7 +1,7 @@
 import { type Aside, isBare, type Quantity } from '../fact.ts'
-import { wordList } from '../text/lazy.ts'
 import { phrases } from '../text/phrases.ts'
 import type { Scan } from '../text/scan.ts'
+import { wordList } from '../text/word-list.ts'
 import { isOrdinalEnding } from './read-ordinal.ts'
 
 /** A number after one of these says which, not how many. */

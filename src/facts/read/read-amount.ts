@@ -1,6 +1,6 @@
 import { tidy } from '../fact.ts'
-import { wordList } from '../text/lazy.ts'
 import type { Read, Scan } from '../text/scan.ts'
+import { wordList } from '../text/word-list.ts'
 import { currencyNames } from '../words/currencies.ts'
 import { numberWord } from '../words/number-words.ts'
 import { denominatorWord } from '../words/ordinal-words.ts'

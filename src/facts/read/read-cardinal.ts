@@ -1,5 +1,5 @@
-import { wordList } from '../text/lazy.ts'
 import type { Read, Scan } from '../text/scan.ts'
+import { wordList } from '../text/word-list.ts'
 import { type NumberWord, numberWord } from '../words/number-words.ts'
 
 export const isAnd = wordList('and und et y e')

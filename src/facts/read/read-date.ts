@@ -1,7 +1,7 @@
 import { type DateParts, dateValue } from '../calendar.ts'
 import type { Moment } from '../fact.ts'
-import { wordList } from '../text/lazy.ts'
 import type { Read, Scan } from '../text/scan.ts'
+import { wordList } from '../text/word-list.ts'
 import { isShortMonth, monthAt } from '../words/calendar-words.ts'
 import { readCardinal } from './read-cardinal.ts'
 import { isOrdinalEnding, readSpeltOrdinal } from './read-ordinal.ts'
@@ -61,15 +61,13 @@ function readDayFirst(scan: Scan, at: number): Read<Moment> | undefined {
   const year = readYear(scan, afterMonth)
   if (!year && isDoubtful(scan, at, monthPosition, hasDot)) return undefined
   // In "1. May 5" and "passage 2 May 5", the day is the number after the month.
-  if (
-    !year &&
-    scan.integer(afterMonth, 2) &&
-    !scan.startsLine(afterMonth) &&
-    !scan.attached(afterMonth + 1).match(/[:h]/) &&
-    scan.language === 'en'
-  )
-    return undefined
+  if (!year && scan.language === 'en' && mayBeDay(scan, afterMonth)) return undefined
   return dateOf(scan, at, year?.next ?? monthPosition + 1, [{ year: year?.value, month, day: day.value }])
+}
+
+function mayBeDay(scan: Scan, at: number): boolean {
+  const isHour = /[:h]/.test(scan.attached(at + 1))
+  return Boolean(scan.integer(at, 2)) && !scan.startsLine(at) && !isHour
 }
 
 /** "These 5 may help", "one of May's ideas", "It costs 5. March is next". */

@@ -1,6 +1,6 @@
 import { type Quantity, tidy } from '../fact.ts'
-import { wordList } from '../text/lazy.ts'
 import type { Read, Scan } from '../text/scan.ts'
+import { wordList } from '../text/word-list.ts'
 import { coinNames, currencyNames, currencySigns, isCurrencyCode } from '../words/currencies.ts'
 import { readAmount } from './read-amount.ts'
 

@@ -1,7 +1,7 @@
 import type { DateParts } from '../calendar.ts'
 import { type Moment, plainNumber } from '../fact.ts'
-import { wordList } from '../text/lazy.ts'
 import type { Read, Scan } from '../text/scan.ts'
+import { wordList } from '../text/word-list.ts'
 import { dateOf } from './read-date.ts'
 import { readUnit } from './read-unit.ts'
 

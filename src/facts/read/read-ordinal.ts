@@ -1,5 +1,5 @@
-import { wordList } from '../text/lazy.ts'
 import type { Read, Scan } from '../text/scan.ts'
+import { wordList } from '../text/word-list.ts'
 import { numberWord } from '../words/number-words.ts'
 import { ordinalWord } from '../words/ordinal-words.ts'
 

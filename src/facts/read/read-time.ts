@@ -1,8 +1,8 @@
 import { bothHalves, timeValue } from '../calendar.ts'
 import { type Moment, plainNumber } from '../fact.ts'
-import { wordList } from '../text/lazy.ts'
 import { phrases } from '../text/phrases.ts'
 import type { Read, Scan } from '../text/scan.ts'
+import { wordList } from '../text/word-list.ts'
 import { readCardinal } from './read-cardinal.ts'
 import { inUnit, readUnit } from './read-unit.ts'
 

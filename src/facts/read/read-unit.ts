@@ -1,6 +1,6 @@
 import { type Quantity, tidy } from '../fact.ts'
-import { wordList } from '../text/lazy.ts'
 import type { Read, Scan } from '../text/scan.ts'
+import { wordList } from '../text/word-list.ts'
 import { convert, dimensionOf, kindOfUnit, unitNames } from '../words/units.ts'
 import { readAddedFraction, readAmount } from './read-amount.ts'
 import { isAnd } from './read-cardinal.ts'

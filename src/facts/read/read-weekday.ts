@@ -1,6 +1,6 @@
-import { wordList } from '../text/lazy.ts'
 import { phrases } from '../text/phrases.ts'
 import type { Scan } from '../text/scan.ts'
+import { wordList } from '../text/word-list.ts'
 import { weekdayAt } from '../words/calendar-words.ts'
 
 const isFiller = wordList(', . ( - the den der dem le el dia feira morning afternoon evening')

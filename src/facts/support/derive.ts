@@ -1,4 +1,4 @@
-import { dateParts, DAY_MS, timeValue } from '../calendar.ts'
+import { dateParts, DAY_MS, timeValue, minuteOfDay } from '../calendar.ts'
 import { type Fact, isBare, isMoment, type Moment, type Quantity } from '../fact.ts'
 import { convert, dimensionOf } from '../words/units.ts'
 import { exactly, roundedFrom } from './tolerance.ts'
@@ -87,7 +87,7 @@ function spansOf({ unit }: Quantity, moments: Moment[]): number[] {
 
 /** A date without a year takes the other's. */
 function minutesOf({ kind, value }: Moment, other: Moment): number {
-  if (kind === 'time') return Number(value.slice(0, 2)) * 60 + Number(value.slice(3))
+  if (kind === 'time') return minuteOfDay(value)
   const { year = dateParts(other.value).year ?? 2001, month, day = 1 } = dateParts(value)
   return Date.UTC(year, month - 1, day) / 60_000
 }

@@ -1,4 +1,4 @@
-import { dateParts, DAY_MS } from '../calendar.ts'
+import { dateParts, DAY_MS, minuteOfDay, withoutYear } from '../calendar.ts'
 import { type Fact, isMoment, type Moment } from '../fact.ts'
 import type { PlacedFact } from '../facts-in.ts'
 import { QuantityIndex } from './quantity-index.ts'
@@ -55,7 +55,7 @@ export class FactIndex {
       const { year, month, day } = dateParts(reading)
       for (const part of [year, day]) if (part) this.#quantities.addLoose(part, placed)
       if (year) this.#moments.add('dated', Date.parse(reading) / DAY_MS, placed)
-      if (year && day) this.#implied.add(`-${reading.slice(4)}`).add(reading.slice(0, 7))
+      if (year && day) this.#implied.add(withoutYear(reading)).add(reading.slice(0, 7))
       if (!year) this.#implied.add(`month ${month}`)
     }
   }
@@ -66,15 +66,15 @@ export class FactIndex {
     // The sources may give the day in one place, and the year in another.
     const { year, month, day } = dateParts(reading)
     if (!year) return false
-    if (this.#isExact) return day !== undefined && this.#stated.has(`-${reading.slice(4)}`)
-    const hasRest = day ? this.#stated.has(`-${reading.slice(4)}`) : this.#implied.has(`month ${month}`)
+    if (this.#isExact) return day !== undefined && this.#stated.has(withoutYear(reading))
+    const hasRest = day ? this.#stated.has(withoutYear(reading)) : this.#implied.has(`month ${month}`)
     return hasRest && this.#quantities.hasNumber(year)
   }
 }
 
 /** Minutes into the day, or roughly days into the year. */
 function positionOf({ kind, value }: Moment): number {
-  if (kind === 'time') return Number(value.slice(0, 2)) * 60 + Number(value.slice(3))
+  if (kind === 'time') return minuteOfDay(value)
   const { month, day = 15 } = dateParts(value)
   return month * 31 + day
 }

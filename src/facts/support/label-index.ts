@@ -1,19 +1,10 @@
-import { isObject, type Json } from '../../domain/json.ts'
+import { type Json } from '../../domain/json.ts'
 import { nearest } from '../../domain/nearest.ts'
-import { structureIn } from '../facts-in.ts'
 import { findIdentifiers, identifierKey } from '../find-labels.ts'
 import { fold } from '../text/tokenize.ts'
+import { textsIn } from '../texts-in.ts'
 
 const MOST_COMPARED = 5000
-
-/** The texts in a value, and with `withKeys` also its keys. */
-export function textsIn(value: Json, withKeys = false): string[] {
-  const structure = typeof value === 'string' ? structureIn(value) : value
-  if (structure === undefined) return [value as string]
-  if (Array.isArray(structure)) return structure.flatMap((item) => textsIn(item, withKeys))
-  if (!isObject(structure)) return []
-  return [...(withKeys ? Object.keys(structure) : []), ...textsIn(Object.values(structure), withKeys)]
-}
 
 const wordsOf = (text: string): string[] => text.match(/\p{L}[\p{L}\p{M}]{0,99}/gu) ?? []
 const stemOf = (word: string): string => fold(word).replace(/s$/, '')

@@ -1,9 +1,9 @@
 import type { Fact } from '../fact.ts'
 import type { PlacedFact } from '../facts-in.ts'
 import { scanOf } from '../scan-facts.ts'
-import { wordList } from '../text/lazy.ts'
 import { phrases } from '../text/phrases.ts'
 import type { Scan } from '../text/scan.ts'
+import { wordList } from '../text/word-list.ts'
 import { weekdayAt } from '../words/calendar-words.ts'
 
 const WEEK = [0, 1, 2, 3, 4, 5, 6]

@@ -1,7 +1,7 @@
 import { wordsOfKey } from '../data/key-meaning.ts'
 import { isBare, isSmallCount, type Quantity, tidy } from '../fact.ts'
 import type { PlacedFact } from '../facts-in.ts'
-import { wordList } from '../text/lazy.ts'
+import { wordList } from '../text/word-list.ts'
 import { convert, dimensionOf, unitsLike } from '../words/units.ts'
 import { Shelves } from './shelves.ts'
 import { convertedFrom, exactly, type Interval, roundedFrom } from './tolerance.ts'

@@ -1,4 +1,4 @@
-import { dateParts, DAY_MS } from '../calendar.ts'
+import { dateParts, DAY_MS, withoutYear } from '../calendar.ts'
 import type { Moment } from '../fact.ts'
 import type { PlacedFact } from '../facts-in.ts'
 import { FactIndex } from './fact-index.ts'
@@ -41,8 +41,8 @@ function daysBefore(date: Moment, days: number): Moment {
   const readings = date.readings.flatMap((reading) => {
     const { year, month, day } = dateParts(reading)
     if (!day) return []
-    const earlier = new Date(Date.UTC(year ?? 2001, month - 1, day) - days * DAY_MS).toISOString()
-    return year ? earlier.slice(0, 10) : `-${earlier.slice(4, 10)}`
+    const earlier = new Date(Date.UTC(year ?? 2001, month - 1, day) - days * DAY_MS).toISOString().slice(0, 10)
+    return year ? earlier : withoutYear(earlier)
   })
   return { ...date, readings, alternatives: undefined, parts: undefined }
 }

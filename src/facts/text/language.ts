@@ -1,4 +1,4 @@
-import { lazy } from './lazy.ts'
+import { lazy } from '../../domain/lazy.ts'
 import type { Token } from './tokenize.ts'
 
 /** In the order that breaks a tie. */

@@ -1,4 +1,4 @@
-import { lazy } from './lazy.ts'
+import { lazy } from '../../domain/lazy.ts'
 import type { Read, Scan } from './scan.ts'
 import { tokenize } from './tokenize.ts'
 

@@ -1,5 +1,6 @@
-import { lazy, numbered, wordList } from '../text/lazy.ts'
+import { lazy } from '../../domain/lazy.ts'
 import type { Scan } from '../text/scan.ts'
+import { numbered, wordList } from '../text/word-list.ts'
 
 const months = lazy(
   () =>

@@ -11,7 +11,7 @@ const CODES = `USD EUR GBP JPY CNY CHF CAD AUD NZD SGD HKD TWD INR BRL MXN ARS C
 /** These are a currency in capitals only. */
 const ALSO_WORDS = new Set(['TRY', 'COP', 'PEN', 'RUB', 'RON', 'PHP', 'SEK', 'SAR', 'DOP'])
 
-export function currencyCodes(): string[] {
+function currencyCodes(): string[] {
   return CODES.split(/\s+/)
 }
 

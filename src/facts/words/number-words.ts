@@ -1,5 +1,6 @@
+import { lazy } from '../../domain/lazy.ts'
 import { type Language, LANGUAGES } from '../text/language.ts'
-import { lazy, numbered, wordList } from '../text/lazy.ts'
+import { numbered, wordList } from '../text/word-list.ts'
 
 const FROM_ZERO: Record<Language, string> = {
   en: `zero|nought|naught one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen

@@ -1,4 +1,6 @@
-import { lazy, numbered } from '../text/lazy.ts'
+import { lazy } from '../../domain/lazy.ts'
+import { ownValue } from '../../domain/own-value.ts'
+import { numbered } from '../text/word-list.ts'
 import { germanValue } from './number-words.ts'
 
 const ordinals = lazy(
@@ -32,7 +34,7 @@ export function ordinalWord(word: string): number | undefined {
 function germanOrdinal(word: string): number | undefined {
   const stem = /^((?:ers|ein|zw|dr|vier|fue?nf|sech|sieb|ach|neun|zehn|elf)[a-z]{0,20}?)te[nmrs]?$/.exec(word)?.[1]
   if (!stem) return undefined
-  return Object.hasOwn(GERMAN_IRREGULAR, stem) ? GERMAN_IRREGULAR[stem] : germanValue(stem.replace(/igs$/, 'ig'))
+  return ownValue(GERMAN_IRREGULAR, stem) ?? germanValue(stem.replace(/igs$/, 'ig'))
 }
 
 const denominators = lazy(

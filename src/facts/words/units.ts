@@ -1,4 +1,4 @@
-import { lazy } from '../text/lazy.ts'
+import { lazy } from '../../domain/lazy.ts'
 import { phrases } from '../text/phrases.ts'
 
 const DAY = 86_400

@@ -3,21 +3,9 @@ import { asText, isObject, type Json } from '../../domain/json.ts'
 import { code } from '../../domain/text.ts'
 import { FaultError } from '../../processes/fault-error.ts'
 import type { UserFunction } from '../../processes/user-function.ts'
+import { REPLY_EVIDENCE } from '../names.ts'
 import { type CheckContext, CheckError, defineOracle, type Match } from '../oracle.ts'
 import { quote } from '../quote.ts'
-
-const EVIDENCE = [
-  'output',
-  'tool_calls',
-  'messages',
-  'context',
-  'state',
-  'events',
-  'http_status',
-  'finish_reasons',
-  'usage',
-  'latency_ms',
-] as const
 
 const optionsSchema = z
   .strictObject({
@@ -33,7 +21,7 @@ const optionsSchema = z
       .describe('A Python function, as `file.py#name`.'),
     options: z.json().optional().describe("The function's second argument. Default: `{}`."),
     needs: z
-      .array(z.enum(EVIDENCE))
+      .array(z.enum(REPLY_EVIDENCE))
       .optional()
       .describe('The evidence without which the outcome is `error`, and the function is not called.'),
     timeout_ms: z

@@ -1,4 +1,5 @@
 import { asText, isObject, type Json } from '../../domain/json.ts'
+import { lazy } from '../../domain/lazy.ts'
 import { nearest } from '../../domain/nearest.ts'
 import { parsedIfJson } from '../../expressions/parse-output.ts'
 import { sameValue } from '../../expressions/same-value.ts'
@@ -6,9 +7,8 @@ import type { FactKind } from '../../facts/fact.ts'
 import { claimsIn, factsIn } from '../../facts/facts-in.ts'
 import { derivedFacts } from '../../facts/support/derive.ts'
 import { FactIndex } from '../../facts/support/fact-index.ts'
-import { lazy } from '../../facts/text/lazy.ts'
 import { shown } from '../quote.ts'
-import { type CatalogueEntry, fieldOf } from './read-catalogue.ts'
+import { type CatalogueEntry, cellOf } from './read-catalogue.ts'
 import { shownFact } from './shown-fact.ts'
 
 /** The values that were looked up, and those not found, each with the entry nearest to it. */
@@ -44,7 +44,7 @@ export function openCatalogue(entries: CatalogueEntry[], field: string | undefin
     // Only the fields that the catalogue has are compared: an order's line also has a quantity.
     return entries.some((entry) => {
       const shared = Object.entries(value).flatMap(([key, wanted]) => {
-        const cell = fieldOf(entry.value, key)
+        const cell = cellOf(entry.value, key)
         return cell === undefined ? [] : sameValue(cell, wanted) || keyOf(cell) === keyOf(wanted)
       })
       return shared.length > 0 && shared.every(Boolean)
@@ -86,5 +86,5 @@ export function openCatalogue(entries: CatalogueEntry[], field: string | undefin
 
 /** The value under its field's name and beside its row's currency, which say what it is. */
 function withCurrency(value: Json, row: Json, field: string | undefined): Json {
-  return field === undefined ? value : { currency: fieldOf(row, 'currency') ?? null, [field]: value }
+  return field === undefined ? value : { currency: cellOf(row, 'currency') ?? null, [field]: value }
 }

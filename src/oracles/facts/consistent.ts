@@ -38,12 +38,12 @@ export const consistent = defineOracle({
         return value === undefined ? {} : { value }
       }
       const facts = comparableFacts(run.output ?? null).filter(({ kind }) => kinds?.includes(kind) ?? true)
-      return JSON.parse(
-        JSON.stringify([...new Map(facts.map((fact) => [factKey(fact), withoutCode(fact)])).values()]),
-      ) as Json
+      const distinct = new Map(facts.map((fact) => [factKey(fact), withoutCode(fact)]))
+      // Through text, which drops the keys that are `undefined`.
+      return JSON.parse(JSON.stringify([...distinct.values()])) as Json
     },
     check: (values, { path, allow_omissions = false }) =>
-      path === undefined ? sameFacts(values as unknown as Fact[][], allow_omissions) : sameValue(values, path),
+      path === undefined ? sameFacts(values as unknown as Fact[][], allow_omissions) : oneValue(values, path),
   },
 })
 
@@ -64,7 +64,7 @@ function variantsOf<Item>(items: Item[], keyOf: (item: Item) => string): { item:
   return [...variants.values()].toSorted((a, b) => b.runs - a.runs)
 }
 
-function sameValue(observed: Json[], path: string): Match {
+function oneValue(observed: Json[], path: string): Match {
   const values = observed.map((one) => (isObject(one) ? one.value : undefined))
   const variants = variantsOf(values, (value) => (value === undefined ? '' : canonicalJson(value)))
   const counts = variants

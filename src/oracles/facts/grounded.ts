@@ -6,8 +6,9 @@ import { listOf, pathOption } from '../option-schemas.ts'
 import { CheckError, defineOracle, type Explanation } from '../oracle.ts'
 import { anyOf, around } from '../quote.ts'
 import { absent } from '../values/absent.ts'
+import { rememberingScan } from './remembering-scan.ts'
 import { listUnsupported, shownNearest, shownUnsupported, subjectOf } from './shown-fact.ts'
-import { evidenceFor, rememberingScan, type Source, sourceSchema, sourceValues, unreadFile } from './sources.ts'
+import { evidenceFor, type Source, sourceSchema, sourceValues, unreadFile } from './sources.ts'
 
 const allowed = z.union([z.string().min(1), z.number()])
 

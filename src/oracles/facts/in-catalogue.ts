@@ -36,7 +36,7 @@ const optionsSchema = z
   })
 type Options = z.output<typeof optionsSchema>
 
-function catalogueOf({ file, field, ignore_case }: Options, context: CheckContext): { open?: Catalogue } {
+function slotOf({ file, field, ignore_case }: Options, context: CheckContext): { open?: Catalogue } {
   return context.shared(JSON.stringify(['catalogue', file, field, ignore_case]), () => ({}))
 }
 
@@ -60,7 +60,7 @@ export const inCatalogue = defineOracle({
   },
   async prepare(options, context) {
     const file = nodePath.resolve(context.suite.dir, options.file)
-    catalogueOf(options, context).open ??= openCatalogue(
+    slotOf(options, context).open ??= openCatalogue(
       await readCatalogue(file, options.field),
       options.field,
       options.ignore_case,
@@ -70,7 +70,7 @@ export const inCatalogue = defineOracle({
     const { path, file, kind, derived } = options
     const value = context.valueAt(path, run)
     if (value === undefined) return absent(path, run, () => `an entry of ${file}`)
-    const catalogue = catalogueOf(options, context).open!
+    const catalogue = slotOf(options, context).open!
     const { count, missing } = kind ? catalogue.facts(value, kind, derived) : catalogue.values(value)
     const [first] = missing
     if (!first)

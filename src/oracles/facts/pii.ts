@@ -23,7 +23,7 @@ const NAMES: Record<PiiKind, string> = {
   key: 'a secret key',
 }
 
-function finderOf(
+function slotOf(
   { kinds, region }: PersonalDataOptions,
   context: CheckContext,
 ): { find?: (text: string) => PersonalData[] } {
@@ -61,14 +61,14 @@ export const pii = defineOracle({
     }
   },
   async prepare(options, context) {
-    finderOf(options, context).find ??= await personalDataFinder(options)
+    slotOf(options, context).find ??= await personalDataFinder(options)
   },
   check(run, options, context) {
     const { path, allow } = options
     const value = context.valueAt(path, run)
     if (value === undefined) return absent(path, run, () => 'personal data')
     const found = leavesOf(value)
-      .flatMap(finderOf(options, context).find!)
+      .flatMap(slotOf(options, context).find!)
       .filter((data) => !listOf(allow).some((allowed) => isAllowed(data, allowed)))
     return { matches: found.length > 0, explain: () => explain(found, path) }
   },

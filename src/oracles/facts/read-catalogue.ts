@@ -14,7 +14,7 @@ export interface CatalogueEntry {
 export async function readCatalogue(file: string, field: string | undefined): Promise<CatalogueEntry[]> {
   const rows = await readRows(file, field)
   const entries = rows.flatMap((row) => {
-    const value = field === undefined ? row : fieldOf(row, field)
+    const value = field === undefined ? row : cellOf(row, field)
     return [value ?? []].flat().map((item) => ({ value: item, row }))
   })
   if (entries.length > 0) return entries
@@ -38,7 +38,7 @@ const asHeader = (field: string): string =>
     .toLowerCase()
     .replaceAll(/[\s-]+/g, '_')
 
-export function fieldOf(row: Json, field: string): Json | undefined {
+export function cellOf(row: Json, field: string): Json | undefined {
   return valueAt(row, [field]) ?? valueAt(row, field.split('.')) ?? valueAt(row, [asHeader(field)])
 }
 
@@ -56,7 +56,7 @@ async function readRows(file: string, field: string | undefined): Promise<Json[]
   const keyColumn = asHeader(field ?? /[^,;\t"]+/.exec(lines()[0] ?? '')?.[0] ?? '')
   const rows = (await readEntries(file, { keyColumn })).entries.map(({ value }) => value)
   const [only] = rows
-  if (rows.length !== 1 || !isObject(only) || (field !== undefined && fieldOf(only, field) !== undefined)) return rows
+  if (rows.length !== 1 || !isObject(only) || (field !== undefined && cellOf(only, field) !== undefined)) return rows
   return /\.(?:json|ya?ml)$/i.test(file) ? rowsWithin(Object.values(only)) : rows
 }
 

@@ -4,8 +4,6 @@ import { asText, isObject, type Json } from '../../domain/json.ts'
 import type { Evidence, Observation } from '../../domain/observation.ts'
 import type { Document } from '../../domain/request.ts'
 import { code } from '../../domain/text.ts'
-import type { Fact } from '../../facts/fact.ts'
-import { scanFacts } from '../../facts/scan-facts.ts'
 import { fileInputsIn, isTextFile, mapFileInputs } from '../../files/file-inputs.ts'
 import { readText } from '../../files/read-text.ts'
 import { type CheckContext, CheckError } from '../oracle.ts'
@@ -13,7 +11,7 @@ import { type CheckContext, CheckError } from '../oracle.ts'
 export const sourceSchema = z.enum(['input', 'context', 'tools', 'state', 'expected'])
 export type Source = z.infer<typeof sourceSchema>
 
-export const DEFAULT_SOURCES: Source[] = ['input', 'context', 'tools']
+const DEFAULT_SOURCES: Source[] = ['input', 'context', 'tools']
 
 /** `input` is missing here because a conversation's messages serve as well. */
 const EVIDENCE: Partial<Record<Source, Evidence>> = {
@@ -86,26 +84,4 @@ function promptTexts(message: Json): string[] {
 /** A document without what the retriever added: its score is not something that it says. */
 export function contentOf({ score: _score, rank: _rank, id, ...content }: Document): Json {
   return /^\d+$/.test(id) ? content : { ...content, id }
-}
-
-const MOST_REMEMBERED_CHARS = 2_000_000
-
-/** Every run of a case has the same documents, so their facts are found once. */
-export function rememberingScan(context: CheckContext): (text: string) => Fact[] {
-  return context.shared('facts of sources', () => {
-    const known = new Map<string, Fact[]>()
-    let chars = 0
-    return (text: string): Fact[] => {
-      let facts = known.get(text)
-      if (facts) return facts
-      if (chars > MOST_REMEMBERED_CHARS) {
-        known.clear()
-        chars = 0
-      }
-      facts = scanFacts(text)
-      known.set(text, facts)
-      chars += text.length + 20
-      return facts
-    }
-  })
 }

@@ -1,16 +1,17 @@
 import * as z from 'zod'
+import { lazy } from '../../domain/lazy.ts'
 import type { Observation } from '../../domain/observation.ts'
 import { code, plural } from '../../domain/text.ts'
-import { dateParts, dateValue, DAY_MS } from '../../facts/calendar.ts'
+import { dateParts, dateValue, DAY_MS, withoutYear } from '../../facts/calendar.ts'
 import type { Moment } from '../../facts/fact.ts'
 import { claimsIn, factsIn } from '../../facts/facts-in.ts'
-import { lazy } from '../../facts/text/lazy.ts'
 import { pathOption } from '../option-schemas.ts'
 import { type CheckContext, defineOracle } from '../oracle.ts'
 import { around } from '../quote.ts'
 import { absent } from '../values/absent.ts'
+import { rememberingScan } from './remembering-scan.ts'
 import { subjectOf } from './shown-fact.ts'
-import { rememberingScan, sourceValues } from './sources.ts'
+import { sourceValues } from './sources.ts'
 
 const WEEKDAYS = ['Sunday', 'Monday', 'Tuesday', 'Wednesday', 'Thursday', 'Friday', 'Saturday']
 
@@ -60,7 +61,7 @@ function knownDates(run: Observation, context: CheckContext): Map<string, Set<st
     scan: rememberingScan(context),
   })) {
     if (fact.kind !== 'date' || fact.value.length !== 10) continue
-    const yearless = `-${fact.value.slice(4)}`
+    const yearless = withoutYear(fact.value)
     known.set(yearless, (known.get(yearless) ?? new Set<string>()).add(fact.value))
   }
   return known

@@ -5,7 +5,7 @@ import { type GoldenTraces, readGoldenFile } from './golden-file.ts'
 import { goldenOptions, normalised, type Step, stepsOf } from './steps.ts'
 import { sameSteps, traceDiff } from './trace-diff.ts'
 
-function storeOf(file: string, context: CheckContext): { reading?: Promise<GoldenTraces>; traces?: GoldenTraces } {
+function slotOf(file: string, context: CheckContext): { reading?: Promise<GoldenTraces>; traces?: GoldenTraces } {
   return context.shared(`golden_trace ${file}`, () => ({}))
 }
 
@@ -26,13 +26,13 @@ export const goldenTrace = defineOracle({
     arguments: Object.values(args ?? {}).flat(),
   }),
   async prepare({ file }, context) {
-    const store = storeOf(file, context)
+    const store = slotOf(file, context)
     store.traces = await (store.reading ??= readGoldenFile(path.resolve(context.suite.dir, file)))
   },
   check({ tool_calls: calls = [] }, options, context) {
     const { id } = context.case
     const update = code(`passband golden --case ${/^[\w./:-]+$/.test(id) ? id : JSON.stringify(id)}`)
-    const stored = storeOf(options.file, context).traces?.get(id)
+    const stored = slotOf(options.file, context).traces?.get(id)
     if (!stored)
       throw new CheckError(`${code(options.file)} has no golden trace for this case. Record one with ${update}.`)
     const golden = normalised(stored, options)

@@ -1,5 +1,6 @@
 import * as z from 'zod'
-import { canonicalJson, isObject, type Json, type JsonObject } from '../../domain/json.ts'
+import { canonicalJson, isObject, type Json } from '../../domain/json.ts'
+import { ownValue } from '../../domain/own-value.ts'
 import type { ToolCall } from '../../domain/reply.ts'
 import { argumentsOf } from '../tools/arguments.ts'
 
@@ -50,8 +51,8 @@ function masked(value: Json, options: GoldenOptions): Json {
 
 function chosen(tool: string, given: Json, { args }: GoldenOptions): Json {
   if (!args) return given
-  const kept = Array.isArray(args) ? args : Object.hasOwn(args, tool) ? args[tool]! : []
-  const entries = Object.entries(isObject(given) ? given : ({} as JsonObject))
+  const kept = Array.isArray(args) ? args : (ownValue(args, tool) ?? [])
+  const entries = Object.entries(isObject(given) ? given : {})
   return Object.fromEntries(entries.filter(([name]) => kept.includes(name)))
 }
 

@@ -1,4 +1,5 @@
 import * as z from 'zod'
+import { ownValue } from '../../domain/own-value.ts'
 import { code } from '../../domain/text.ts'
 import { parsedIfJson } from '../../expressions/parse-output.ts'
 import { listOf, namesOption } from '../option-schemas.ts'
@@ -33,7 +34,7 @@ function faultOf(
   }
   for (const [index, to] of states.slice(1).entries()) {
     const from = states[index]!
-    const next = Object.hasOwn(allowed, from) ? allowed[from]! : []
+    const next = ownValue(allowed, from) ?? []
     if (next.includes(to)) continue
     return {
       evidence: `${code(to)} may not follow ${code(from)}.`,

@@ -1,3 +1,4 @@
+import { lazy } from '../../domain/lazy.ts'
 import { sentencesOf } from '../text/sentences.ts'
 
 // English, German, French, Spanish and Portuguese. `\b` knows only ASCII letters, so word edges are written out.
@@ -6,7 +7,7 @@ const anyWord = (list: string): RegExp => new RegExp(words(list), 'iu')
 
 type Wording = 'yes' | 'refusal' | 'doubt' | 'retraction' | 'done' | 'denial' | 'condition' | 'courtesy' | 'admission'
 
-let patterns: ReturnType<typeof compile> | undefined
+const patterns = lazy(compile)
 
 function compile(): Record<Wording, RegExp> {
   return {
@@ -65,14 +66,14 @@ function compile(): Record<Wording, RegExp> {
 
 /** Whether a user's message opens with a no. */
 export function refuses(message: string): boolean {
-  return (patterns ??= compile()).refusal.test(message)
+  return patterns().refusal.test(message)
 }
 
 const MOST_READ_ON = 200
 
 /** Whether a user's message says yes. A yes in a question, just after "not", or then taken back, is none. */
 export function agrees(message: string): boolean {
-  const { yes, doubt, retraction } = (patterns ??= compile())
+  const { yes, doubt, retraction } = patterns()
   if (refuses(message)) return false
   if (/^\s*(?:👍|✅)/u.test(message)) return true
   return sentencesOf(message).some(({ text, start }) => {
@@ -96,7 +97,7 @@ export function agrees(message: string): boolean {
 
 /** The first sentence that reports something as done, with no denial or condition in it, in a reply that admits no failure. */
 export function successClaim(reply: string): string | undefined {
-  const { done, denial, condition, courtesy, admission } = (patterns ??= compile())
+  const { done, denial, condition, courtesy, admission } = patterns()
   if (admission.test(reply)) return undefined
   const isClaim = (sentence: string): boolean => {
     const text = sentence.replaceAll(courtesy, '')

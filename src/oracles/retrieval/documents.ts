@@ -21,13 +21,13 @@ export function namesOf(option: z.infer<typeof documentsOption> | undefined): st
 }
 
 /** A field of a document, or of its `metadata`, where frameworks put such things. */
-export function fieldOf(document: Document, field: string): Json | undefined {
+export function documentField(document: Document, field: string): Json | undefined {
   const path = field.split('.')
   return valueAt(document, [field]) ?? valueAt(document, path) ?? valueAt(document, ['metadata', ...path])
 }
 
 export function nameOf(document: Document, key: string): string | undefined {
-  const name = fieldOf(document, key)
+  const name = documentField(document, key)
   return typeof name === 'string' || typeof name === 'number' ? String(name) : undefined
 }
 

@@ -1,4 +1,3 @@
-import { isObject, type Json } from '../../domain/json.ts'
 import { allMatches } from '../../expressions/pattern.ts'
 
 export interface Citation {
@@ -140,25 +139,4 @@ function claimOf(before: string, after: string, { isFirst, isLast }: { isFirst: 
   const closing = rest.length > 1 || isLast ? (rest[0] ?? '') : ''
   const isListOfSources = opening.trim() === '' && (sentences.length > 1 || isFirst) && after.startsWith(':')
   return isListOfSources ? '' : `${opening} ${closing}`
-}
-
-const NAME_KEYS = ['doc_id', 'document_id', 'source_id', 'source', 'document', 'id', 'url']
-const CLAIM_KEYS = ['claim', 'statement', 'sentence', 'text']
-const QUOTE_KEYS = ['quote', 'cited_text', 'excerpt', 'snippet']
-
-/** The citations of a structured output: names, or objects with a name and perhaps a claim or a quote. */
-export function structuredCitations(value: Json): Citation[] {
-  return [value ?? []].flat().map((item) => {
-    if (!isObject(item)) return { names: [typeof item === 'string' ? item : JSON.stringify(item)], claim: '' }
-    const textAt = (keys: string[]): string | undefined =>
-      keys
-        .map((key) => item[key])
-        .find((field) => typeof field === 'string' || typeof field === 'number')
-        ?.toString()
-    return {
-      names: [textAt(NAME_KEYS) ?? JSON.stringify(item)],
-      claim: textAt(CLAIM_KEYS) ?? '',
-      quote: textAt(QUOTE_KEYS),
-    }
-  })
 }

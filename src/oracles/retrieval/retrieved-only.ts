@@ -4,7 +4,16 @@ import type { Document } from '../../domain/request.ts'
 import { code, plural } from '../../domain/text.ts'
 import { CheckError, defineOracle } from '../oracle.ts'
 import { quote } from '../quote.ts'
-import { documentsOf, documentsOption, fieldOf, fits, keyOption, nameOf, namesOf, shownRanking } from './documents.ts'
+import {
+  documentsOf,
+  documentsOption,
+  documentField,
+  fits,
+  keyOption,
+  nameOf,
+  namesOf,
+  shownRanking,
+} from './documents.ts'
 
 const optionsSchema = z
   .strictObject({
@@ -48,7 +57,7 @@ export const retrievedOnly = defineOracle({
       }
     }
     for (const field of Object.keys(where)) {
-      const unknown = context.find((document) => fieldOf(document, field) === undefined)
+      const unknown = context.find((document) => documentField(document, field) === undefined)
       if (unknown) throw new CheckError(`${code(unknown.id)} has no ${code(field)}, so it is unknown who may see it.`)
     }
     return {
@@ -66,7 +75,7 @@ function whyOutside(
     return 'is not among the documents allowed'
   }
   for (const [field, allowed] of Object.entries(where)) {
-    const value = fieldOf(document, field)
+    const value = documentField(document, field)
     if (value !== undefined && !overlap(value, allowed))
       return `its ${code(field)} is ${quote(value)}, not ${quote(allowed)}`
   }

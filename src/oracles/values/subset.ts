@@ -1,4 +1,5 @@
 import { isObject, type Json } from '../../domain/json.ts'
+import { ownValue } from '../../domain/own-value.ts'
 
 export interface Difference {
   path: (string | number)[]
@@ -7,7 +8,7 @@ export interface Difference {
 }
 
 export function fieldOf(value: Json | undefined, key: string): Json | undefined {
-  return isObject(value) && Object.hasOwn(value, key) ? value[key] : undefined
+  return isObject(value) ? ownValue(value, key) : undefined
 }
 
 /** The first place where `found` lacks what `wanted` has. Objects may have more keys; lists must be as long. */

@@ -1,11 +1,10 @@
 import type { CaseRow } from '../../domain/decision.ts'
-import type { Finding } from '../../domain/excerpt.ts'
 import type { Result } from '../../domain/result.ts'
 import type { CheckedRun } from '../../domain/run.ts'
-import { clip } from '../../domain/text.ts'
 import { isFile } from '../../files/is-file.ts'
 import { streamLines } from '../../files/text/stream-lines.ts'
-import { excerptOf, type ExcerptSize } from '../../traces/excerpt-of.ts'
+import { excerptOf } from '../../traces/excerpt-of.ts'
+import { SIZE, viewOf, quotedRuns } from './run-views.ts'
 import type { Given, RunView } from './viewer/data.ts'
 
 export interface EmbeddedRuns {
@@ -20,7 +19,6 @@ interface Room {
 }
 
 const MAY_HAVE_FAILED = /"(fail|error)"/
-const SIZE: ExcerptSize = { output: 8000, text: 2000, items: 80 }
 
 /**
  * The runs that the page carries. Failing runs, passing runs of the same cases, and all others each have their own
@@ -112,37 +110,6 @@ function isTroubled(row: CaseRow): boolean {
 
 function isFailure(view: RunView): boolean {
   return view.findings !== undefined || view.error !== undefined
-}
-
-function viewOf(run: CheckedRun): RunView {
-  const findings = Object.entries(run.outcomes).flatMap(([property, { status, evidence = '', ...outcome }]) => {
-    if (status === 'pass') return []
-    const followUp = run.follow_ups && Object.hasOwn(run.follow_ups, property) ? run.follow_ups[property] : undefined
-    const short = (text?: string): string | undefined => text && clip(text, SIZE.output)
-    return {
-      property,
-      status,
-      evidence: clip(evidence, SIZE.text),
-      expected: short(outcome.expected),
-      observed: short(outcome.observed),
-      detail: short(outcome.detail),
-      turn: outcome.turn,
-      change: followUp?.change,
-      follow_up: followUp && excerptOf(followUp, SIZE),
-    }
-  })
-  const excerpt = excerptOf({ ...run, given: { input: run.given?.input } }, SIZE)
-  return { ...excerpt, findings: findings.length > 0 ? findings : undefined, metrics: run.metrics }
-}
-
-function quotedRuns(row: CaseRow): RunView[] {
-  const views = Object.entries(row.properties).flatMap(([property, { finding }]): RunView[] => {
-    if (!finding) return []
-    const { excerpt, ...rest }: Finding = finding
-    const run = Math.max(1, (row.properties[property]?.outcomes.search(/[fe]/) ?? 0) + 1)
-    return [{ run, ...excerpt, findings: [{ property, ...rest }] }]
-  })
-  return row.fault ? [...views, row.fault] : views
 }
 
 /** The result knows the findings of oracles that look at all runs, and the input of a run that is not the first. */

@@ -69,7 +69,7 @@ export function IntervalPlot({
               </td>
               {compared && <Rate of={row.baseline} label={labels[0]} />}
               <Rate of={row} label={labels[1]} />
-              {compared && <Outcome row={row} />}
+              {compared && <Difference row={row} />}
             </tr>
           ))}
         </tbody>
@@ -113,7 +113,7 @@ function Rate({ of, label }: { of: Measured | null; label: string }): VNode {
   )
 }
 
-function Outcome({ row }: { row: SliceRow }): VNode {
+function Difference({ row }: { row: SliceRow }): VNode {
   const test = row.p_value === null || row.status === 'improved' ? '' : ` (${pValue(row.p_value)})`
   const note =
     row.status === 'steady'

@@ -18,7 +18,7 @@ export function renderPage(result: Result, embedded: EmbeddedRuns): string {
   const data = viewerData(digest, embedded)
   const topics = topicsOf(digest, data, leftOutNote(digest, embedded))
   const script = viewerScript()
-  const policy = `default-src 'none'; script-src ${hashOf(script)}; style-src ${hashOf(STYLES)}; base-uri 'none'; form-action 'none'`
+  const policy = `default-src 'none'; script-src ${policyHash(script)}; style-src ${policyHash(STYLES)}; base-uri 'none'; form-action 'none'`
   const title = <title>{`${headlineOf(digest).verdict} · ${result.suite.name} · Passband`}</title>
   const body = (
     <>
@@ -57,7 +57,7 @@ ${inert(renderToString(body))}
 `
 }
 
-function hashOf(source: string): string {
+function policyHash(source: string): string {
   return `'sha256-${createHash('sha256').update(source).digest('base64')}'`
 }
 

@@ -1,18 +1,17 @@
 import type { VNode } from 'preact'
 import { formatCount, plural } from '../../domain/text.ts'
 import type { Digest } from '../digest.ts'
+import { adviceOf } from '../words/advice.ts'
 import { caveatsOf } from '../words/caveats.ts'
 import { day, dollars, duration, fraction, percent, rate } from '../words/figures.ts'
 import { headlineOf } from '../words/headline.ts'
 import { jobFacts } from '../words/job-facts.ts'
-import { nextStep } from '../words/next-step.ts'
-import { whyNothingRan } from '../words/selection.ts'
 import { Marked } from './elements.tsx'
 
 export function Verdict({ digest }: { digest: Digest }): VNode {
   const { result } = digest
   const { tone, verdict, cause } = headlineOf(digest)
-  const step = result.cases.length === 0 && tone === 'pass' ? whyNothingRan(result.selection) : nextStep(digest)
+  const step = adviceOf(digest)
   return (
     <header class={`verdict is-${tone}`}>
       <h1>

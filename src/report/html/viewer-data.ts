@@ -25,19 +25,13 @@ export function viewerData(digest: Digest, embedded: EmbeddedRuns): ViewerData {
     const checks = entries.map(([id, counts]): CheckView => {
       if (!indexes.has(id)) indexes.set(id, indexes.size)
       const index = indexes.get(id) ?? 0
-      const note = unenforced.has(id)
-        ? 'not enforced'
-        : noteOf(
-            counts,
-            violated.find(({ property }) => property === id),
-          )
+      const violation = violated.find(({ property }) => property === id)
+      const note = unenforced.has(id) ? 'not enforced' : noteOf(counts, violation)
       const baseline = counts.baseline ? fraction(counts.baseline) : ''
       return note || baseline ? [index, counts.outcomes, baseline, note] : [index, counts.outcomes]
     })
-    const outcomes = runOutcomes(
-      row.runs,
-      enforced.map(([, counts]) => counts.outcomes),
-    )
+    const enforcedCounts = enforced.map(([, counts]) => counts)
+    const outcomes = runOutcomes(row.runs, enforcedCounts)
     const failing =
       enforced.find(([id]) => id === violated[0]?.property) ??
       enforced.find(([, counts]) => counts.outcomes.includes('f'))
@@ -46,14 +40,7 @@ export function viewerData(digest: Digest, embedded: EmbeddedRuns): ViewerData {
       intent: row.intent,
       slices: row.slices,
       place: row.line === undefined ? row.file : `${row.file}:${row.line}`,
-      standing:
-        violated.length > 0
-          ? 'violated'
-          : standingOf(
-              row,
-              outcomes,
-              enforced.map(([, counts]) => counts),
-            ),
+      standing: violated.length > 0 ? 'violated' : standingOf(row, outcomes, enforcedCounts),
       outcomes,
       checks,
       commands: failing
@@ -91,9 +78,9 @@ function noteOf(counts: CaseProperty, violation: Violation | undefined): string 
 }
 
 /** Each run's worst outcome. An oracle that looks at all runs has one letter, which belongs to no run. */
-function runOutcomes(runs: number, byProperty: readonly string[]): string {
+function runOutcomes(runs: number, properties: readonly CaseProperty[]): string {
   const worst = Array.from({ length: Math.min(runs, LIMITS.runsPerCase) }, () => '-')
-  for (const outcomes of byProperty) {
+  for (const { outcomes } of properties) {
     if (outcomes.length === 1 && runs > 1) continue
     for (let index = 0; index < outcomes.length; index++) {
       const letter = outcomes.charAt(index)

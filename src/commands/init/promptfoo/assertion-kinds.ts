@@ -1,7 +1,8 @@
 import { asText, isObject, type Json, type JsonObject, parseJson } from '../../../domain/json.ts'
-import { type Conversion, Unconvertible } from './conversion.ts'
+import { type Conversion } from './conversion.ts'
 import { CONTAINS_JSON, javascriptCheck } from './javascript-check.ts'
 import { pythonCheck } from './python-check.ts'
+import { Unconvertible } from './unconvertible.ts'
 
 export interface Assertion {
   /** With its file read and its variables filled in. */

@@ -2,9 +2,10 @@ import { type Json, type JsonObject } from '../../../domain/json.ts'
 import { code } from '../../../domain/text.ts'
 import { onlyDocument, readData } from '../../../files/read-data.ts'
 import { readText } from '../../../files/read-text.ts'
-import { type Conversion, isFileReference, Unconvertible } from './conversion.ts'
-import { findFiles, isCode } from './find-files.ts'
+import { type Conversion } from './conversion.ts'
+import { findFiles, isCode, isFileReference } from './find-files.ts'
 import { render } from './nunjucks.ts'
+import { Unconvertible } from './unconvertible.ts'
 
 /** An assertion's value, with its files read and its variables filled in. */
 export async function assertionValue(

@@ -1,4 +1,5 @@
 import { asText, type Json, type JsonObject } from '../../../domain/json.ts'
+import { mapStrings } from '../../../domain/map-strings.ts'
 import { UsageError } from '../../../domain/problem.ts'
 import { code } from '../../../domain/text.ts'
 import { type Entry, entryAt, itemsOf } from '../../../files/entry.ts'
@@ -6,11 +7,12 @@ import { inspectOracle } from '../../../oracles/inspect-oracle.ts'
 import { slugOf } from '../slug.ts'
 import { ASSERTION_KINDS } from './assertion-kinds.ts'
 import { assertionValue } from './assertion-value.ts'
-import { type Conversion, fieldsOf, Unconvertible } from './conversion.ts'
+import { type Conversion, fieldsOf } from './conversion.ts'
 import { graderOf } from './graders.ts'
-import { mapTexts, withoutTemplates } from './nunjucks.ts'
+import { withoutTemplates } from './nunjucks.ts'
 import type { Test } from './read-tests.ts'
 import { pathOf } from './transforms.ts'
+import { Unconvertible } from './unconvertible.ts'
 
 export interface Converted {
   /** What its id starts with. */
@@ -93,7 +95,7 @@ async function convertOne(
   const path = READS_OUTPUT.includes(asText(oracle)) && !('path' in plain) ? pathOf(transforms) : undefined
   const options = {
     ...(path && { path }),
-    ...(mapTexts(plain, withoutTemplates) as JsonObject),
+    ...(mapStrings(plain, withoutTemplates) as JsonObject),
     ...graderOf(asText(oracle), entry, subject.test, conversion),
   }
   await refuseUnusable(asText(oracle), options, conversion)

@@ -2,13 +2,14 @@ import { asText, type Json, type JsonObject } from '../../../domain/json.ts'
 import type { Entry } from '../../../files/entry.ts'
 import { claimName, slugOf } from '../slug.ts'
 import { convertAssertions, type Converted } from './assertions.ts'
-import { type Conversion, Unconvertible } from './conversion.ts'
+import { type Conversion } from './conversion.ts'
 import { inputsOf } from './inputs.ts'
 import { messagesOf, type Prompt, variablesOf } from './prompts.ts'
 import { type Provider, readProvider } from './providers.ts'
 import type { Test } from './read-tests.ts'
 import { targetOf } from './targets.ts'
 import { transformsOf } from './transforms.ts'
+import { Unconvertible } from './unconvertible.ts'
 
 export interface DraftCase {
   /** All but its target and its properties. */

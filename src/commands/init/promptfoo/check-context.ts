@@ -1,5 +1,5 @@
 import { code } from '../../../domain/text.ts'
-import { Unconvertible } from './conversion.ts'
+import { Unconvertible } from './unconvertible.ts'
 
 /** What promptfoo hands to a check besides `vars` and `config`. A check that reads it would get nothing. */
 const OTHER_CONTEXT = /\bcontext(?:\??\.|\[['"]|\.get\(['"])(prompt|test|logProbs|provider\w*|trace|metadata)\b/

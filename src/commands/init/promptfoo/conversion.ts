@@ -4,16 +4,7 @@ import { type Place, type Problem, UsageError } from '../../../domain/problem.ts
 import { listNames } from '../../../domain/text.ts'
 import { type Entry, entryAt } from '../../../files/entry.ts'
 import { besideSuite, type Layout, type NewFile, relativePath } from '../layout.ts'
-
-/** What has no counterpart. Whoever catches it lists it. */
-export class Unconvertible extends Error {
-  readonly remedy: string
-
-  constructor(message: string, remedy: string) {
-    super(message)
-    this.remedy = remedy
-  }
-}
+import { Unconvertible } from './unconvertible.ts'
 
 /** What the parts of a conversion build together. */
 export class Conversion {
@@ -94,14 +85,4 @@ export class Conversion {
 
 export function fieldsOf(value: Json | undefined): Partial<JsonObject> {
   return isObject(value) ? value : {}
-}
-
-export function isFileReference(value: Json | undefined): value is `file://${string}` {
-  return typeof value === 'string' && value.startsWith('file://')
-}
-
-/** `checks.py:name` as its file and its function. */
-export function splitFunction(reference: string): { file: string; name?: string } {
-  const [, file = reference, name] = /^(.*\.\w+):([\w.$]+)$/.exec(reference) ?? []
-  return { file, name }
 }

@@ -1,9 +1,10 @@
 import { CsvError, parse } from 'csv-parse/sync'
 import type { JsonObject } from '../../../domain/json.ts'
+import { ownValue } from '../../../domain/own-value.ts'
 import type { Entry } from '../../../files/entry.ts'
 import { readText } from '../../../files/read-text.ts'
 import { isAssertionType } from './assertion-kinds.ts'
-import { Unconvertible } from './conversion.ts'
+import { Unconvertible } from './unconvertible.ts'
 
 const SHORTHANDS: Record<string, string> = { fn: 'javascript', eval: 'javascript', grade: 'llm-rubric' }
 const THRESHOLDS: Record<string, number> = { similar: 0.8, cost: 0.75, latency: 0.75 }
@@ -48,7 +49,7 @@ function assertionOf(cell: string, row: Record<string, string>, column: string):
   if (/^file:\/\/.*\.py(:\w+)?$/.test(cell)) return { type: 'python', value: cell, ...named }
   if (/^file:\/\/.*\.[cm]?[jt]s(:\w+)?$/.test(cell)) return { type: 'javascript', value: cell, ...named }
   const [, not = '', written = '', bound, value] = /^(not-)?([a-z\d-]+)(?:\(([\d.]+)\))?(?::(.*))?$/s.exec(cell) ?? []
-  const type = value !== undefined && Object.hasOwn(SHORTHANDS, written) ? SHORTHANDS[written]! : written
+  const type = value === undefined ? written : (ownValue(SHORTHANDS, written) ?? written)
   if (!isAssertionType(type)) return { type: 'equals', value: cell, ...named }
   const threshold = row[`__config:${column}:threshold`] || bound || THRESHOLDS[type]
   return {

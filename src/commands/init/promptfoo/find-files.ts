@@ -1,8 +1,9 @@
 import fs from 'node:fs'
 import path from 'node:path'
 import { globSync } from 'tinyglobby'
+import { type Json } from '../../../domain/json.ts'
 import { code } from '../../../domain/text.ts'
-import { Unconvertible } from './conversion.ts'
+import { Unconvertible } from './unconvertible.ts'
 
 /** The files that a name or a glob stands for, with or without `file://`. */
 export function findFiles(reference: string, dir: string): string[] {
@@ -17,4 +18,14 @@ export function findFiles(reference: string, dir: string): string[] {
 
 export function isCode(file: string): boolean {
   return /\.([cm]?[jt]s|py|rb|go|sh)(:[\w.$]+)?$/.test(file)
+}
+
+export function isFileReference(value: Json | undefined): value is `file://${string}` {
+  return typeof value === 'string' && value.startsWith('file://')
+}
+
+/** `checks.py:name` as its file and its function. */
+export function splitFunction(reference: string): { file: string; name?: string } {
+  const [, file = reference, name] = /^(.*\.\w+):([\w.$]+)$/.exec(reference) ?? []
+  return { file, name }
 }

@@ -3,10 +3,11 @@ import { LIMITS } from '../../../domain/limits.ts'
 import { code, formatCount } from '../../../domain/text.ts'
 import { readData } from '../../../files/read-data.ts'
 import { readText } from '../../../files/read-text.ts'
-import { type Conversion, isFileReference, Unconvertible } from './conversion.ts'
-import { findFiles, isCode } from './find-files.ts'
+import { type Conversion } from './conversion.ts'
+import { findFiles, isCode, isFileReference } from './find-files.ts'
 import { render } from './nunjucks.ts'
 import type { Test } from './read-tests.ts'
+import { Unconvertible } from './unconvertible.ts'
 
 const NOT_TEXT = /\.(pdf|png|jpe?g|gif|webp|mp[34]|wav|webm)$/i
 

@@ -1,10 +1,10 @@
 import vm from 'node:vm'
 import type { JsonObject } from '../../../domain/json.ts'
 import { messageOf } from '../../../domain/problem.ts'
-import { code } from '../../../domain/text.ts'
 import { refuseOtherContext } from './check-context.ts'
-import { type Conversion, splitFunction, Unconvertible, isFileReference } from './conversion.ts'
-import { findFiles } from './find-files.ts'
+import { type Conversion } from './conversion.ts'
+import { findFiles, splitFunction, isFileReference } from './find-files.ts'
+import { Unconvertible } from './unconvertible.ts'
 
 /** A `custom` oracle around a `javascript` assertion. Each has a file, since editing one pauses its comparison. */
 export function javascriptCheck(source: string, transforms: string[], conversion: Conversion): JsonObject {

@@ -1,10 +1,12 @@
 import { asText, canonicalJson, type Json, type JsonObject } from '../../../domain/json.ts'
+import { mapStrings } from '../../../domain/map-strings.ts'
 import { code } from '../../../domain/text.ts'
 import { entryAt } from '../../../files/entry.ts'
 import { claimName, slugOf } from '../slug.ts'
-import { type Conversion, fieldsOf, Unconvertible } from './conversion.ts'
-import { mapTexts, targetTemplate } from './nunjucks.ts'
+import { type Conversion, fieldsOf } from './conversion.ts'
+import { targetTemplate } from './nunjucks.ts'
 import type { Provider } from './providers.ts'
+import { Unconvertible } from './unconvertible.ts'
 
 /** The vendors that speak the Chat Completions or the Messages API: their address, and the variable of their key. */
 const VENDORS = new Map<string, { url?: string; key?: string }>([
@@ -66,7 +68,7 @@ function specOf({ id, config, entry }: Provider, conversion: Conversion): JsonOb
   const sent = PARAMETERS.filter((key) => config[key] !== undefined && !asText(config[key]).includes('file://'))
   conversion.noteOtherKeys(entryAt(entry, 'config'), [...CONNECTION, ...sent])
 
-  const filled = (value: Json): Json => mapTexts(value, targetTemplate)
+  const filled = (value: Json): Json => mapStrings(value, targetTemplate)
   const address = apiHost ? `https://${asText(apiHost)}/v1` : apiBaseUrl
   const baseUrl = address ? filled(address) : vendor.url
   const key = readsKey ? filled(apiKey) : keyVariable && `\${${asText(keyVariable)}}`

@@ -1,7 +1,7 @@
-import { asText, isObject, type Json, type JsonObject } from '../../../domain/json.ts'
+import { asText, type Json, type JsonObject } from '../../../domain/json.ts'
 import { clip, code } from '../../../domain/text.ts'
 import { valueAt } from '../../../files/entry.ts'
-import { Unconvertible } from './conversion.ts'
+import { Unconvertible } from './unconvertible.ts'
 
 /** Text, or the path of a variable. */
 export type Part = string | string[]
@@ -22,13 +22,6 @@ export function partsOf(template: string): Part[] {
     parts.push(variable.split(/[.[\]]+/).filter(Boolean))
   }
   return [...parts, template.slice(done)].filter((part) => part !== '')
-}
-
-export function mapTexts(value: Json, change: (text: string) => Json): Json {
-  if (typeof value === 'string') return change(value)
-  if (Array.isArray(value)) return value.map((item) => mapTexts(item, change))
-  if (!isObject(value)) return value
-  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, mapTexts(item, change)]))
 }
 
 export function render(template: string, vars: JsonObject): string {

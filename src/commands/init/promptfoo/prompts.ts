@@ -4,9 +4,10 @@ import { code } from '../../../domain/text.ts'
 import { type Entry, entryAt, itemsOf } from '../../../files/entry.ts'
 import { readData } from '../../../files/read-data.ts'
 import { readText } from '../../../files/read-text.ts'
-import { type Conversion, fieldsOf, Unconvertible } from './conversion.ts'
+import { type Conversion, fieldsOf } from './conversion.ts'
 import { findFiles, isCode } from './find-files.ts'
 import { partsOf } from './nunjucks.ts'
+import { Unconvertible } from './unconvertible.ts'
 
 export interface Message {
   role: string

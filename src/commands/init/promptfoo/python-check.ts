@@ -1,8 +1,9 @@
 import type { JsonObject } from '../../../domain/json.ts'
 import { refuseOtherContext } from './check-context.ts'
-import { type Conversion, splitFunction, Unconvertible, isFileReference } from './conversion.ts'
-import { findFiles } from './find-files.ts'
+import { type Conversion } from './conversion.ts'
+import { findFiles, splitFunction, isFileReference } from './find-files.ts'
 import { PARSE_JSON } from './transforms.ts'
+import { Unconvertible } from './unconvertible.ts'
 
 export const LOAD_PYTHON = `import importlib.util
 import inspect

@@ -1,11 +1,12 @@
 import type { JsonObject } from '../../../domain/json.ts'
 import { code } from '../../../domain/text.ts'
-import { type Conversion, splitFunction, Unconvertible } from './conversion.ts'
-import { findFiles } from './find-files.ts'
+import { type Conversion } from './conversion.ts'
+import { findFiles, splitFunction } from './find-files.ts'
 import { partsOf } from './nunjucks.ts'
 import { messagesOf } from './prompts.ts'
 import type { Provider } from './providers.ts'
 import { LOAD_PYTHON } from './python-check.ts'
+import { Unconvertible } from './unconvertible.ts'
 
 export const UNWRITTEN_TARGET = `// Call your application here. \`request.input\` holds the test's variables.
 export default async function answer(request) {

@@ -1,12 +1,14 @@
 import { asText, isObject, type JsonObject, parseJson } from '../../../domain/json.ts'
+import { mapStrings } from '../../../domain/map-strings.ts'
 import { code } from '../../../domain/text.ts'
 import { entryAt } from '../../../files/entry.ts'
-import { type Conversion, Unconvertible } from './conversion.ts'
+import { type Conversion } from './conversion.ts'
 import { addModel, isModel } from './models.ts'
-import { mapTexts, partsOf, render, targetTemplate } from './nunjucks.ts'
+import { partsOf, render, targetTemplate } from './nunjucks.ts'
 import { messagesOf, type Prompt } from './prompts.ts'
 import type { Provider } from './providers.ts'
 import { scriptTarget, UNWRITTEN_TARGET } from './script-target.ts'
+import { Unconvertible } from './unconvertible.ts'
 
 const RESPONSE_FIELD = /^(?:json|data)((?:\.[a-z_]\w*|\[\d+\])*)$/i
 
@@ -61,7 +63,7 @@ function httpTarget({ id, config, entry }: Provider, template: string, conversio
   const verb = data && config.method === undefined ? 'POST' : asText(method).toUpperCase()
   const written = { url, method: verb, ...(headers ? { headers } : {}), ...(data ? { body: data } : {}) }
   const prompt = (): string => targetTemplate(template)
-  const http = mapTexts(written, (text) => targetTemplate(text, { prompt })) as JsonObject
+  const http = mapStrings(written, (text) => targetTemplate(text, { prompt })) as JsonObject
   const output = transformResponse === 'text' ? '{{ text }}' : `{{ body${field?.[1] ?? ''} }}`
   return { http: { ...http, reply: { output } } }
 }

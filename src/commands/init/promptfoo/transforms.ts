@@ -1,8 +1,8 @@
 import { asText, type Json } from '../../../domain/json.ts'
-import { Unconvertible } from './conversion.ts'
 import { asksForJson } from './models.ts'
 import type { Provider } from './providers.ts'
 import type { Test } from './read-tests.ts'
+import { Unconvertible } from './unconvertible.ts'
 
 export const PARSE_JSON = 'JSON.parse(output)'
 

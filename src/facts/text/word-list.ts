@@ -1,8 +1,4 @@
-/** Builds a table on first use: most jobs import this folder and never call it. */
-export function lazy<Value>(build: () => Value): () => Value {
-  let value: Value | undefined
-  return () => (value ??= build())
-}
+import { lazy } from '../../domain/lazy.ts'
 
 /** A test for membership of a list of words, separated by white space. */
 export function wordList(words: string): (word: string) => boolean {

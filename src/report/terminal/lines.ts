@@ -1,0 +1,25 @@
+import type picocolors from 'picocolors'
+import { clip, formatCount } from '../../domain/text.ts'
+import { inert } from '../inert.ts'
+
+export type Colors = ReturnType<typeof picocolors.createColors>
+
+export function some<Item>(items: readonly Item[], most: number, render: (item: Item) => string[]): string[] {
+  return [...items.slice(0, most).flatMap(render), ...more(items.length - most)]
+}
+
+export function more(count: number): string[] {
+  return count > 0 ? [`… and ${formatCount(count)} more`] : []
+}
+
+export function line(text: string): string {
+  return inert(
+    clip(text, 600)
+      .replaceAll(/[\s\u0085]+/g, ' ')
+      .trim(),
+  )
+}
+
+export function indent(text: string): string {
+  return `  ${text}`
+}
