@@ -1,6 +1,7 @@
 import * as z from 'zod'
 import type { PooledCase } from '../domain/baseline.ts'
 import { sampleSchema } from '../domain/excerpt.ts'
+import { ownValue } from '../domain/own-value.ts'
 import type { FaultKind, RunRecord, Status } from '../domain/run.ts'
 
 const STATUS_LETTERS: Record<Status, string> = { pass: 'p', fail: 'f', error: 'e' }
@@ -60,7 +61,7 @@ export function storeCase(id: string, pooled: PooledCase): StoredCase {
   const metricNames = new Set(runs.flatMap((run) => Object.keys(run.metrics)))
   const properties = Object.entries(pooled.property_hashes).map(([property, hash]) => {
     const outcomes = runs.map((run) => STATUS_LETTERS[run.outcomes[property] as Status] ?? '-').join('')
-    return [property, { hash, outcomes, status: own(pooled.caseOutcomes, property) }] as const
+    return [property, { hash, outcomes, status: ownValue(pooled.caseOutcomes, property) }] as const
   })
   return {
     id,
@@ -69,7 +70,7 @@ export function storeCase(id: string, pooled: PooledCase): StoredCase {
     runs: runs.map(({ error }) => (error ? FAULT_LETTERS[error] : '-')).join(''),
     properties: Object.fromEntries(properties),
     metrics: Object.fromEntries(
-      [...metricNames].map((name) => [name, runs.map((run) => own(run.metrics, name) ?? null)]),
+      [...metricNames].map((name) => [name, runs.map((run) => ownValue(run.metrics, name) ?? null)]),
     ),
     spent_usd: runs.some((run) => run.spent_usd !== undefined) ? runs.map((run) => run.spent_usd ?? null) : undefined,
     routes: withoutRepeats(runs.map((run) => run.route)),
@@ -111,10 +112,6 @@ export function restoreCase(stored: StoredCase): PooledCase {
     environment: stored.environment,
     updated_at: stored.updated_at,
   }
-}
-
-function own<Value>(record: Record<string, Value>, key: string): Value | undefined {
-  return Object.hasOwn(record, key) ? record[key] : undefined
 }
 
 function withoutRepeats<Value>(column: (Value | undefined)[]): Repeated<Value> | undefined {

@@ -1,6 +1,7 @@
 import type { PropertyRow } from '../domain/decision.ts'
 import type { Excerpt } from '../domain/excerpt.ts'
 import type { Notice } from '../domain/notice.ts'
+import { ownValue } from '../domain/own-value.ts'
 import { isInvariant, type Property } from '../domain/property.ts'
 import type { Tally } from '../domain/tally.ts'
 import { code, formatCount, listNames, plural } from '../domain/text.ts'
@@ -143,7 +144,7 @@ function isUnchecked(tally: Tally, { id, scope }: Property): boolean {
 }
 
 function errorEvidence({ findings }: Tally, id: string): string | undefined {
-  const finding = Object.hasOwn(findings, id) ? findings[id] : undefined
+  const finding = ownValue(findings, id)
   return finding?.status === 'error' ? [finding.evidence, finding.detail].filter(Boolean).join('\n') : undefined
 }
 

@@ -1,5 +1,6 @@
 import type { Pool } from '../domain/baseline.ts'
 import type { Case } from '../domain/case.ts'
+import { ownValue } from '../domain/own-value.ts'
 import type { Property } from '../domain/property.ts'
 import type { RunRecord, Status } from '../domain/run.ts'
 import type { Counts } from '../stats/counts.ts'
@@ -13,7 +14,7 @@ interface Checked {
 }
 
 export function statusIn(outcomes: Record<string, Status>, id: string): Status | undefined {
-  return Object.hasOwn(outcomes, id) ? outcomes[id] : undefined
+  return ownValue(outcomes, id)
 }
 
 /** The checks of a property that passed or failed. An oracle that looks at all runs makes one. */

@@ -1,4 +1,5 @@
 import type { Json, JsonObject } from '../domain/json.ts'
+import { ownValue } from '../domain/own-value.ts'
 import { plainest } from '../files/zod/plainest.ts'
 import { claimsSchema } from './claims/schema.ts'
 import { digestOf } from './named-files.ts'
@@ -35,7 +36,7 @@ export function oracleIdentity(definition: Definition, suite: SuiteView): Json {
 }
 
 function modelIdentity(name: string, suite: SuiteView): Json {
-  const spec = Object.hasOwn(suite.models, name) ? suite.models[name] : undefined
+  const spec = ownValue(suite.models, name)
   return spec ? { provider: spec.provider, model: spec.model, parameters: spec.parameters ?? {} } : null
 }
 

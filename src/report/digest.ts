@@ -1,5 +1,6 @@
 import { ALL } from '../domain/case.ts'
 import type { CaseProperty, CaseRow, FloorRow, SliceRow, Violation } from '../domain/decision.ts'
+import { ownValue } from '../domain/own-value.ts'
 import type { Result } from '../domain/result.ts'
 import { name } from './words/figures.ts'
 
@@ -60,7 +61,7 @@ export function digestOf(result: Result): Digest {
 
 export function checkOf(digest: Digest, caseId: string, property: string): Check | undefined {
   const row = digest.cases.get(caseId)
-  const counts = row && Object.hasOwn(row.properties, property) ? row.properties[property] : undefined
+  const counts = row && ownValue(row.properties, property)
   return row && counts && { row, property, counts }
 }
 

@@ -1,6 +1,7 @@
 import type { Case } from '../domain/case.ts'
 import type { Finding } from '../domain/excerpt.ts'
 import { asText, type Json } from '../domain/json.ts'
+import { ownValue } from '../domain/own-value.ts'
 import type { CheckedRun, Outcome, RunRecord, Status } from '../domain/run.ts'
 import { emptyTally, type Tally } from '../domain/tally.ts'
 import { clip } from '../domain/text.ts'
@@ -119,7 +120,7 @@ function recordOf(run: CheckedRun, spent: Spent): RunRecord {
 
 /** A wrong reply explains more than a crash, and a failure more than an error. Ties go to the earlier run. */
 function replaces(tally: Tally, id: string, status: Status, run: CheckedRun): boolean {
-  const kept = Object.hasOwn(tally.findings, id) ? tally.findings[id] : undefined
+  const kept = ownValue(tally.findings, id)
   if (!kept) return true
   const rank = (found: Status, crashed: boolean): number => (found === 'fail' ? 0 : 2) + (crashed ? 1 : 0)
   const order = rank(status, run.error !== undefined) - rank(kept.status, kept.excerpt?.error !== undefined)

@@ -1,4 +1,5 @@
 import { isObject, type Json, type JsonObject } from '../../domain/json.ts'
+import { ownValue } from '../../domain/own-value.ts'
 import type { Document } from '../../domain/request.ts'
 import { code } from '../../domain/text.ts'
 import type { ToolFault } from '../../domain/world.ts'
@@ -72,7 +73,7 @@ function withOtherNumber(text: string): string | undefined {
 
 function withTool(draft: JsonObject, name: string, change: (own: JsonObject) => JsonObject): JsonObject {
   const tools = isObject(draft.tools) ? draft.tools : {}
-  const own = Object.hasOwn(tools, name) ? tools[name] : undefined
+  const own = ownValue(tools, name)
   return { ...draft, tools: { ...tools, [name]: change(isObject(own) ? own : {}) } }
 }
 

@@ -1,5 +1,6 @@
 import type { Case } from '../../domain/case.ts'
 import { isObject, type JsonObject } from '../../domain/json.ts'
+import { ownValue } from '../../domain/own-value.ts'
 import type { ToolCall } from '../../domain/reply.ts'
 import type { Suite } from '../../domain/suite.ts'
 import { code, listNames } from '../../domain/text.ts'
@@ -88,7 +89,7 @@ function enforced({ violations }: Offender, id: string): JsonObject {
 
 /** What the model is told of a tool, without what the tool answers. */
 function contractOf(tools: JsonObject, name: string): JsonObject {
-  const tool = Object.hasOwn(tools, name) ? tools[name] : undefined
+  const tool = ownValue(tools, name)
   return Object.fromEntries(
     Object.entries(isObject(tool) ? tool : {}).filter(([key]) => key === 'description' || key === 'parameters'),
   )

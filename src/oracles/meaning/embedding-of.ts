@@ -1,3 +1,4 @@
+import { ownValue } from '../../domain/own-value.ts'
 import type { LocalEmbedder } from '../../models/local-embedder.ts'
 import type { CheckContext } from '../oracle.ts'
 import { withModel } from './asking/ask.ts'
@@ -6,7 +7,7 @@ const MOST_REMEMBERED = 1000
 
 /** The job's one instance of an entry of `models`, if that is a local one. */
 export function localEmbedder(name: string, { suite, host, shared }: CheckContext): Promise<LocalEmbedder> | undefined {
-  const spec = Object.hasOwn(suite.models, name) ? suite.models[name] : undefined
+  const spec = ownValue(suite.models, name)
   if (spec?.provider !== 'local') return undefined
   return shared(`local model ${name}`, async () => {
     const { openLocalEmbedder } = await import('../../models/local-embedder.ts')

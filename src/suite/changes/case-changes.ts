@@ -1,4 +1,5 @@
 import { canonicalJson } from '../../domain/json.ts'
+import { ownValue } from '../../domain/own-value.ts'
 import type { SuiteChange } from '../../domain/result.ts'
 import { code, listNames, plural } from '../../domain/text.ts'
 import { caseEdits, profileEdits } from './case-edits.ts'
@@ -101,9 +102,7 @@ function profileComparer(before: Version, after: Version): (old: StoredCase, now
 function limitEdits(old: StoredCase, now: StoredCase, known: Found[]): Found[] {
   return old.profile.properties.flatMap((before) => {
     const after = now.profile.properties.find(({ id }) => id === before.id)
-    const [was, is] = [old, now].map(({ limits = {} }) =>
-      Object.hasOwn(limits, before.id) ? limits[before.id] : undefined,
-    )
+    const [was, is] = [old, now].map(({ limits = {} }) => ownValue(limits, before.id))
     if (!after || !(was ?? is)) return []
     return optionEdits(before, after, [was, is])
       .filter(({ text }) => !known.some((found) => found.property === before.id && found.text === text))

@@ -1,5 +1,6 @@
 import type { Host } from '../../domain/host.ts'
 import { isObject, type Json } from '../../domain/json.ts'
+import { ownValue } from '../../domain/own-value.ts'
 import type { KeyPath } from '../../files/entry.ts'
 import { literalCells } from '../../files/table/typed-cells.ts'
 import { secretsIn } from '../../redaction/secrets.ts'
@@ -32,7 +33,7 @@ export function fillVariables(written: Json, env: Host['env']): Filled {
     const filled = text.replaceAll(VARIABLE, (whole, escaped: string | undefined, name: string, fallback?: string) => {
       if (escaped) return whole.slice(1)
       slot.names.push(name)
-      const value = Object.hasOwn(env, name) ? env[name] : undefined
+      const value = ownValue(env, name)
       if (value) return (read[name] = value)
       if (fallback === undefined) slot.unset.push(name)
       return fallback ?? whole

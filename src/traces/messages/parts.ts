@@ -1,4 +1,5 @@
 import { asText, isObject, type Json, type JsonObject } from '../../domain/json.ts'
+import { ownValue } from '../../domain/own-value.ts'
 import { callOf, notUnderstood, resultOf, textOrUndefined, type Message } from '../message.ts'
 
 const ROLES: Record<string, 'system' | 'user' | 'assistant'> = {
@@ -14,7 +15,7 @@ const MEDIA = ['inline_data', 'inlineData', 'file_data', 'fileData']
 
 /** A message with a `role` and `parts`: OpenTelemetry's GenAI conventions, and Gemini. */
 export function readPartsMessage({ role, parts }: JsonObject): Message[] | undefined {
-  const speaker = typeof role === 'string' && Object.hasOwn(ROLES, role) ? ROLES[role] : undefined
+  const speaker = typeof role === 'string' ? ownValue(ROLES, role) : undefined
   if (!speaker || !Array.isArray(parts)) return undefined
   const messages: Message[] = []
   for (const message of parts.flatMap((part) => readPart(part, speaker))) {

@@ -1,5 +1,6 @@
 import type { Case } from '../../domain/case.ts'
 import { isObject, type Json, type JsonObject } from '../../domain/json.ts'
+import { ownValue } from '../../domain/own-value.ts'
 import type { ToolCall } from '../../domain/reply.ts'
 import { listNames } from '../../domain/text.ts'
 import type { Precondition, ToolBehaviour, ToolSpec } from '../../domain/world.ts'
@@ -86,7 +87,7 @@ export class Simulation {
   }
 
   #toolOf({ name }: ToolCall): ToolSpec | undefined {
-    return Object.hasOwn(this.#case.tools, name) ? this.#case.tools[name] : undefined
+    return ownValue(this.#case.tools, name)
   }
 
   #scopeOf(call: ToolCall, { earlier, now }: Moment): Scope {
