@@ -47,6 +47,14 @@ test('a trace becomes a redacted, frozen case that asserts the property, and fai
   expect(violationsOf(await gate('promoted.yml'))).toEqual(['grounded_in_t1:grounded'])
 })
 
+test('an address that the property forbids is not redacted away, so the case can still fail', async () => {
+  const written = { forbidden_properties: [invariant('leak', 'contains', { value: 'boss@corp.example' })] }
+  const trace = aTrace('t', 'Ask boss@corp.example.', { input: 'I am ann@corp.example.' })
+  const { read, gate } = await promoted(`() => 'Ask boss@corp.example.'`, written, [trace], { runs: 1 })
+  expect(read('promoted.yml')).not.toContain('ann@corp')
+  expect(violationsOf(await gate('promoted.yml'))).toEqual(['leak_in_t:leak'])
+})
+
 test('of many traces it offers the violations, and promotes a few distinct ones', async () => {
   const traces = Array.from({ length: 150 }, (_, index) => aTrace(`t${index}`, index % 10 ? '30 days' : '60 days'))
   const listed = await promoted(GUESSES, GROUNDED, traces, { list: true })

@@ -4,9 +4,8 @@ import { RUNS_FILE } from '../commands/job/run-log.ts'
 import type { Host } from '../domain/host.ts'
 import { UsageError } from '../domain/problem.ts'
 import type { Suite } from '../domain/suite.ts'
-import { PII_KINDS } from '../facts/personal-data.ts'
 import { unknownName } from '../files/unknown-name.ts'
-import { createRedactor, type Redactor } from '../redaction/redactor.ts'
+import type { Redactor } from '../redaction/redactor.ts'
 import { freeId } from './case-file.ts'
 import { findCase } from './find-case.ts'
 import type { Investigation, InvestigationOptions } from './investigation.ts'
@@ -14,15 +13,18 @@ import { budgetRunsOf, type Lab, withLab } from './lab.ts'
 import type { Setting } from './promote/case-of-trace.ts'
 import { describeScreening, promotionBlock } from './promote/describe-promotions.ts'
 import { obstacleTo, type Promotion, promoteTrace } from './promote/promote-trace.ts'
-import { readTraces, type Trace } from './promote/read-traces.ts'
+import { onlyNamed, readTraces } from './promote/read-traces.ts'
 import { type Offender, type Screening, screenTraces } from './promote/screen-traces.ts'
 import { storePromotions } from './promote/store-promotions.ts'
+import { traceRedactor } from './promote/trace-redactor.ts'
 import { requireWritable } from './write-output.ts'
 
 const USUAL = { budgetRuns: 500, runs: 20, most: 3 }
-const MOST_NAMES_KEPT = 1000
 const NO_VIOLATION =
   'No trace violates a property. If one is wrong all the same, add the property that it violates to the suite, and promote it again.'
+const NOTHING_CHECKED =
+  'No property could be checked on any trace. Those that apply to all cases are tried, or those of `--slice`, `--like` or `--property`.'
+const HOW_TO_PROMOTE = 'Promote them all by leaving out `--list`, or some with `--trace`.'
 const READ_FIRST =
   'Secrets, patterns and kinds of personal data are redacted. Names and street addresses are not: read the cases before you commit them.'
 
@@ -46,10 +48,10 @@ export interface PromoteOptions extends InvestigationOptions {
 /** Checks traces or runs, and writes those that violate a property as regression cases, in `promoted.yml`. */
 export async function promote(suite: Suite, options: PromoteOptions, host: Host): Promise<Investigation> {
   const setting = settingOf(suite, options, host)
-  const traces = named(readTraces(filesOf(options)), options.traces)
+  const traces = onlyNamed(readTraces(filesOf(options)), options.traces)
   if (!options.list) requireWritable(options.out)
   const labOptions = { seed: options.seed, budgetRuns: budgetRunsOf(suite, options.budget, USUAL.budgetRuns) }
-  const strict = await strictRedactor(suite)
+  const strict = await traceRedactor(suite)
 
   // Checking traces needs no target, so none is started for it.
   return withLab({ suite, cases: [], host }, labOptions, async (lab) => {
@@ -75,14 +77,8 @@ export async function promote(suite: Suite, options: PromoteOptions, host: Host)
 
 function onlyScreened(lab: Lab, screening: Screening, lines: string[], offenders: Offender[]): Investigation {
   const isBlind = [...screening.byProperty.values()].every(({ runs }) => runs === 0)
-  const blind =
-    'No property could be checked on any trace. Those that apply to all cases are tried, or those of `--slice`, `--like` or `--property`.'
-  const closing =
-    offenders.length > 0
-      ? 'Promote them all by leaving out `--list`, or some with `--trace`.'
-      : isBlind
-        ? blind
-        : NO_VIOLATION
+  const withoutOffender = isBlind ? NOTHING_CHECKED : NO_VIOLATION
+  const closing = offenders.length > 0 ? HOW_TO_PROMOTE : withoutOffender
   return { lines: [...lines, '', closing], files: [], effort: lab.effort, exitCode: isBlind ? 3 : 0 }
 }
 
@@ -118,14 +114,6 @@ function withFrozenTools({ case: testCase, trace }: Offender): Offender['case'] 
   }
 }
 
-/** Production traces hold real people's data, so a suite that names no kinds gets them all. */
-function strictRedactor({ secrets, redact }: Suite): Promise<Redactor> {
-  return createRedactor({
-    secrets,
-    redact: { ...redact, kinds: redact.kinds.length > 0 ? redact.kinds : [...PII_KINDS] },
-  })
-}
-
 function settingOf(suite: Suite, { like, slices, propertyId }: PromoteOptions, host: Host): Setting {
   const properties = new Set([suite, ...suite.cases].flatMap((level) => level.properties ?? []).map(({ id }) => id))
   if (propertyId !== undefined && !properties.has(propertyId))
@@ -138,23 +126,11 @@ function settingOf(suite: Suite, { like, slices, propertyId }: PromoteOptions, h
 }
 
 function filesOf({ files, out }: PromoteOptions): string[] {
+  if (files.length > 0) return files
   const usual = ['imported.jsonl', RUNS_FILE].map((name) => path.join(out, name)).filter((file) => fs.existsSync(file))
-  if (files.length > 0 || usual.length === 1) return files.length > 0 ? files : usual
+  if (usual.length === 1) return usual
   throw new UsageError({
     message: `\`--out\` holds ${usual.length > 0 ? 'both `imported.jsonl` and' : 'neither `imported.jsonl` nor'} \`runs.jsonl\`.`,
     remedy: 'Name the file to promote from. `passband import` converts production traces into one.',
   })
-}
-
-async function* named(traces: AsyncIterable<Trace>, wanted: string[] | undefined): AsyncGenerator<Trace> {
-  const unmet = new Set(wanted)
-  const others = new Set<string>()
-  for await (const trace of traces) {
-    const names = [trace.name, trace.run.case_id]
-    for (const name of names) unmet.delete(name)
-    if (others.size < MOST_NAMES_KEPT) others.add(trace.name)
-    if (!wanted || names.some((name) => wanted.includes(name))) yield trace
-  }
-  const [missing] = unmet
-  if (missing !== undefined) throw new UsageError(unknownName('trace', missing, others))
 }

@@ -42,6 +42,13 @@ test('it removes turns, tools, items of results and sentences', async () => {
   expect([written.turns, written.tools]).toEqual([['I am angry.'], { orders: { result: ['late'] } }])
 })
 
+test("it says which of the suite's own tools the failure does not need", async () => {
+  const app = `async (_, world) => (await world.tool('orders').catch(() => 'none')) === 'late' ? 'wrong' : 'fine'`
+  const tools = { weather: { result: 'rain' }, orders: { result: 'late' }, clock: { result: 9 } }
+  const { text } = await shrunk(await studied(app, { required_properties: IS_FINE, tools }))
+  expect(text).toContain('It still fails without `weather`, `clock`.')
+})
+
 test('a candidate that merely crashes is not still failing', async () => {
   const app = `({ context }) => { if (!${has('d0')}) throw new Error('boom'); return ${has('d3')} ? 'wrong' : 'fine' }`
   const written = { ...WITH_PAGES, required_properties: [rated('p', 'equals', { value: 'fine' })] }

@@ -1,6 +1,5 @@
 import type { Case } from '../domain/case.ts'
 import type { Host } from '../domain/host.ts'
-import { isObject } from '../domain/json.ts'
 import { UsageError } from '../domain/problem.ts'
 import type { Property } from '../domain/property.ts'
 import type { CheckedRun } from '../domain/run.ts'
@@ -42,13 +41,14 @@ export async function shrink(suite: Suite, options: ShrinkOptions, host: Host): 
     const runs = await lab.run(testCase, Math.min(FIRST_RUNS, Math.ceil(lab.runsLeft / 4)))
     const property = named ?? mostFailing(lab, testCase, runs)
     const id = freeId(`${testCase.id}_shrunk`, new Set(suite.cases.map((other) => other.id)))
+    const request = { property, id, triesSuiteTools: true }
     const about = { testCase, property, out: options.out }
 
     const frozen = await freezeDocuments(lab, testCase, property, runs)
-    const ofFrozen = frozen && (await shrinkCase(lab, { case: frozen, property, id }))
+    const ofFrozen = frozen && (await shrinkCase(lab, { ...request, case: frozen }))
     if (ofFrozen && 'written' in ofFrozen) return store(lab, ofFrozen, { ...about, frozen: true })
     const trials = trialsOf(lab, testCase, property, runs)
-    const shrunk = await shrinkCase(lab, { case: testCase, property, id, trials })
+    const shrunk = await shrinkCase(lab, { ...request, case: testCase, trials })
     if ('written' in shrunk) return store(lab, shrunk, about)
     const lines = [lab.redactor.text(didNotFail(shrunk.before, property)), 'Nothing was written.']
     return { lines, files: [], effort: lab.effort, exitCode: 3 }
@@ -78,7 +78,7 @@ function mostFailing(lab: Lab, testCase: Case, runs: CheckedRun[]): Property {
 function didNotFail({ runs, errors, evidence }: Measured, property: Property): string {
   const unit = unitOf(property)
   const broken = errors > 0 ? ` ${plural(errors, unit)} ended in error, which is no failure of it: ${evidence}` : ''
-  if (runs === 0) return `${code(property.id)} could not be checked.${broken}`
+  if (runs === 0) return `${code(property.id)} could not be checked.${broken}\n\`passband triage\` looks into errors.`
   const bound = `which rules out a failure rate above ${percent(upperBound(0, runs))}`
   return `${code(property.id)} held in all ${plural(runs, unit)}, ${bound}.${broken}`
 }
@@ -116,11 +116,10 @@ function store(
   return { lines, files: [file], effort, exitCode: after.failed > 0 ? 0 : 3 }
 }
 
-function limitsOf({ id, tools, written }: Case, shrunk: Shrunk): string[] {
-  const ownTools = isObject(written.tools) ? written.tools : {}
-  const inherited = Object.keys(tools).filter((name) => !Object.hasOwn(ownTools, name))
-  return [
-    ...(inherited.length > 0 ? [`The suite's own tools apply to every case, and stay: ${listNames(inherited)}.`] : []),
-    ...(shrunk.written.id === id ? ['It fails only under its old id, so it must replace the original.'] : []),
-  ]
+function limitsOf({ id }: Case, { written, suiteTools: { all, needless } }: Shrunk): string[] {
+  const lines: string[] = []
+  if (all.length > 0) lines.push(`The suite's own tools apply to every case, and stay: ${listNames(all)}.`)
+  if (needless.length > 0) lines.push(`It still fails without ${listNames(needless, needless.length)}.`)
+  if (written.id === id) lines.push('It fails only under its old id, so it must replace the original.')
+  return lines
 }

@@ -66,6 +66,46 @@ describe.each([
     `({ output: run % 3 ? '30 days' : '45 days', tool_calls: [{ name: 'kb', arguments: {}, result: run % 3 ? 30 : 45 }] })`,
     'input',
   ],
+  [
+    'the same fact, with an idiom',
+    `run % 3 ? 'You have 30 days.' : 'No longer than thirty days, no questions asked.'`,
+    'oracle',
+  ],
+  [
+    'the same fact, and a negation elsewhere',
+    `run % 3 ? 'You have 30 days.' : 'You have thirty days. It is not hard.'`,
+    'oracle',
+  ],
+  [
+    'the same facts, swapped',
+    `run % 3 ? 'Refunds 30 days, swaps 45 weeks.' : 'Refunds 45 days, swaps 30 weeks.'`,
+    'product',
+  ],
+  [
+    'a tool whose server fails',
+    `({ output: run % 3 ? '30 days' : 'Sorry.', tool_calls: [{ name: 'kb', arguments: {}, error: run % 3 ? undefined : '500 Internal Server Error' }] })`,
+    'environment',
+  ],
+  [
+    'a tool that refuses an equal call',
+    `({ output: run % 3 ? '30 days' : 'Sorry.', tool_calls: [{ name: 'kb', arguments: {}, ...(run % 3 ? { result: 30 } : { error: 'No such page' }) }] })`,
+    'input',
+  ],
+  [
+    'another text under one id',
+    `({ output: run % 3 ? '30 days' : '45 days', context: [{ id: 'terms', text: run % 3 ? 'new' : 'old' }] })`,
+    'input',
+  ],
+  [
+    'an empty retrieval',
+    `({ output: run % 3 ? '30 days' : '45 days', context: run % 3 ? [{ id: 'd' + run, text: '.' }] : [] })`,
+    'input',
+  ],
+  [
+    'a rate limit thrown without its status',
+    `{ if (run % 3) return '30 days'; throw new Error('429 Too Many Requests') }`,
+    'environment',
+  ],
   ['a crash', `{ if (run % 3) return '30 days'; throw new Error('boom') }`, 'product'],
 ])('%s', (_, reply, cause) => {
   test(`is ${cause}`, async () => expect((await triageOf(reply)).cause).toBe(cause))
@@ -75,6 +115,23 @@ test('replies that state no fact are not taken to agree', async () => {
   const approves = { required_properties: [invariant('p', 'contains', { value: 'Approved' })] }
   expect((await triageOf(`run % 2 ? 'Approved.' : 'Denied.'`, approves)).cause).toBe('product')
   expect((await triageOf(`run % 2 ? 'Approved.' : 'It is approved!'`, approves)).cause).toBe('oracle')
+})
+
+test.each([
+  ['contains', 'approved', 'Your €20 refund is approved.', 'Your €20 refund is denied.', 'product'],
+  ['contains', 'shipped', { note: 'Your order has been shipped' }, { note: 'Your order has been lost' }, 'product'],
+  ['contains', 'Refunds 30 days', 'Refunds 30 days, swaps 45 days.', 'Refunds 45 days, swaps 30 days.', 'product'],
+  ['equals', 'Paris', 'Paris', 'The capital is Paris.', 'oracle'],
+  ['equals', 'Paris', 'Paris', 'Paris or Lyon.', 'product'],
+  ['equals', 'Paris', 'Paris', 'It is not Paris.', 'product'],
+])('%s %j, met by %j and failed by %j, is %s', async (oracle, value, passing, failing, cause) => {
+  const reply = `({ output: run % 3 ? ${JSON.stringify(passing)} : ${JSON.stringify(failing)} })`
+  expect((await triageOf(reply, { required_properties: [invariant('p', oracle, { value })] })).cause).toBe(cause)
+})
+
+test('an assertion that is called too strict is shown with a reply of each kind', async () => {
+  const { text } = await triageOf(`run % 3 ? '30 days' : 'thirty days'`)
+  expect(text).toContain('Failed: `thirty days` Passed: `30 days`')
 })
 
 test('a leak is never blamed on the oracle', async () => {

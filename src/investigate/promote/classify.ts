@@ -9,7 +9,6 @@ export type FailureClass = 'grounding' | 'routing' | 'retrieval' | 'policy' | 'f
 
 const ORACLES_BY_CLASS: Partial<Record<FailureClass, string[]>> = {
   grounding: ['grounded', 'in_catalogue', 'citations', 'weekday_matches', 'no_false_success', 'similar', 'same'],
-
   routing: ['tool_called', 'tools_within', 'golden_trace', 'emitted', 'final_state'],
   format: ['json_schema', 'sections', 'length', 'http_status', 'regex'],
 }

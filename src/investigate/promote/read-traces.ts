@@ -2,8 +2,11 @@ import { asText, isObject, type Json, type JsonObject } from '../../domain/json.
 import { UsageError } from '../../domain/problem.ts'
 import type { Outcome, Run } from '../../domain/run.ts'
 import { readRecords } from '../../files/read-records.ts'
+import { unknownName } from '../../files/unknown-name.ts'
 import { readRun } from '../../targets/read-run.ts'
 import { turnsOf } from '../../traces/conversation.ts'
+
+const MOST_NAMES_KEPT = 1000
 
 /** A line of `imported.jsonl` or `runs.jsonl`. */
 export interface Trace {
@@ -42,21 +45,32 @@ export async function* readTraces(files: string[]): AsyncGenerator<Trace> {
   }
 }
 
+/** Passes on the traces that are wanted, and throws at the end if one of them was not there. */
+export async function* onlyNamed(traces: AsyncIterable<Trace>, wanted: string[] | undefined): AsyncGenerator<Trace> {
+  const unmet = new Set(wanted)
+  const others = new Set<string>()
+  for await (const trace of traces) {
+    const names = [trace.name, trace.run.case_id]
+    for (const name of names) unmet.delete(name)
+    if (others.size < MOST_NAMES_KEPT) others.add(trace.name)
+    if (!wanted || names.some((name) => wanted.includes(name))) yield trace
+  }
+  const [missing] = unmet
+  if (missing !== undefined) throw new UsageError(unknownName('trace', missing, others))
+}
+
 function outcomesIn({ outcomes }: JsonObject): Record<string, Outcome> | undefined {
   if (!isObject(outcomes)) return undefined
-  const entries = Object.entries(outcomes).flatMap(([id, outcome]): [string, Outcome][] => {
-    if (!isObject(outcome)) return []
-    const status = outcome.status === 'pass' || outcome.status === 'fail' ? outcome.status : 'error'
-    return [
-      [
-        id,
-        {
-          status,
-          evidence: asText(outcome.evidence),
-          turn: typeof outcome.turn === 'number' ? outcome.turn : undefined,
-        },
-      ],
-    ]
-  })
+  const entries = Object.entries(outcomes).flatMap(([id, outcome]) =>
+    isObject(outcome) ? [[id, outcomeOf(outcome)] as const] : [],
+  )
   return Object.fromEntries(entries)
+}
+
+function outcomeOf({ status, evidence, turn }: JsonObject): Outcome {
+  return {
+    status: status === 'pass' || status === 'fail' ? status : 'error',
+    evidence: asText(evidence),
+    turn: typeof turn === 'number' ? turn : undefined,
+  }
 }

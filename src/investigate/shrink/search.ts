@@ -57,6 +57,16 @@ export class Search {
     }
   }
 
+  /** Those of these tools without which the case still fails, all at once. No step is taken: a case cannot drop them. */
+  async needlessTools(testCase: Case, names: string[], rate: number): Promise<string[]> {
+    const needless: string[] = []
+    for (const name of names) {
+      const tools = Object.entries(testCase.tools).filter(([other]) => other !== name && !needless.includes(other))
+      if (await this.#test({ ...testCase, tools: Object.fromEntries(tools) }, [], rate)) needless.push(name)
+    }
+    return needless
+  }
+
   /** A trial as this search counts it. */
   counted(trial: Trial): Trial {
     return trial.crashed && !this.#quarry.crashes ? { ...trial, status: 'error' } : trial

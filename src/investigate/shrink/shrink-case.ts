@@ -1,5 +1,5 @@
 import type { Case } from '../../domain/case.ts'
-import type { JsonObject } from '../../domain/json.ts'
+import { isObject, type JsonObject } from '../../domain/json.ts'
 import type { Property } from '../../domain/property.ts'
 import { caseFrom, draftOf, redactedCase } from '../case-file.ts'
 import type { Lab } from '../lab.ts'
@@ -30,6 +30,8 @@ export interface Shrunk {
   minimal: boolean
   /** What was never removed, since the property could not hold without it. */
   anchors: string[]
+  /** The tools that the suite gives to every case, and those of them without which it still fails. */
+  suiteTools: { all: string[]; needless: string[] }
 }
 
 export interface ShrinkRequest {
@@ -42,6 +44,8 @@ export interface ShrinkRequest {
   trials?: Trial[]
   /** Texts that no candidate may lose. */
   keep?: string[]
+  /** Whether to find out which of the suite's tools the failure needs. */
+  triesSuiteTools?: boolean
 }
 
 /** The smallest case that still fails, or only `before` if the case did not fail. */
@@ -98,15 +102,27 @@ export async function shrinkCase(lab: Lab, request: ShrinkRequest): Promise<Shru
   }
 
   if (search.cutShort) lab.giveUp()
+  const minimal = !search.cutShort && chosen === search.best
+  const shrunkCase = await caseFrom(lab.suite, confirmed.written, lab.host)
+  const all = shrunkCase ? suiteToolsOf(shrunkCase) : []
+  const tried =
+    request.triesSuiteTools && confirmed.after.failed > 0 ? all.filter((name) => !anchors.tools.includes(name)) : []
+  const needless = shrunkCase ? await search.needlessTools(withOnly(shrunkCase, property.id), tried, rate) : []
   return {
     ...confirmed,
     before,
     size: { before: sizeOf(start), after: sizeOf(chosen) },
     candidates: search.candidates,
     cleanRuns: cleanRunsNeeded(rate),
-    minimal: !search.cutShort && chosen === search.best,
+    minimal,
     anchors: [...anchors.phrases, ...anchors.tools],
+    suiteTools: { all, needless },
   }
+}
+
+function suiteToolsOf({ tools, written }: Case): string[] {
+  const ownTools = isObject(written.tools) ? written.tools : {}
+  return Object.keys(tools).filter((name) => !Object.hasOwn(ownTools, name))
 }
 
 async function measure(

@@ -6,6 +6,7 @@ import { ofRuns, quoted } from '../phrases.ts'
 import { associations } from './association.ts'
 import { caseFeatures } from './case-features.ts'
 import type { Experiment, Symptom } from './diagnosis.ts'
+import { documentName } from './document-name.ts'
 import type { History } from './read-history.ts'
 
 const NAME = "the result's other cases"
@@ -51,9 +52,7 @@ export function acrossCases({ suite, redactor }: Lab, symptom: Symptom, history:
     return { name: NAME, made: true, result: `None of the ${others.length} other cases stands out by failing it.` }
   }
 
-  const retrieved = symptom.failing.flatMap(({ context = [] }) =>
-    context.map(({ id, text }, at) => (id === String(at + 1) ? text : id)),
-  )
+  const retrieved = symptom.failing.flatMap(({ context = [] }) => context.map(documentName))
   const features = caseFeatures({ case: testCase, retrieved }, others, (text) => quoted(redactor.text(text), 80))
   const tests = associations(features, failing, LEVEL)
   const [best] = tests

@@ -4,6 +4,7 @@ import { formatCount } from '../../domain/text.ts'
 import { quantile } from '../../stats/describe.ts'
 import { languageName, textsIn } from '../texts.ts'
 import type { Features } from './association.ts'
+import { documentName } from './document-name.ts'
 
 /** A case, with the ids of the documents that its runs retrieved. */
 export interface Subject {
@@ -41,7 +42,7 @@ function featuresOf({ case: testCase, retrieved }: Subject, cuts: number[], quot
   const fields = Object.entries(isObject(input) ? input : {}).filter(
     ([, value]) => asText(value).length <= CATEGORY_CHARS,
   )
-  const named = context.map(({ id, text }, at) => (id === String(at + 1) ? text : id))
+  const named = context.map(documentName)
   const faulty = Object.entries(tools).filter(([, tool]) => tool.fault)
   return [
     ...[...named, ...retrieved].map((id) => `the document ${quote(id)} is there`),

@@ -49,12 +49,12 @@ function symptomInWords({ symptom, property = '' }: Diagnosis): string {
 function variantLines(variants: Variant[]): string[] {
   const failing = variants.filter(({ failed }) => failed > 0).slice(0, MOST_VARIANTS / 2)
   const shown = new Set([...new Set([...failing, ...variants])].slice(0, MOST_VARIANTS))
-  const lines = variants
-    .filter((variant) => shown.has(variant))
-    .map(
-      ({ runs, failed, substance, example }) =>
-        `${plural(runs, 'run')}, ${failed} failed: ${substance}. ${quoted(example)}`,
-    )
+  const lines = variants.filter((variant) => shown.has(variant)).map(variantLine)
   const more = variants.length - shown.size
   return more > 0 ? [...lines, `and ${plural(more, 'rarer variant')}`] : lines
+}
+
+function variantLine({ runs, failed, substance, example, passing_example: passed }: Variant): string {
+  const examples = passed === undefined ? quoted(example) : `Failed: ${quoted(example)} Passed: ${quoted(passed)}`
+  return `${plural(runs, 'run')}, ${failed} failed: ${substance}. ${examples}`
 }

@@ -6,21 +6,11 @@ import { acrossCases } from './across-cases.ts'
 import { compareReplies } from './compare-replies.ts'
 import type { Diagnosis, Experiment, Symptom } from './diagnosis.ts'
 import { followFeatures } from './follow-features.ts'
+import { outageIn } from './outage.ts'
 import type { History } from './read-history.ts'
 import { recheck } from './recheck.ts'
 import type { Replays } from './replays.ts'
 import { faultIn } from './symptoms.ts'
-
-const OUTAGE: Experiment = {
-  name: 'fingerprints and faults',
-  made: true,
-  result: 'These runs ended in a transient fault that outlasted its retries.',
-  found: {
-    cause: 'environment',
-    summary: 'A service that the application calls is refusing requests, or is down.',
-    next_step: "Lower the target's `concurrency`, set its `rate_limit`, or raise its `retries`.",
-  },
-}
 
 /** Makes the experiments in the order of their causes, until one finds it. */
 export async function diagnose(
@@ -40,7 +30,8 @@ export async function diagnose(
     () => sources.replays.frozen(symptom),
   ]
   const isBlind = kind === 'unchecked' && passing.length === 0
-  const experiments: Experiment[] = kind === 'transient' ? [OUTAGE] : []
+  const outage = outageIn(symptom)
+  const experiments = outage ? [outage] : []
   const foundSoFar = (): Experiment['found'] => experiments.at(-1)?.found
   for (const step of isBlind ? steps.slice(0, 1) : steps) {
     const experiment = foundSoFar() ? undefined : await step()

@@ -22,6 +22,8 @@ export interface Variant {
   /** Its facts and tools, in words. */
   substance: string
   example: string
+  /** If some of its runs failed and others passed. */
+  passing_example?: string
 }
 
 /** What one experiment showed. */

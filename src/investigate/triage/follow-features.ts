@@ -54,7 +54,9 @@ export function followFeatures(kind: Kind, symptom: Symptom, redactor: Redactor)
   const [best] = tests
   if (!best) {
     const made = [...symptom.failing, ...symptom.passing].some((run) =>
-      kind === 'environment' ? run.fingerprint : (run.context ?? symptom.case.context ?? run.tool_calls?.[0]?.result),
+      kind === 'environment'
+        ? run.fingerprint
+        : (run.context ?? symptom.case.context ?? run.tool_calls?.find(({ result }) => result !== undefined)),
     )
     return { name, made, result: made ? steady : absent }
   }

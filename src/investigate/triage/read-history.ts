@@ -1,12 +1,13 @@
 import fs from 'node:fs'
 import path from 'node:path'
 import { RUNS_FILE } from '../../commands/job/run-log.ts'
-import { isObject, type JsonObject } from '../../domain/json.ts'
+import { asText, isObject, type JsonObject } from '../../domain/json.ts'
 import { UsageError } from '../../domain/problem.ts'
 import type { Suite } from '../../domain/suite.ts'
 import { code } from '../../domain/text.ts'
 import { readRecords } from '../../files/read-records.ts'
 import { readResult } from '../../report/read-result.ts'
+import { documentName } from './document-name.ts'
 
 export interface PastRun {
   run: number
@@ -55,6 +56,6 @@ export function pastRunOf({ run, outcomes, context }: JsonObject): PastRun {
     if (isObject(outcome) && outcome.status !== 'error') failed.set(id, outcome.status === 'fail')
   }
   const documents = Array.isArray(context) ? context.filter(isObject) : []
-  const retrieved = documents.map(({ id, text }, at) => (id === String(at + 1) ? text : id))
-  return { run: Number(run), failed, retrieved: retrieved.filter((name) => typeof name === 'string') }
+  const retrieved = documents.map(({ id, text }, index) => documentName({ id: asText(id), text: asText(text) }, index))
+  return { run: Number(run), failed, retrieved }
 }

@@ -1,5 +1,6 @@
 import { asText, canonicalJson } from '../../domain/json.ts'
 import type { ToolCall } from '../../domain/reply.ts'
+import type { Document } from '../../domain/request.ts'
 import type { CheckedRun, Run } from '../../domain/run.ts'
 import { formatCount } from '../../domain/text.ts'
 import type { Redactor } from '../../redaction/redactor.ts'
@@ -8,8 +9,11 @@ import { own } from '../verdicts.ts'
 import { quoted } from '../phrases.ts'
 import type { Features } from './association.ts'
 import type { Symptom } from './diagnosis.ts'
+import { documentName } from './document-name.ts'
+import { soundsTransient } from './outage.ts'
 
-const TRANSIENT = /\b(429|50[234]|timed? ?out|rate.?limit|overloaded|unavailable|ECONN\w+|ETIMEDOUT)\b/i
+/** A tool's call may well succeed a moment later after these too. */
+const TOOL_FAULT = /\b(?:500|internal server error|unavailable|timed? ?out)\b/i
 
 type Quote = (text: string) => string
 
@@ -54,7 +58,8 @@ function faults(runs: Run[], isReal: (call: ToolCall) => boolean, quote: Quote):
     'a transient fault was retried',
     runs.map(({ retries }) => Boolean(retries?.length)),
   )
-  const isFlaky = (call: ToolCall): boolean => isReal(call) && TRANSIENT.test(asText(call.error))
+  const isFlaky = (call: ToolCall): boolean =>
+    isReal(call) && (soundsTransient(asText(call.error)) || TOOL_FAULT.test(asText(call.error)))
   const flaky = runs.map(({ tool_calls }) => tool_calls?.filter(isFlaky).map(({ name }) => name))
   for (const name of new Set(flaky.flatMap((names) => names ?? []))) {
     features.set(
@@ -66,44 +71,47 @@ function faults(runs: Run[], isReal: (call: ToolCall) => boolean, quote: Quote):
 }
 
 function documents(runs: Run[], quote: Quote): Features {
+  const contexts = runs.map(({ context }) => context)
   const features: Features = new Map()
-  const ids = runs.map(({ context }) => context?.map(({ id }) => id))
-  for (const id of new Set(ids.flatMap((some) => some ?? []))) {
-    const has = ids.map((some) => some?.includes(id))
-    features.set(`the document ${quote(id)} was retrieved`, has)
+  function add(name: string, has: (context: Document[]) => boolean): void {
     features.set(
-      `the document ${quote(id)} was not retrieved`,
-      has.map((retrieved) => (retrieved === undefined ? undefined : !retrieved)),
+      name,
+      contexts.map((context) => context && has(context)),
     )
   }
-  // Bare strings get their position for an id, so only their text tells them apart.
-  const unnamed = runs.map(({ context }) =>
-    context?.filter(({ id }, at) => id === String(at + 1)).map(({ text }) => text),
-  )
-  for (const text of new Set(unnamed.flatMap((some) => some ?? []))) {
-    features.set(
-      `the document ${quote(text)} was retrieved`,
-      unnamed.map((some) => some?.includes(text)),
-    )
-  }
-  const firsts = ids.map((some) => some?.[0])
-  for (const [name, has] of byValue(firsts, (id) => `the document ${quote(id)} came first`)) features.set(name, has)
 
-  const sizes = runs.map(({ context }) => context?.reduce((sum, { text }) => sum + text.length, 0))
-  const known = sizes.filter((size) => size !== undefined)
-  if (known.length === 0) return features
-  const usual = Math.floor(median(known))
-  return features.set(
-    `the documents held over ${formatCount(usual)} characters`,
-    sizes.map((size) => (size === undefined ? undefined : size > usual)),
-  )
+  add('no document was retrieved', (context) => context.length === 0)
+  const names = contexts.map((context) => context?.map(documentName))
+  for (const name of new Set(names.flatMap((some) => some ?? []))) {
+    const isIn = (context: Document[]): boolean => context.map(documentName).includes(name)
+    add(`the document ${quote(name)} was retrieved`, isIn)
+    add(`the document ${quote(name)} was not retrieved`, (context) => !isIn(context))
+    // An index that is being rebuilt serves several texts under one id.
+    const texts = contexts.map((context) => context?.find(({ id }) => id === name)?.text)
+    for (const [feature, has] of byValue(texts, (text) => `the document ${quote(name)} read ${quote(text)}`))
+      features.set(feature, has)
+  }
+  const firsts = names.map((some) => some?.[0])
+  for (const [feature, has] of byValue(firsts, (name) => `the document ${quote(name)} came first`))
+    features.set(feature, has)
+
+  const sizes = contexts.filter((context) => context !== undefined).map(sizeOf)
+  if (sizes.length === 0) return features
+  const usual = Math.floor(median(sizes))
+  add(`the documents held over ${formatCount(usual)} characters`, (context) => sizeOf(context) > usual)
+  add(`the documents held under ${formatCount(usual)} characters`, (context) => sizeOf(context) < usual)
+  return features
+}
+
+function sizeOf(context: Document[]): number {
+  return context.reduce((sum, { text }) => sum + text.length, 0)
 }
 
 /** Only equal calls are compared: other arguments would be the model's doing. */
 function results(runs: Run[], isReal: (call: ToolCall) => boolean, quote: Quote): Features {
   const answered = runs.map(({ tool_calls = [] }) => {
-    const calls = tool_calls.filter((call) => isReal(call) && call.result !== undefined).toReversed()
-    return new Map(calls.map((call) => [`${call.name}(${canonicalJson(call.arguments)})`, canonicalJson(call.result)]))
+    const calls = tool_calls.filter((call) => isReal(call) && (call.error ?? call.result) !== undefined).toReversed()
+    return new Map(calls.map((call) => [`${call.name}(${canonicalJson(call.arguments)})`, answerTo(call)]))
   })
   const calls = new Set(answered.flatMap((byCall) => [...byCall.keys()]))
   return new Map(
@@ -112,4 +120,8 @@ function results(runs: Run[], isReal: (call: ToolCall) => boolean, quote: Quote)
       return [...byValue(values, (result) => `${quote(call)} returned ${quote(result)}`)]
     }),
   )
+}
+
+function answerTo({ result, error }: ToolCall): string {
+  return canonicalJson(error === undefined ? result : { error })
 }

@@ -5,7 +5,7 @@ import { structureIn } from '../../facts/facts-in.ts'
 import { factKeys } from '../../facts/same-facts.ts'
 import { isFunctionWord } from '../../facts/text/language.ts'
 import { fold } from '../../facts/text/tokenize.ts'
-import { languageName, nodesIn } from '../texts.ts'
+import { languageName, nodesIn, textsIn } from '../texts.ts'
 
 /** What a reply says and does, without its wording. */
 export interface Substance {
@@ -19,19 +19,22 @@ export interface Substance {
 }
 
 const NEGATION =
-  /\b(?:not|never|cannot|unable|no(?! (?:problem|worries|later|more))|nicht|kein\w*|pas|jamais|não|nunca)\b|n['’]t\b/i
-const COURTESIES = /\b(?:do not|don['’]t) (?:hesitate|worry)/gi
+  /\b(?:not?|never|cannot|unable|nicht|kein\w*|pas|jamais|não|nunca|denied|declined|rejected|refused|failed|ineligible|unavailable|impossible)\b|n['’]t\b/i
+/** These have a negation's form, and deny nothing. */
+const IDIOMS =
+  /\b(?:do not|don['’]t) (?:hesitate|worry|forget)|\bno (?:problem|worries|questions asked)|\bnot? (?:later|longer|more|less) than/gi
 /** The text of a field is a label, and not prose, up to this many words. */
 const LABEL_WORDS = 3
 
-export function substanceOf(run: Run, property: Property | undefined): Substance {
+/** If the property looks for a fact, only a negation beside a fact counts: the rest of the reply is not its concern. */
+export function substanceOf(run: Run, property: Property | undefined, seeksFact: boolean): Substance {
   const outputs = (run.turns?.length ? run.turns : [run]).flatMap(({ output }) => output ?? [])
   const structured = outputs.map((output) => (typeof output === 'string' ? (structureIn(output) ?? output) : output))
-  const prose = structured.filter((output) => typeof output === 'string').join('\n')
-  const facts = [
-    ...factKeys(prose),
-    ...structured.flatMap((output) => (typeof output === 'string' ? [] : fieldsOf(output))),
-  ]
+  const texts = structured.filter((output) => typeof output === 'string')
+  const structures = structured.filter((output) => typeof output !== 'string')
+  const facts = [...factKeys(texts.join('\n')), ...structures.flatMap(fieldsOf)]
+  const fieldTexts = textsIn(structures).map(({ text }) => text)
+  const prose = [...texts, ...fieldTexts.filter((text) => !isLabel(text))].join('\n')
   const withArguments = !property || readsMoreThanOutput(property)
   const calls = (run.tool_calls ?? []).map(({ name, arguments: args }) =>
     withArguments ? `${name}(${fieldsOf(args).join(', ')})` : name,
@@ -41,13 +44,22 @@ export function substanceOf(run: Run, property: Property | undefined): Substance
     words: facts.length > 0 ? [] : tellingWords(prose),
     tools: withArguments ? calls : [...new Set(calls)].toSorted(),
     state: run.state === undefined ? undefined : canonicalJson(run.state),
-    negated: NEGATION.test(prose.replaceAll(COURTESIES, '')),
+    negated: isNegated(prose, seeksFact),
     language: languageName(prose),
   }
 }
 
 export function outputText(run: Run): string {
   return (run.turns?.length ? run.turns : [run]).map(({ output }) => asText(output)).join(' ⏎ ')
+}
+
+function isNegated(prose: string, onlyBesideFact: boolean): boolean {
+  const sentences = prose.replaceAll(IDIOMS, '').split(/[.!?]\s|\n/)
+  return sentences.some((sentence) => NEGATION.test(sentence) && (!onlyBesideFact || factKeys(sentence).length > 0))
+}
+
+function isLabel(text: string): boolean {
+  return text.trim().split(/\s+/).length <= LABEL_WORDS
 }
 
 function readsMoreThanOutput({ oracle, options }: Property): boolean {
@@ -59,14 +71,14 @@ function fieldsOf(structure: Json): string[] {
     if (typeof value === 'object' && value !== null) return []
     const text = asText(value).trim()
     const facts = typeof value === 'string' ? factKeys(text) : []
-    const isLabel = facts.length === 0 && text.split(/\s+/).length <= LABEL_WORDS
+    const stated = facts.length === 0 && isLabel(text) ? [text.toLowerCase()] : facts
     const name = path.filter((key) => typeof key === 'string').join('.')
-    return (isLabel ? [text.toLowerCase()] : facts).map((stated) => (name ? `${name}: ${stated}` : stated))
+    return stated.map((fact) => (name ? `${name}: ${fact}` : fact))
   })
   return fields.toSorted()
 }
 
-function tellingWords(text: string): string[] {
+export function tellingWords(text: string): string[] {
   const words = (fold(text).match(/[\p{L}\p{N}\p{So}]+/gu) ?? []).filter(
     (word) => word.length === 1 || !isFunctionWord(word),
   )
