@@ -61,6 +61,22 @@ test.each([
   await expect(records(fileWith('runs.jsonl', content))).rejects.toThrow(expected)
 })
 
+test.each([
+  ['latency_ms\na;1250 ms', /runs\.csv:2:3 `latency_ms` must be a plain number, found `1250 ms`/],
+  ['latency_ms\na;1,250', /found `1,250`/],
+  ['latency_ms;usage.cost_usd\na;1.250;\nb;900;0,25', /runs\.csv:2:3 .*found `1.250`/],
+  ['usage.input_tokens\na;1.200', /`usage.input_tokens` must be a plain number/],
+  ['usage.cost_usd\na;#DIV/0!', /`usage.cost_usd` must be a plain number/],
+])('a number in a table that is in doubt is refused: %j', async (rest, expected) => {
+  await expect(records(fileWith('runs.csv', `case_id;${rest}\n`))).rejects.toThrow(expected)
+})
+
+test('a table may have a latency with three decimals, and a Markdown fence around it', async () => {
+  expect(await records(fileWith('runs.csv', '```csv\ncase_id,latency_ms\na,812.345\n```\n'))).toEqual([
+    { value: { case_id: 'a', latency_ms: 812.345 }, line: 3 },
+  ])
+})
+
 test('a missing file gets the nearest name, and a folder is not a file', async () => {
   const dir = folder({ 'runs.jsonl': '' })
   await expect(records(path.join(dir, 'run.jsonl'))).rejects.toThrow(/does not exist.*Did you mean `runs.jsonl`/s)

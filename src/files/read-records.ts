@@ -7,7 +7,7 @@ import { formatOf } from './format.ts'
 import { parseJsonValues } from './json/parse-json-values.ts'
 import { nestsTooDeep } from './nests-too-deep.ts'
 import { type EntryOptions, readEntries } from './read-entries.ts'
-import { listCell, literalCells, structuredCell } from './table/typed-cells.ts'
+import { checkReplyNumbers, withReplyCells } from './table/reply-cells.ts'
 import { streamLines } from './text/stream-lines.ts'
 
 export interface PlacedRecord {
@@ -15,21 +15,12 @@ export interface PlacedRecord {
   place: Place
 }
 
-/** The parts of a reply that a table cannot give as text. */
-const REPLY_CELLS = new Map<string, (cell: Json) => Json>([
-  ['tool_calls', listCell],
-  ['messages', listCell],
-  ['context', listCell],
-  ['state', structuredCell],
-  ['fingerprint', structuredCell],
-  ['usage', literalCells],
-  ['latency_ms', literalCells],
-])
-
 /** The objects of a file of recorded runs or labels. JSON Lines are streamed; other formats are read whole. */
 export async function* readRecords(file: string, options: EntryOptions): AsyncGenerator<PlacedRecord> {
   if (!(await hasRecordLines(file))) {
-    for (const entry of (await readEntries(file, options)).entries) {
+    const { entries } = await readEntries(file, options)
+    if (entries[0]?.columnPlace) checkReplyNumbers(entries)
+    for (const entry of entries) {
       const record = recordOf(entry.value, entry.placeOf([]))
       yield entry.columnPlace ? { ...record, value: withReplyCells(record.value) } : record
     }
@@ -72,8 +63,4 @@ function recordOf(value: Json, place: Place): PlacedRecord {
     message: `A record must be an object, found ${code(clip(JSON.stringify(value), 40))}.`,
     remedy: 'Write each record with its keys, such as `{"output": "…"}`.',
   })
-}
-
-function withReplyCells(row: JsonObject): JsonObject {
-  return Object.fromEntries(Object.entries(row).map(([key, cell]) => [key, REPLY_CELLS.get(key)?.(cell) ?? cell]))
 }

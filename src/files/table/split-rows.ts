@@ -56,9 +56,10 @@ export function isBlank(cell: string): boolean {
   return cell.trim() === ''
 }
 
-/** Not a blank row, a comment, or the header again where two exports were joined. */
+/** Not a blank row, a comment, the end of a Markdown fence, or the header again where two exports were joined. */
 function holdsData(cells: string[], head: Row): boolean {
   if (cells.every(isBlank)) return false
+  if (cells.length === 1 && cells[0]!.trim() === '```') return false
   if (/^#(?:\s|$)/.test(cells[0]!) && (cells.length < head.cells.length || cells.slice(1).every(isBlank))) return false
   return !head.cells.every((name, column) => {
     const cell = cells[column] ?? ''
