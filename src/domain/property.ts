@@ -34,7 +34,7 @@ export interface Property {
   files: string[]
   /** The entries of `models` that it calls. */
   models?: string[]
-  /** Covers its definition: what a case's `property_hashes` cover, less the parts of `expected`. */
+  /** Covers its definition: what a case's `property_hashes` cover, less `turn` and the parts of `expected`. */
   hash?: string
   place: Place
 }

@@ -71,6 +71,8 @@ export interface Suite extends Hooks {
   properties?: Property[]
   /** The absolute paths of the files that every case depends on, such as the suite's set-up. */
   files?: string[]
+  /** The absolute paths of the case files that hold no case. */
+  emptyCaseFiles?: string[]
   /** The suite as its file has it. */
   written?: JsonObject
   /** Values that may appear in no file, log or comment. */

@@ -10,8 +10,9 @@ import type { Read } from '../expressions/reads.ts'
 import { mayRunLong, pathText } from '../expressions/syntax.ts'
 import { fillTemplates, type Template, templatesIn } from '../expressions/template.ts'
 import { valueAt } from '../expressions/value-at.ts'
+import { fileDigest } from '../files/file-digest.ts'
 import { issuesOf } from '../files/zod-issues.ts'
-import { digestOf, namedFiles } from './named-files.ts'
+import { namedFiles } from './named-files.ts'
 import { inEitherRun, readsRun, RUN_NAMES } from './names.ts'
 import type { Oracle, SuiteView } from './oracle.ts'
 import { expressionOptions } from './property-options.ts'
@@ -74,7 +75,7 @@ export function caseInspector(property: InspectedProperty): (data: CaseData) => 
     if (issues.length > 0 || templates.length === 0 || fillable.length < templates.length)
       return { issues, reads: parts }
     const filled = inspectFilled(property, fillTemplates(written, scope) as JsonObject)
-    return { ...filled, reads: filled.files.length > 0 ? [parts, filled.files.map(digestOf)] : parts }
+    return { ...filled, reads: filled.files.length > 0 ? [parts, filled.files.map(fileDigest)] : parts }
   }
 }
 

@@ -1,5 +1,3 @@
-import { hash } from 'node:crypto'
-import fs from 'node:fs'
 import path from 'node:path'
 import type { JsonObject } from '../domain/json.ts'
 import type { Issue } from '../domain/problem.ts'
@@ -7,13 +5,6 @@ import { code } from '../domain/text.ts'
 import { templatesIn } from '../expressions/template.ts'
 import { isFile } from '../files/is-file.ts'
 import type { Oracle } from './oracle.ts'
-
-/** Of a file's content, whichever line endings the checkout gave it. */
-export function digestOf(file: string): string | null {
-  return isFile(file)
-    ? hash('sha256', fs.readFileSync(file, 'latin1').replaceAll('\r\n', '\n'), 'hex').slice(0, 16)
-    : null
-}
 
 /** The files that these options name, as absolute paths. A name that still holds a template is left out. */
 export function namedFiles(oracle: Oracle, options: JsonObject, dir: string): { files: string[]; issues: Issue[] } {

@@ -1,8 +1,8 @@
 import type { Json, JsonObject } from '../domain/json.ts'
 import { ownValue } from '../domain/own-value.ts'
+import { fileDigest } from '../files/file-digest.ts'
 import { plainest } from '../files/zod/plainest.ts'
 import { claimsSchema } from './claims/schema.ts'
-import { digestOf } from './named-files.ts'
 import type { Oracle, SuiteView } from './oracle.ts'
 
 interface Definition {
@@ -28,7 +28,7 @@ export function oracleIdentity(definition: Definition, suite: SuiteView): Json {
   return {
     oracle: oracle.name,
     options: plainest(oracle.options, written),
-    files: files.map(digestOf),
+    files: files.map(fileDigest),
     models: models.map((model) => modelIdentity(model, suite)),
     claims: plainest(claimsSchema, Object.fromEntries(claims.map(([name, claim]) => [name, claimIdentity(claim)]))),
     ...(oracle.identity && { own: oracle.identity(options) }),

@@ -7,6 +7,7 @@ import { describe, expect, test } from 'vitest'
 import { formatProblem, UsageError } from '../domain/problem.ts'
 import { deriveCase } from './derive-case.ts'
 import { loadSuite } from './load-suite.ts'
+import { select } from './select.ts'
 
 const CORRECT = rated('correct', 'equals', { value: true })
 const BASE = { target: { module: 'app.mjs' }, cases: [{ id: 'a', input: 1 }], required_properties: [CORRECT] }
@@ -395,4 +396,12 @@ test('a derived case is what the suite would have loaded', async () => {
   expect([derived.target === original.target, derived.properties[0] === original.properties[0]]).toEqual([true, true])
   expect((await deriveCase(structuredClone(suite), { id: 'b', input: 1 }, testHost())).hash).toBe(original.hash)
   await expect(deriveCase(suite, { id: 'b', inptu: 1 }, testHost())).rejects.toThrow(/Did you mean `input`/)
+})
+
+test('an emptied case file is still a case file, even under `ignore`', async () => {
+  const suite = await load({ cases: ['more/*.yml', ...BASE.cases], ignore: ['more'] }, { 'more/a.yml': '# later\n' })
+  expect(select(suite, { tier: 'pr', changes: { paths: ['more/a.yml'] } })).toMatchObject({
+    cases: [],
+    reasons: [{ rule: 'case_file', cases: 0 }],
+  })
 })

@@ -22,7 +22,7 @@ export async function loadSuite(suiteFile: string, host: Host): Promise<Suite> {
   const dir = path.dirname(file)
   const entry = await readSuiteFile(file)
   const defaults = await readDefaults(entry, dir, host)
-  const cases = await readCases(file, defaults)
+  const { cases, emptyFiles } = await readCases(file, defaults)
   const { findings, view } = defaults.loading
   findings.throwIfAny(file)
 
@@ -48,6 +48,7 @@ export async function loadSuite(suiteFile: string, host: Host): Promise<Suite> {
     redact: fields.redact,
     properties: level.properties.flatMap(({ sound }) => sound?.property ?? []),
     files: level.hookFiles,
+    emptyCaseFiles: emptyFiles,
     written: entry.value,
     secrets: [...findings.secrets],
     warnings: findings.warnings,
@@ -75,10 +76,10 @@ async function readSuiteFile(file: string): Promise<Entry<JsonObject>> {
   })
 }
 
-async function readCases(file: string, defaults: Defaults): Promise<ReadCase[]> {
+async function readCases(file: string, defaults: Defaults): Promise<{ cases: ReadCase[]; emptyFiles: string[] }> {
   const { findings, host } = defaults.loading
   const reportedBefore = findings.reported
-  const entries = await caseEntries(file, defaults)
+  const { entries, emptyFiles } = await caseEntries(file, defaults)
   // A file that did not load may hold any slice or case.
   const areAllHere = findings.reported === reportedBefore && defaults.fields.cases !== undefined
 
@@ -92,7 +93,7 @@ async function readCases(file: string, defaults: Defaults): Promise<ReadCase[]> 
     const remedy = 'Add a case, such as `{ id: greeting, input: Hello }`, or name a file that holds some.'
     findings.add(defaults.level.entry.placeOf(['cases']), 'The suite has no cases.', remedy)
   }
-  return cases
+  return { cases, emptyFiles }
 }
 
 /** The same in every clone, and different for each suite of a repository. */

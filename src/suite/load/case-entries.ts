@@ -12,8 +12,13 @@ import { caseFromRow } from './case-from-row.ts'
 import type { Findings } from './findings.ts'
 import type { Defaults } from './read-defaults.ts'
 
-/** Every case that the suite holds or names, unread, in the order of `cases`. */
-export async function caseEntries(suiteFile: string, defaults: Defaults): Promise<Entry<JsonObject>[]> {
+export interface CaseEntries {
+  /** Every case that the suite holds or names, unread, in the order of `cases`. */
+  entries: Entry<JsonObject>[]
+  emptyFiles: string[]
+}
+
+export async function caseEntries(suiteFile: string, defaults: Defaults): Promise<CaseEntries> {
   const { findings, view } = defaults.loading
   const items = defaults.fields.cases === undefined ? [] : itemsOf(entryAt(defaults.level.entry, 'cases'))
   const taken = new Set([suiteFile])
@@ -23,6 +28,7 @@ export async function caseEntries(suiteFile: string, defaults: Defaults): Promis
 
   const entries: Entry[] = []
   const guessed: string[] = []
+  const emptyFiles: string[] = []
   for (const item of items.filter((one) => !isExclusion(one))) {
     if (typeof item.value !== 'string') {
       entries.push(item)
@@ -33,6 +39,7 @@ export async function caseEntries(suiteFile: string, defaults: Defaults): Promis
       taken.add(file)
       const { cases, guessedEncoding } = await casesIn(file, defaults)
       for (const entry of cases) entries.push(entry)
+      if (cases.length === 0) emptyFiles.push(file)
       if (guessedEncoding) guessed.push(path.relative(view.dir, file))
     }
   }
@@ -42,9 +49,9 @@ export async function caseEntries(suiteFile: string, defaults: Defaults): Promis
   }
   if (entries.length > LIMITS.cases) {
     findings.addError(new UsageError(tooManyCases(entries[LIMITS.cases]!.placeOf([]))))
-    return []
+    return { entries: [], emptyFiles }
   }
-  return entries.filter((entry) => isCase(entry, findings))
+  return { entries: entries.filter((entry) => isCase(entry, findings)), emptyFiles }
 }
 
 function isExclusion({ value }: Entry): boolean {

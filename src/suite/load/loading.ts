@@ -1,8 +1,6 @@
-import { isUtf8 } from 'node:buffer'
-import { hash } from 'node:crypto'
-import fs from 'node:fs'
 import type { Host } from '../../domain/host.ts'
 import { canonicalJson } from '../../domain/json.ts'
+import { fileDigest } from '../../files/file-digest.ts'
 import type { SuiteView } from '../../oracles/oracle.ts'
 import type { Findings } from './findings.ts'
 
@@ -21,17 +19,6 @@ export function once<Value>({ done }: Loading, key: string | unknown[], work: ()
   return done.get(text) as Value
 }
 
-/** A digest of each file's content, whichever line ends git gave it. A file that cannot be read has `null`. */
 export function digestsOf(files: readonly string[], loading: Loading): (string | null)[] {
-  return files.map((file) => once(loading, ['digest', file], () => digestOf(file)))
-}
-
-function digestOf(file: string): string | null {
-  try {
-    if (!fs.statSync(file).isFile()) return null
-    const bytes = fs.readFileSync(file)
-    return hash('sha256', isUtf8(bytes) ? bytes.toString().replaceAll('\r\n', '\n') : bytes, 'hex').slice(0, 16)
-  } catch {
-    return null
-  }
+  return files.map((file) => once(loading, ['digest', file], () => fileDigest(file)))
 }

@@ -6,7 +6,7 @@ import { formatCount } from '../../domain/text.ts'
 const RUNS_FOR_A_SHARE = 10
 
 /** `18/20`, `0.9` or `90%`. */
-export function parseFloor(written: string | number): Floor | undefined {
+function parseFloor(written: string | number): Floor | undefined {
   const text = String(written).trim()
   const counts = /^(\d+) ?\/ ?(\d+)$/.exec(text)
   const decimal = /^(\d+(?:\.\d+)?|\.\d+) ?(%?)$/.exec(text)

@@ -20,7 +20,7 @@ const recheckSchema = z
   ])
   .transform((recheck) => (recheck === true ? { runs: RECHECK_RUNS } : recheck || undefined))
 
-export const gateSchema = z.strictObject({
+const gateSchema = z.strictObject({
   alpha: z
     .number()
     .gt(0)

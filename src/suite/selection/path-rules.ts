@@ -21,6 +21,8 @@ export function pathRules(suite: Suite): (changed: string) => PathPick[] {
 
   const suiteFile = fromRoot(suite.file)
   const caseFiles = byPath(casesBy(suite.cases, ({ place }) => [place.file]))
+  // A change that empties a case file removes cases, which must be told even if the file is under `ignore`.
+  for (const file of suite.emptyCaseFiles ?? []) caseFiles.set(fromRoot(file), [])
   const namedFiles = byPath(casesBy(suite.cases, ({ files }) => files))
   for (const file of suite.files ?? []) namedFiles.set(fromRoot(file), suite.cases)
   const globRules = [...selectRules(suite), ...casePathRules(suite)]
