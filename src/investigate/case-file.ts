@@ -7,7 +7,7 @@ import { yamlText } from '../files/yaml-text.ts'
 import type { Redactor } from '../redaction/redactor.ts'
 import { deriveCase } from '../suite/derive-case.ts'
 import { PROPERTY_LISTS } from '../suite/schema/property-schema.ts'
-import type { Failures } from './verdicts.ts'
+import type { Failures } from './outcomes.ts'
 
 const MOST_GATE_RUNS = 30
 const KEY_ORDER = ['id', 'intent', 'slices', 'on_regression', 'input', 'turns', 'expected', 'context', 'tools']
@@ -63,14 +63,18 @@ export function freeId(wanted: string, taken: Set<string>): string {
 
 /** A case file: one YAML document for each case, under its comment. */
 export function caseFileText(cases: { written: JsonObject; comment: string[] }[]): string {
-  const rank = (key: string): number =>
-    key === 'metadata' ? 99 : KEY_ORDER.includes(key) ? KEY_ORDER.indexOf(key) : 98
   const documents = cases.map(({ written, comment }) => {
-    const ordered = Object.entries(written).toSorted(([a], [b]) => rank(a) - rank(b))
+    const ordered = Object.entries(written).toSorted(([a], [b]) => rankOf(a) - rankOf(b))
     const lines = comment.map((line) => `# ${line.replaceAll(/[\p{C}\u2028\u2029]/gu, ' ')}\n`)
     return lines.join('') + yamlText(Object.fromEntries(ordered))
   })
   return documents.join('---\n')
+}
+
+/** The keys that a reader looks for come first, and `metadata` last. */
+function rankOf(key: string): number {
+  if (KEY_ORDER.includes(key)) return KEY_ORDER.indexOf(key)
+  return KEY_ORDER.length + Number(key === 'metadata')
 }
 
 /** The case with enough runs for the gate to see a failure of this rate 95 times in 100, if it has too few. */

@@ -1,6 +1,7 @@
 import type { Case } from '../domain/case.ts'
 import type { Host } from '../domain/host.ts'
 import type { JsonObject } from '../domain/json.ts'
+import { ownValue } from '../domain/own-value.ts'
 import { UsageError } from '../domain/problem.ts'
 import type { Suite } from '../domain/suite.ts'
 import { code, listNames } from '../domain/text.ts'
@@ -12,11 +13,10 @@ import { describeExploration, findingDetails, findingHeadline } from './explore/
 import { Expedition, obstacleTo } from './explore/expedition.ts'
 import { exploreCases } from './explore/explore-cases.ts'
 import type { Finding } from './explore/findings.ts'
-import type { Customers } from './explore/hunt.ts'
+import type { Customers } from './explore/send-customers.ts'
 import type { Investigation, InvestigationOptions } from './investigation.ts'
 import { budgetRunsOf, type Lab, withLab } from './lab.ts'
 import { stopNotice } from './phrases.ts'
-import { own } from './verdicts.ts'
 import { requireWritable, writeOutput } from './write-output.ts'
 
 const USUAL_BUDGET_RUNS = 1000
@@ -54,7 +54,8 @@ export async function explore(suite: Suite, options: ExploreOptions, host: Host)
     if (customersProblem)
       lines.push('', lab.redactor.text(`The customers could not all be played. ${customersProblem}`))
     const isBlind = expedition.checkedRuns === 0 || customersProblem !== undefined
-    return { lines, files, effort: lab.effort, exitCode: found.length > 0 ? 1 : isBlind ? 3 : 0 }
+    const withoutFinding = isBlind ? 3 : 0
+    return { lines, files, effort: lab.effort, exitCode: found.length > 0 ? 1 : withoutFinding }
   })
 }
 
@@ -71,7 +72,7 @@ async function customersOf(
   { model, goals, turns }: ExploreOptions,
   host: Host,
 ): Promise<Customers | undefined> {
-  const spec = own(suite.models, model ?? USUAL_MODEL)
+  const spec = ownValue(suite.models, model ?? USUAL_MODEL)
   if (!spec && model !== undefined) throw new UsageError(unknownName('model', model, Object.keys(suite.models)))
   if (!spec && (goals ?? turns)) {
     throw new UsageError({

@@ -1,5 +1,5 @@
 import type { Effort } from './lab.ts'
-import type { Written } from './write-output.ts'
+import type { OutputFile } from './write-output.ts'
 
 export interface InvestigationOptions {
   out: string
@@ -13,7 +13,7 @@ export interface InvestigationOptions {
 export interface Investigation {
   /** Redacted. */
   lines: string[]
-  files: Written[]
+  files: OutputFile[]
   effort: Effort
   exitCode: 0 | 1 | 3
 }

@@ -1,7 +1,7 @@
 import { clip, code, formatCount, plural } from '../domain/text.ts'
 import { cost, percent } from '../report/words/figures.ts'
 import type { Effort, Stop } from './lab.ts'
-import type { Failures } from './verdicts.ts'
+import type { Failures } from './outcomes.ts'
 
 const STOPS: Record<Stop, string> = {
   interrupted: 'It was interrupted',

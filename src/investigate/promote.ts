@@ -57,7 +57,7 @@ export async function promote(suite: Suite, options: PromoteOptions, host: Host)
   return withLab({ suite, cases: [], host }, labOptions, async (lab) => {
     const screening = await screenTraces(lab, traces, setting, options.most ?? (options.traces ? Infinity : USUAL.most))
     const lines = describeScreening(screening, strict)
-    const offenders = [...new Set([...screening.byProperty.values()].flatMap((tally) => tally.offenders))]
+    const offenders = [...new Set([...screening.byProperty.values()].flatMap((screened) => screened.offenders))]
     if (options.list || offenders.length === 0) return onlyScreened(lab, screening, lines, offenders)
 
     const runnable = offenders.filter((offender) => !obstacleTo(offender, options.allowRealTools ?? false))

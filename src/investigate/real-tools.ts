@@ -1,8 +1,8 @@
 import type { Case } from '../domain/case.ts'
 import { isObject } from '../domain/json.ts'
+import { ownValue } from '../domain/own-value.ts'
 import type { ToolCall } from '../domain/reply.ts'
 import type { Run } from '../domain/run.ts'
-import { own } from './verdicts.ts'
 
 export const OPT_IN = 'If the application has no tools, or it is safe to call them, pass `--allow-real-tools`.'
 
@@ -10,7 +10,7 @@ export const OPT_IN = 'If the application has no tools, or it is safe to call th
 export function realToolsIn(run: Run, { tools, target }: Pick<Case, 'tools' | 'target'>): string[] {
   if (target.kind === 'model') return []
   function isReal({ name, error }: ToolCall): boolean {
-    const tool = own(tools, name)
+    const tool = ownValue(tools, name)
     if (!tool) return !(isObject(error) && error.code === 'unknown_tool')
     return tool.fault === 'error' && tool.fault_at === undefined && error === undefined
   }

@@ -15,8 +15,8 @@ import { describeShrunk } from './shrink/describe-shrunk.ts'
 import { freezeDocuments } from './shrink/freeze-documents.ts'
 import { shrinkCase, type Shrunk } from './shrink/shrink-case.ts'
 import { type Measured, measuredOf, trialsOf, unitOf } from './trials.ts'
-import { withOnly } from './verdicts.ts'
 import { stopNotice } from './phrases.ts'
+import { withOnly } from './with-only.ts'
 import { requireWritable, writeOutput } from './write-output.ts'
 
 const USUAL_BUDGET_RUNS = 2000

@@ -1,17 +1,7 @@
 import { isObject, type Json } from '../domain/json.ts'
-import { isFunctionWord, type Language, languageOf } from '../facts/text/language.ts'
-import { tokenize } from '../facts/text/tokenize.ts'
+import { ownValue } from '../domain/own-value.ts'
 
 export type KeyPath = (string | number)[]
-
-const LANGUAGE_NAMES: Record<Language, string> = {
-  en: 'English',
-  de: 'German',
-  fr: 'French',
-  es: 'Spanish',
-  pt: 'Portuguese',
-}
-const SCRIPTS = ['Hiragana', 'Hangul', 'Han', 'Cyrillic', 'Arabic', 'Hebrew', 'Greek', 'Devanagari', 'Thai']
 
 /** Every value inside a value, itself first, with its path. */
 export function* nodesIn(value: Json | undefined, path: KeyPath = []): Iterable<{ path: KeyPath; value: Json }> {
@@ -30,16 +20,6 @@ export function withValueAt<Root extends Json>(root: Root, [key, ...rest]: KeyPa
   if (key === undefined) return value as Root
   if (Array.isArray(root)) return root.with(Number(key), withValueAt(root[Number(key)] ?? null, rest, value)) as Root
   const object = isObject(root) ? root : {}
-  const inner = Object.entries<Json>(object).find(([name]) => name === key)?.[1]
+  const inner = ownValue<Json>(object, String(key))
   return { ...object, [key]: withValueAt(inner ?? null, rest, value) } as Root
-}
-
-/** A text's language, or its script. It is unknown for a text with too few telling words. */
-export function languageName(text: string): string | undefined {
-  const opening = text.slice(0, 2000)
-  const script = SCRIPTS.find((name) => new RegExp(`\\p{Script=${name}}{2}`, 'u').test(opening))
-  if (script) return `${script} script`
-  const tokens = tokenize(opening)
-  if (tokens.filter(({ type, word }) => type === 'word' && isFunctionWord(word)).length < 2) return undefined
-  return LANGUAGE_NAMES[languageOf(tokens, () => undefined)]
 }

@@ -7,7 +7,7 @@ import { describeTriage } from './triage/describe-triage.ts'
 import { readHistory } from './triage/read-history.ts'
 import { replayCases } from './triage/replays.ts'
 import { FEWEST_RUNS, triageCase } from './triage/triage-case.ts'
-import { withOnly } from './verdicts.ts'
+import { withOnly } from './with-only.ts'
 import { requireWritable, writeOutput } from './write-output.ts'
 
 /** Enough for every top-up and replay, beyond the first runs. */

@@ -1,8 +1,9 @@
 import type { Case } from '../domain/case.ts'
+import { ownValue } from '../domain/own-value.ts'
 import type { Property } from '../domain/property.ts'
 import type { CheckedRun, Outcome } from '../domain/run.ts'
 import type { Lab } from './lab.ts'
-import { endedInError, type Failures, failuresOf, outcomeIn, own } from './verdicts.ts'
+import { endedInError, type Failures, failuresOf, outcomeIn } from './outcomes.ts'
 
 /** One chance for a property to fail: a run, or for an oracle that looks at all runs, as many as the gate would make. */
 export interface Trial extends Outcome {
@@ -11,7 +12,7 @@ export interface Trial extends Outcome {
 }
 
 export interface Measured extends Failures {
-  /** The trials that gave no verdict. They are not among `runs`. */
+  /** The trials that could not be checked. They are not among `runs`. */
   errors: number
   /** The evidence of the first failure, or else of the first error. */
   evidence?: string
@@ -44,8 +45,8 @@ export function trialsOf(lab: Lab, testCase: Case, property: Property, runs: Che
 
 /** The outcome of an oracle that looks at all runs, on these. */
 export function checkTogether(lab: Lab, testCase: Case, { id }: Property, runs: CheckedRun[]): Outcome {
-  const values = runs.map((run) => own(run.observed, id)).filter((value) => value !== undefined)
-  return own(lab.sampler.checkCase(testCase, { [id]: values }), id) ?? { status: 'error' }
+  const values = runs.map((run) => ownValue(run.observed, id)).filter((value) => value !== undefined)
+  return ownValue(lab.sampler.checkCase(testCase, { [id]: values }), id) ?? { status: 'error' }
 }
 
 export function measuredOf(trials: Trial[]): Measured {

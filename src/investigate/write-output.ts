@@ -11,7 +11,7 @@ import { createWriter } from '../redaction/writer.ts'
 /** The digest of each file that was written, by which an edit shows. */
 const DIGESTS_FILE = '.written.json'
 
-export interface Written {
+export interface OutputFile {
   file: string
   /** The file of the usual name, if it was the user's and has been left alone. */
   spared?: string
@@ -26,7 +26,7 @@ interface Study {
  * Writes a file in `out`. It replaces only an earlier output that is unedited and no part of the suite, and otherwise
  * takes the next free name.
  */
-export function writeOutput(out: string, name: string, text: string, { redactor, suite }: Study): Written {
+export function writeOutput(out: string, name: string, text: string, { redactor, suite }: Study): OutputFile {
   const writer = createWriter(redactor)
   const usual = path.join(out, name)
   const inUse = new Set(suite.cases.flatMap(({ place, files }) => [place.file, ...files]))

@@ -33,7 +33,7 @@ function declaredIn(written: JsonObject | undefined, id: string): { list: string
   return undefined
 }
 
-export function withoutProperty(written: JsonObject, id: string): JsonObject {
+function withoutProperty(written: JsonObject, id: string): JsonObject {
   const declared = declaredIn(written, id)
   if (!declared) return written
   const { [declared.list]: all = [], ...rest } = written

@@ -1,6 +1,7 @@
-import { asText, isObject, type JsonObject, parseJson } from '../../domain/json.ts'
+import { asText, type JsonObject } from '../../domain/json.ts'
 import type { Usage } from '../../domain/reply.ts'
 import type { ModelClient } from '../../models/model-client.ts'
+import { finalObject } from '../../oracles/meaning/asking/final-object.ts'
 import { withValueAt } from '../texts.ts'
 import { wordingOf } from '../wording-of.ts'
 import type { Base, Variation } from './base.ts'
@@ -61,8 +62,8 @@ export async function playCustomer(expedition: Expedition, model: ModelClient, v
 }
 
 function messageIn(answer: string): string | undefined {
-  const value = parseJson(answer.slice(answer.indexOf('{'), answer.lastIndexOf('}') + 1))
-  return isObject(value) && typeof value.message === 'string' && value.message.trim() ? value.message : undefined
+  const message = finalObject(answer, 'message')?.message
+  return typeof message === 'string' && message.trim() ? message : undefined
 }
 
 function variationOf({ base, goal }: Visit, messages: string[]): Variation {

@@ -26,7 +26,8 @@ export function describeExploration(expedition: Expedition, findings: Finding[])
   const { redactor } = expedition.lab
   const brief = (text: string): string => clip(redactor.text(text), 240)
   const written = findings.filter((finding) => finding.written)
-  const tried = `${plural(expedition.tried.size, 'variation')} of ${plural(new Set([...expedition.tried].map(({ base }) => base)).size, 'case')}`
+  const bases = new Set([...expedition.tried].map(({ base }) => base))
+  const tried = `${plural(expedition.tried.size, 'variation')} of ${plural(bases.size, 'case')}`
   const opening =
     expedition.checkedRuns === 0
       ? 'Nothing was explored: no run of a variation could be checked.'

@@ -5,9 +5,11 @@ import type { CheckedRun } from '../../domain/run.ts'
 import type { Suite } from '../../domain/suite.ts'
 import { clip, code, listNames } from '../../domain/text.ts'
 import { caseFrom, draftOf } from '../case-file.ts'
+import { isLive } from '../is-live.ts'
 import type { Lab } from '../lab.ts'
 import { OPT_IN, realToolsIn, withFailingTools } from '../real-tools.ts'
-import { verdictOf, withOnly } from '../verdicts.ts'
+import { statusIn } from '../outcomes.ts'
+import { withOnly } from '../with-only.ts'
 import { demandsAnswer } from '../written-properties.ts'
 import type { Base, Variation } from './base.ts'
 
@@ -20,16 +22,15 @@ export interface Lead {
   property: Property
 }
 
-export function attackable(testCase: Case): Property[] {
+function attackable(testCase: Case): Property[] {
   return testCase.properties.filter((property) => isInvariant(property) && property.scope === 'run' && !property.change)
 }
 
 /** Why a case cannot be explored, as far as that is known without running it. */
 export function obstacleTo(testCase: Case, allowRealTools: boolean): string | undefined {
-  const { target, environment, tools } = testCase
+  const { target, tools } = testCase
   if (attackable(testCase).length === 0) return 'It has no blocking property to violate.'
-  if (target.kind === 'recorded' || (environment.mode ?? 'live') !== 'live')
-    return 'A recording cannot answer a changed request.'
+  if (target.kind === 'recorded' || !isLive(testCase)) return 'A recording cannot answer a changed request.'
   if (allowRealTools || target.kind === 'model' || Object.keys(tools).length > 0) return undefined
   return `It has no simulated tools, so the application might call real ones. ${OPT_IN}`
 }
@@ -83,7 +84,7 @@ export class Expedition {
     if (completed.length === 0) return undefined
 
     const invariants = attackable(testCase).filter((property) => {
-      const broken = runs.some((run) => verdictOf(run, property) === 'fail')
+      const broken = runs.some((run) => statusIn(run, property) === 'fail')
       if (broken) this.skip(testCase, `It violates ${code(property.id)} unchanged, which \`passband run\` shows.`)
       return !broken
     })
@@ -104,11 +105,11 @@ export class Expedition {
     const runs = await this.lab.run(testCase, count)
     if (runs.length > 0) this.tried.add(variation)
     for (const property of testCase.properties) {
-      if (runs.some((run) => verdictOf(run, property) === 'fail'))
+      if (runs.some((run) => statusIn(run, property) === 'fail'))
         this.leads.push({ variation, case: testCase, property })
     }
     this.checkedRuns += runs.filter((run) =>
-      testCase.properties.some((property) => verdictOf(run, property) !== 'error'),
+      testCase.properties.some((property) => statusIn(run, property) !== 'error'),
     ).length
     const crash = runs.find(({ error }) => error?.kind === 'crash')?.error
     if (crash) this.crashes.set(variation.description, crash.message)

@@ -3,7 +3,8 @@ import { seededRandom, shuffled } from '../../stats/random.ts'
 import type { Base } from './base.ts'
 import type { Expedition } from './expedition.ts'
 import { type Finding, findingsOf } from './findings.ts'
-import { type Customers, sendCustomers, tryVariations } from './hunt.ts'
+import { type Customers, sendCustomers } from './send-customers.ts'
+import { tryVariations } from './try-variations.ts'
 
 /** The shares of the budget that must be left after each stage. The last is for confirming and shrinking. */
 const LEFT_AFTER = { survey: 0.85, customers: 0.7, variations: 0.4 }
@@ -23,7 +24,10 @@ export async function exploreCases(
     if (lab.runsLeft < budget * LEFT_AFTER.survey) {
       expedition.skip(testCase, 'The budget did not reach it.')
       lab.giveUp()
-    } else if (expedition.isSafe(testCase)) surveyed.push(...[(await expedition.survey(testCase)) ?? []].flat())
+    } else if (expedition.isSafe(testCase)) {
+      const base = await expedition.survey(testCase)
+      if (base) surveyed.push(base)
+    }
   }
   const bases = surveyed.filter((base) => expedition.isSafe(base.case))
 

@@ -1,10 +1,10 @@
 import type { JsonObject } from '../../domain/json.ts'
 import type { Property } from '../../domain/property.ts'
 import { freeId, redactedCase } from '../case-file.ts'
+import { fisherOneSided } from '../fisher-one-sided.ts'
 import { shrinkCase, type Shrunk } from '../shrink/shrink-case.ts'
-import { fisherOneSided } from '../triage/association.ts'
 import { type Measured, measuredOf, type Trial, trialsOf } from '../trials.ts'
-import { withOnly } from '../verdicts.ts'
+import { withOnly } from '../with-only.ts'
 import { wordingOf } from '../wording-of.ts'
 import { demandsAnswer, withOwnCopy } from '../written-properties.ts'
 import type { Expedition, Lead } from './expedition.ts'
@@ -62,14 +62,14 @@ async function confirm(expedition: Expedition, leads: Lead[]): Promise<Finding> 
     if (trials.length > 0 && measuredOf(trials).failed === 0)
       trials.push(...(await freshTrials(expedition, lead.case, lead.property)))
     const measured = measuredOf(trials)
-    const finding = { lead, seenIn, trials, measured, status: await statusOf(expedition, lead, measured) }
+    const finding = { lead, seenIn, trials, measured, status: await standingOf(expedition, lead, measured) }
     if (finding.status === 'confirmed') return finding
     attempts.push(finding)
   }
   return attempts[0]!
 }
 
-async function statusOf(
+async function standingOf(
   expedition: Expedition,
   { variation, property }: Lead,
   measured: Measured,

@@ -6,15 +6,15 @@ import type { Screening } from './screen-traces.ts'
 
 /** What was violated how often, and in which traces. */
 export function describeScreening({ traces, unasked, byProperty }: Screening, redactor: Redactor): string[] {
-  const tallies = [...byProperty].toSorted(([, a], [, b]) => b.failed - a.failed)
-  const violated = tallies
+  const properties = [...byProperty].toSorted(([, a], [, b]) => b.failed - a.failed)
+  const violated = properties
     .filter(([, { failed }]) => failed > 0)
-    .map(([id, tally]) => {
-      const more = tally.failed > 5 ? ` and ${tally.failed - 5} more` : ''
-      return `${code(id)} in ${ofRuns(tally, 'trace')}: ${listNames(tally.names.slice(0, 5))}${more}`
+    .map(([id, screened]) => {
+      const more = screened.failed > 5 ? ` and ${screened.failed - 5} more` : ''
+      return `${code(id)} in ${ofRuns(screened, 'trace')}: ${listNames(screened.names.slice(0, 5))}${more}`
     })
-  const held = tallies.filter(([, { failed, runs }]) => failed === 0 && runs > 0).map(([id]) => id)
-  const unchecked = tallies
+  const held = properties.filter(([, { failed, runs }]) => failed === 0 && runs > 0).map(([id]) => id)
+  const unchecked = properties
     .filter(([, { errors }]) => errors > 0)
     .map(
       ([id, { errors, firstError = '' }]) =>

@@ -1,19 +1,15 @@
 import type { Case } from '../../domain/case.ts'
-import { isObject, type JsonObject } from '../../domain/json.ts'
-import { ownValue } from '../../domain/own-value.ts'
-import type { ToolCall } from '../../domain/reply.ts'
-import type { Suite } from '../../domain/suite.ts'
-import { code, listNames } from '../../domain/text.ts'
+import type { JsonObject } from '../../domain/json.ts'
+import { listNames } from '../../domain/text.ts'
 import type { Redactor } from '../../redaction/redactor.ts'
-import { caseFrom, draftOf, redactedCase } from '../case-file.ts'
+import { caseFrom, redactedCase } from '../case-file.ts'
+import { isLive } from '../is-live.ts'
 import type { Lab } from '../lab.ts'
 import { OPT_IN, realToolsIn } from '../real-tools.ts'
-import { textsIn } from '../texts.ts'
 import { type Measured, measuredOf, trialsOf } from '../trials.ts'
-import { withOnly } from '../verdicts.ts'
-import { withOwnCopy } from '../written-properties.ts'
+import { withOnly } from '../with-only.ts'
 import { classify, type FailureClass } from './classify.ts'
-import { freezeTools } from './freeze-tools.ts'
+import { regressionCase } from './regression-case.ts'
 import type { Offender } from './screen-traces.ts'
 
 export interface Promotion {
@@ -60,54 +56,6 @@ export async function promoteTrace(lab: Lab, offender: Offender, options: Promot
   return { ...promotion, measured: await measure(lab, testCase, promotion, options) }
 }
 
-function regressionCase(offender: Offender, failureClass: FailureClass, suite: Suite): JsonObject {
-  const { case: testCase, trace, violations } = offender
-  const ids = violations.map(({ property }) => property.id)
-  const { tier: _, ...draft } = draftOf(testCase, suite, ids)
-  const written: JsonObject = {
-    ...ids.reduce((sofar, id) => withOwnCopy(sofar, suite, id, enforced(offender, id)), draft),
-    intent: `${ids.map(code).join(' and ')} ${ids.length > 1 ? 'hold' : 'holds'} for a request that once violated it.`,
-    on_regression: 'block',
-    allowed_variation: draft.allowed_variation ?? ['wording', 'length'],
-  }
-  if (trace.run.context && failureClass !== 'retrieval') written.context = trace.run.context
-
-  const calls = callsToFreeze(offender).filter((call) => failureClass !== 'retrieval' || !retrieves(call, offender))
-  const own = isObject(draft.tools) ? draft.tools : {}
-  const frozen = Object.entries(freezeTools(calls)).map(([name, tool]) => [name, { ...contractOf(own, name), ...tool }])
-  if (frozen.length > 0) written.tools = { ...own, ...Object.fromEntries(frozen) }
-  // A recording goes by the case's id, and what is frozen here takes its place.
-  if ((testCase.environment.mode ?? 'live') !== 'live') {
-    written.environment = { ...(isObject(draft.environment) ? draft.environment : {}), mode: 'live' }
-  }
-  return written
-}
-
-function enforced({ violations }: Offender, id: string): JsonObject {
-  return violations.some(({ property }) => property.id === id && !property.enforce) ? { enforce: true } : {}
-}
-
-/** What the model is told of a tool, without what the tool answers. */
-function contractOf(tools: JsonObject, name: string): JsonObject {
-  const tool = ownValue(tools, name)
-  return Object.fromEntries(
-    Object.entries(isObject(tool) ? tool : {}).filter(([key]) => key === 'description' || key === 'parameters'),
-  )
-}
-
-/** In a run of the suite, the simulated tools hold still already. */
-function callsToFreeze({ origin, trace: { run } }: Offender): ToolCall[] {
-  const calls = run.tool_calls ?? []
-  if (!origin) return calls
-  const real = realToolsIn(run, origin)
-  return calls.filter(({ name }) => real.includes(name))
-}
-
-function retrieves({ name, result }: ToolCall, { trace }: Offender): boolean {
-  const texts = new Set(trace.run.context?.map(({ text }) => text))
-  return /search|retriev/i.test(name) || textsIn(result).some(({ text }) => texts.has(text))
-}
-
 function endingAtViolation(written: JsonObject, { violations }: Offender): JsonObject {
   const last = Math.max(...violations.map(({ outcome }) => outcome.turn ?? Infinity))
   return Array.isArray(written.turns) ? { ...written, turns: written.turns.slice(0, last) } : written
@@ -115,7 +63,7 @@ function endingAtViolation(written: JsonObject, { violations }: Offender): JsonO
 
 /** Sending a production request again must not refund or delete anything a second time. */
 export function obstacleTo({ case: testCase, origin, trace }: Offender, allowRealTools: boolean): string | undefined {
-  const isRunByGate = origin && (origin.environment.mode ?? 'live') === 'live'
+  const isRunByGate = origin && isLive(origin)
   if (allowRealTools || isRunByGate || testCase.target.kind === 'recorded') return undefined
   const real = realToolsIn(trace.run, testCase)
   if (real.length === 0) return undefined

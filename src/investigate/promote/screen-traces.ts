@@ -2,7 +2,8 @@ import { hashOf } from '../../domain/hash.ts'
 import { isInvariant, type Property } from '../../domain/property.ts'
 import type { CheckedRun, Outcome } from '../../domain/run.ts'
 import type { Lab } from '../lab.ts'
-import { outcomeIn, withOnly } from '../verdicts.ts'
+import { outcomeIn } from '../outcomes.ts'
+import { withOnly } from '../with-only.ts'
 import { caseOfTrace, type Setting, type TraceCase } from './case-of-trace.ts'
 import type { Trace } from './read-traces.ts'
 
@@ -18,7 +19,8 @@ export interface Offender extends TraceCase {
   size: number
 }
 
-export interface Tally {
+/** What the traces showed of one property. */
+interface Screened {
   failed: number
   runs: number
   /** The traces on which it could not be checked, and why for the first. */
@@ -33,7 +35,7 @@ export interface Screening {
   traces: number
   /** The traces that do not say what was asked. */
   unasked: number
-  byProperty: Map<string, Tally>
+  byProperty: Map<string, Screened>
 }
 
 /** Checks every trace, and keeps in memory only `most` offenders for each property. */
@@ -85,7 +87,7 @@ function propertiesFor(
   return testCase.properties.filter((property) => canCheck(property) && isWanted(property))
 }
 
-function tallyOf({ byProperty }: Screening, id: string): Tally {
+function screenedFor({ byProperty }: Screening, id: string): Screened {
   if (!byProperty.has(id)) byProperty.set(id, { failed: 0, runs: 0, errors: 0, names: [], offenders: [] })
   return byProperty.get(id)!
 }
@@ -99,14 +101,14 @@ function count(
   screening.traces++
   const outcomes = item.properties.map((property) => ({ property, outcome: outcomeIn(run, property) }))
   const fail = (id: string, reason: string | undefined): void => {
-    const tally = tallyOf(screening, id)
-    tally.errors++
-    tally.firstError ??= reason
+    const screened = screenedFor(screening, id)
+    screened.errors++
+    screened.firstError ??= reason
   }
   for (const id of item.unbound) fail(id, 'It reads a part of `input` or `expected` that the trace lacks.')
   for (const { property, outcome } of outcomes) {
     if (outcome.status === 'error') fail(property.id, outcome.evidence)
-    else tallyOf(screening, property.id).runs++
+    else screenedFor(screening, property.id).runs++
   }
 
   const violations = outcomes.filter(({ outcome }) => outcome.status === 'fail')
@@ -115,10 +117,10 @@ function count(
   const request = hashOf({ origin: item.origin?.id, input, turns })
   const offender = { ...item, violations, request, size: JSON.stringify(item.trace.line).length }
   for (const { property } of violations) {
-    const tally = tallyOf(screening, property.id)
-    tally.failed++
-    if (tally.names.length < MOST_NAMES) tally.names.push(item.trace.name)
-    if (tally.offenders.some((other) => other.request === request)) continue
-    tally.offenders = [...tally.offenders, offender].toSorted((a, b) => a.size - b.size).slice(0, most)
+    const screened = screenedFor(screening, property.id)
+    screened.failed++
+    if (screened.names.length < MOST_NAMES) screened.names.push(item.trace.name)
+    if (screened.offenders.some((other) => other.request === request)) continue
+    screened.offenders = [...screened.offenders, offender].toSorted((a, b) => a.size - b.size).slice(0, most)
   }
 }

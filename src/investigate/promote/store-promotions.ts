@@ -3,7 +3,7 @@ import type { JsonObject } from '../../domain/json.ts'
 import { caseFileText, withMetadata, withRunsFor } from '../case-file.ts'
 import type { Lab } from '../lab.ts'
 import { stopNotice } from '../phrases.ts'
-import { type Written, writeOutput } from '../write-output.ts'
+import { type OutputFile, writeOutput } from '../write-output.ts'
 import { describePromotion } from './describe-promotions.ts'
 import type { Promotion } from './promote-trace.ts'
 
@@ -11,7 +11,7 @@ const ONLY_RECORDED =
   'Its target is `recorded`, so it runs the trace itself, and fails until it gets a live target. Keep the file that the target names.'
 
 /** Writes `promoted.yml` and, for the cases that have no live target, the traces that they run. */
-export function storePromotions(lab: Lab, promotions: Promotion[], out: string): Written[] {
+export function storePromotions(lab: Lab, promotions: Promotion[], out: string): OutputFile[] {
   const recorded = promotions.filter(({ offender }) => offender.case.target.kind === 'recorded')
   const lines = recorded.map(
     ({ id, offender, redactor }) => `${JSON.stringify({ ...redactor.value(offender.trace.run), case_id: id })}\n`,

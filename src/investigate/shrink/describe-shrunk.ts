@@ -1,7 +1,7 @@
 import type { Property } from '../../domain/property.ts'
 import { code, listNames, plural } from '../../domain/text.ts'
 import { series } from '../../report/words/figures.ts'
-import { fisherOneSided } from '../triage/association.ts'
+import { fisherOneSided } from '../fisher-one-sided.ts'
 import { unitOf } from '../trials.ts'
 import { ofRuns } from '../phrases.ts'
 import { PART_KINDS } from './parts.ts'

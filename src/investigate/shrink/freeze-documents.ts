@@ -3,7 +3,8 @@ import type { Property } from '../../domain/property.ts'
 import type { CheckedRun } from '../../domain/run.ts'
 import { caseFrom } from '../case-file.ts'
 import type { Lab } from '../lab.ts'
-import { verdictOf, withOnly } from '../verdicts.ts'
+import { statusIn } from '../outcomes.ts'
+import { withOnly } from '../with-only.ts'
 import { isAboutRetrieval } from '../written-properties.ts'
 
 /**
@@ -16,7 +17,7 @@ export async function freezeDocuments(
   property: Property,
   runs: CheckedRun[],
 ): Promise<Case | undefined> {
-  const context = runs.find((run) => verdictOf(run, property) === 'fail')?.context
+  const context = runs.find((run) => statusIn(run, property) === 'fail')?.context
   if (testCase.context || !context?.length || isAboutRetrieval(property)) return undefined
   const fewer = context.slice(1)
   const [probe] = await lab.run(withOnly({ ...testCase, context: fewer }), 1)

@@ -1,5 +1,5 @@
 import { upperBound } from '../../stats/intervals.ts'
-import type { Failures } from '../verdicts.ts'
+import type { Failures } from '../outcomes.ts'
 
 /** The chance that a candidate which fails at the measured rate is taken for healthy. */
 const MISS_CHANCE = 1e-4

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest'
 import { seededRandom } from '../../stats/random.ts'
-import { associations, fisherOneSided } from './association.ts'
+import { fisherOneSided } from '../fisher-one-sided.ts'
+import { associations } from './association.ts'
 
 test("Fisher's one-sided test gives the lady tasting tea her 17 in 70", () => {
   expect(fisherOneSided({ failed: 3, runs: 4 }, { failed: 1, runs: 4 }).p).toBeCloseTo(17 / 70, 12)

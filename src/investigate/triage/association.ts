@@ -1,5 +1,5 @@
-import { hypergeometric } from '../../stats/hypergeometric.ts'
-import type { Failures } from '../verdicts.ts'
+import { fisherOneSided } from '../fisher-one-sided.ts'
+import type { Failures } from '../outcomes.ts'
 
 /** For each feature, by its description: whether a run or a case has it. It may be unknown for some. */
 export type Features = Map<string, (boolean | undefined)[]>
@@ -11,14 +11,6 @@ export interface Association {
   lacking: Failures
   /** One-sided, and corrected for the features that were tried. */
   p: number
-}
-
-/** The chance of at least so many of the failures among those that have the feature, if it made no difference. */
-export function fisherOneSided(having: Failures, lacking: Failures): { p: number; least: number } {
-  const counts = ({ failed, runs }: Failures): { passed: number; runs: number } => ({ passed: runs - failed, runs })
-  const { fewest, mass } = hypergeometric({ base: counts(lacking), head: counts(having) })
-  const p = mass.slice(having.failed - fewest).reduce((sum, chance) => sum + chance, 0)
-  return { p: Math.min(1, p), least: mass.at(-1)! }
 }
 
 /**
@@ -34,10 +26,8 @@ export function associations(features: Features, failed: boolean[], level: numbe
     split.names.push(name)
   }
   const tests = [...bySplit.values()].map(({ names, has }) => {
-    const [having, lacking] = [true, false].map((wanted): Failures => {
-      const side = failed.filter((_, index) => has[index] === wanted)
-      return { failed: side.filter(Boolean).length, runs: side.length }
-    }) as [Failures, Failures]
+    const having = failuresAmong(failed.filter((_, index) => has[index] === true))
+    const lacking = failuresAmong(failed.filter((_, index) => has[index] === false))
     return { names, having, lacking, ...fisherOneSided(having, lacking) }
   })
   let family = 1
@@ -46,4 +36,8 @@ export function associations(features: Features, failed: boolean[], level: numbe
   return tests
     .toSorted((a, b) => a.p - b.p)
     .map(({ names, having, lacking, p }) => ({ names, having, lacking, p: Math.min(1, p * family) }))
+}
+
+export function failuresAmong(failed: boolean[]): Failures {
+  return { failed: failed.filter(Boolean).length, runs: failed.length }
 }

@@ -1,7 +1,7 @@
 import { clip, code } from '../../domain/text.ts'
 import type { Lab } from '../lab.ts'
 import { checkTogether } from '../trials.ts'
-import { outcomeIn } from '../verdicts.ts'
+import { outcomeIn } from '../outcomes.ts'
 import { acrossCases } from './across-cases.ts'
 import { compareReplies } from './compare-replies.ts'
 import type { Diagnosis, Experiment, Symptom } from './diagnosis.ts'
@@ -34,7 +34,8 @@ export async function diagnose(
   const experiments = outage ? [outage] : []
   const foundSoFar = (): Experiment['found'] => experiments.at(-1)?.found
   for (const step of isBlind ? steps.slice(0, 1) : steps) {
-    const experiment = foundSoFar() ? undefined : await step()
+    if (foundSoFar()) break
+    const experiment = await step()
     if (experiment) experiments.push(experiment)
   }
   if (!foundSoFar() && !isBlind) experiments.push(...compared.experiments)

@@ -11,7 +11,7 @@ import { documentName } from './document-name.ts'
 
 export interface PastRun {
   run: number
-  /** By property that gave a verdict: whether it failed. */
+  /** By property that could be checked: whether it failed. */
   failed: Map<string, boolean>
   retrieved: string[]
 }

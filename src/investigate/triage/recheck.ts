@@ -1,11 +1,13 @@
 import { canonicalJson } from '../../domain/json.ts'
+import { ownValue } from '../../domain/own-value.ts'
 import type { Property } from '../../domain/property.ts'
 import type { CheckedRun, Status } from '../../domain/run.ts'
 import { code, plural } from '../../domain/text.ts'
 import { applyChange } from '../../relations/apply-change.ts'
 import type { CheckItem } from '../../sampling/check-queue.ts'
 import type { Lab } from '../lab.ts'
-import { own, verdictOf, withOnly } from '../verdicts.ts'
+import { statusIn } from '../outcomes.ts'
+import { withOnly } from '../with-only.ts'
 import type { Experiment, Symptom } from './diagnosis.ts'
 
 const RECHECKS = 20
@@ -29,11 +31,13 @@ async function recheckRun(lab: Lab, symptom: Symptom, property: Property, run: C
   const again = await lab.check(Array.from({ length: RECHECKS }, () => item))
   if (again.length === 0) return { name: NAME, made: false, result: 'Triage had to stop before it.' }
 
-  const was = symptom.kind === 'unchecked' ? 'error' : symptom.failing.includes(run) ? 'fail' : 'pass'
+  const decided = symptom.failing.includes(run) ? 'fail' : 'pass'
+  const was = symptom.kind === 'unchecked' ? 'error' : decided
+  const opposite = was === 'pass' ? 'fail' : 'pass'
   const statuses = again.map((other): Status => {
-    if (property.scope === 'run') return verdictOf(other, property)
-    const [before, now] = [run, other].map(({ observed }) => canonicalJson(own(observed, property.id)))
-    return before === now ? was : was === 'pass' ? 'fail' : 'pass'
+    if (property.scope === 'run') return statusIn(other, property)
+    const [before, now] = [run, other].map(({ observed }) => canonicalJson(ownValue(observed, property.id)))
+    return before === now ? was : opposite
   })
   const count = (wanted: Status): number => statuses.filter((status) => status === wanted).length
   const errors = count('error') > 0 ? `, and ended in error ${plural(count('error'), 'time')}` : ''
@@ -59,7 +63,7 @@ async function recheckRun(lab: Lab, symptom: Symptom, property: Property, run: C
 function itemOf(lab: Lab, symptom: Symptom, property: Property, checked: CheckedRun): CheckItem {
   const testCase = withOnly(symptom.case, property.id)
   const { outcomes: _, observed: __, claims: ___, check_usage: ____, follow_ups: followUps, ...run } = checked
-  const followUp = own(followUps, property.id)
+  const followUp = ownValue(followUps, property.id)
   if (!property.change) return { case: testCase, run }
   const changed = applyChange(testCase, property.change, { seed: run.seed, suite: lab.suite })
   if ('error' in changed) return { case: testCase, run, followUps: { [property.id]: changed } }

@@ -6,10 +6,12 @@ import type { Suite } from '../../domain/suite.ts'
 import { plural } from '../../domain/text.ts'
 import { pValue } from '../../report/words/figures.ts'
 import { readRecording } from '../../world/replay/recording.ts'
+import { fisherOneSided } from '../fisher-one-sided.ts'
+import { isLive } from '../is-live.ts'
 import type { Lab } from '../lab.ts'
-import type { Failures } from '../verdicts.ts'
+import type { Failures } from '../outcomes.ts'
 import { ofRuns } from '../phrases.ts'
-import { fisherOneSided } from './association.ts'
+import { failuresAmong } from './association.ts'
 import type { Experiment, Symptom } from './diagnosis.ts'
 import { shows } from './symptoms.ts'
 
@@ -59,7 +61,7 @@ export class Replays {
     const asked =
       strayed > 0 ? ` In ${strayed} more, the application sent the model a request that was not recorded.` : ''
     const result = `One recorded run was replayed: ${ofRuns({ failed, runs: decided }, 'replay')} failed, with ${plural(replies.size, 'distinct reply', 'distinct replies')}.${asked}`
-    // A reply that varies and always gets the same verdict, as with a timestamp in it, does not explain the failures.
+    // A reply that varies and always gets the same outcome, as with a timestamp in it, does not explain the failures.
     if ((failed === 0 || failed === decided) && strayed === 0) return { name: EXACT, made: true, result }
     const found = {
       cause: 'application',
@@ -72,7 +74,7 @@ export class Replays {
 
   /** Holds the tools and documents constant, with the model live. */
   async frozen(symptom: Symptom): Promise<Experiment | undefined> {
-    if ((this.#case.environment.mode ?? 'live') !== 'live') return undefined
+    if (!isLive(this.#case)) return undefined
     if (!this.#cases) return this.#unrecorded(FROZEN)
     this.#frozen ??= await this.#lab.run(this.#cases.frozen, REPLAYS)
     const frozen = this.#failures(symptom, this.#frozen)
@@ -99,7 +101,7 @@ export class Replays {
 
   #failures(symptom: Symptom, runs: CheckedRun[]): Failures {
     const decided = runs.map((run) => shows(this.#lab, symptom, run)).filter((shown) => shown !== undefined)
-    return { failed: decided.filter(Boolean).length, runs: decided.length }
+    return failuresAmong(decided)
   }
 
   #unrecorded(name: string): Experiment {

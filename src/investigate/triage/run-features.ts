@@ -1,11 +1,11 @@
 import { asText, canonicalJson } from '../../domain/json.ts'
+import { ownValue } from '../../domain/own-value.ts'
 import type { ToolCall } from '../../domain/reply.ts'
 import type { Document } from '../../domain/request.ts'
 import type { CheckedRun, Run } from '../../domain/run.ts'
 import { formatCount } from '../../domain/text.ts'
 import type { Redactor } from '../../redaction/redactor.ts'
 import { median } from '../../stats/describe.ts'
-import { own } from '../verdicts.ts'
 import { quoted } from '../phrases.ts'
 import type { Features } from './association.ts'
 import type { Symptom } from './diagnosis.ts'
@@ -21,7 +21,7 @@ type Quote = (text: string) => string
 export function runFeatures(symptom: Symptom, redactor: Redactor): { environment: Features; input: Features } {
   const quote: Quote = (text) => quoted(redactor.text(text), 80)
   const { property, case: testCase } = symptom
-  const checked = (run: CheckedRun): Run => (property && own(run.follow_ups, property.id)) ?? run
+  const checked = (run: CheckedRun): Run => (property && ownValue(run.follow_ups, property.id)) ?? run
   const runs = [...symptom.failing, ...symptom.passing].map(checked)
   const isReal = ({ name }: ToolCall): boolean => !Object.hasOwn(testCase.tools, name)
   return {
@@ -46,7 +46,7 @@ function fingerprints(runs: Run[], quote: Quote): Features {
   return new Map(
     [...keys].flatMap((key) => {
       // A run that crashed reports no fingerprint, which says nothing of its environment.
-      const values = runs.map(({ fingerprint, error }) => own(fingerprint, key) ?? (error ? undefined : 'absent'))
+      const values = runs.map(({ fingerprint, error }) => ownValue(fingerprint, key) ?? (error ? undefined : 'absent'))
       return [...byValue(values, (value) => `the fingerprint ${quote(key)} is ${quote(value)}`)]
     }),
   )

@@ -5,7 +5,8 @@ import { structureIn } from '../../facts/facts-in.ts'
 import { factKeys } from '../../facts/same-facts.ts'
 import { isFunctionWord } from '../../facts/text/language.ts'
 import { fold } from '../../facts/text/tokenize.ts'
-import { languageName, nodesIn, textsIn } from '../texts.ts'
+import { languageName } from '../language-name.ts'
+import { nodesIn, textsIn } from '../texts.ts'
 
 /** What a reply says and does, without its wording. */
 export interface Substance {

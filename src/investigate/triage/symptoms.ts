@@ -1,10 +1,11 @@
 import type { Case } from '../../domain/case.ts'
 import { canonicalJson } from '../../domain/json.ts'
+import { ownValue } from '../../domain/own-value.ts'
 import type { Property } from '../../domain/property.ts'
 import type { CheckedRun, FaultKind, Status } from '../../domain/run.ts'
 import type { Lab } from '../lab.ts'
 import { checkTogether } from '../trials.ts'
-import { endedInError, own, verdictOf } from '../verdicts.ts'
+import { endedInError, statusIn } from '../outcomes.ts'
 import type { Symptom } from './diagnosis.ts'
 
 const MOST_REFERENCES = 20
@@ -41,7 +42,7 @@ export function shows(
 ): boolean | undefined {
   if (!property) return faultOf(run) === kind || (faultOf(run) ? undefined : false)
   if (kind === 'unchecked' && endedInError(run, property)) return undefined
-  let status = verdictOf(run, property)
+  let status = statusIn(run, property)
   if (property.scope === 'case' && !run.error)
     status = checkTogether(lab, testCase, property, [passing[0] ?? run, run]).status
   if (kind === 'unchecked') return status === 'error'
@@ -57,14 +58,14 @@ function faultOf(run: CheckedRun): FaultKind | undefined {
 }
 
 function statusesOf(lab: Lab, testCase: Case, property: Property, runs: CheckedRun[]): Status[] {
-  if (property.scope === 'run') return runs.map((run) => verdictOf(run, property))
+  if (property.scope === 'run') return runs.map((run) => statusIn(run, property))
   const completed = runs.filter(({ error }) => !error)
   const together = (some: CheckedRun[]): Status => checkTogether(lab, testCase, property, some).status
   const whole = together(completed)
   if (whole !== 'fail') return runs.map(({ error }) => (error ? 'error' : whole))
 
   // No run fails such a property alone. Those that disagree with the commonest value stand for the failures.
-  const distinct = new Map(completed.map((run) => [canonicalJson(own(run.observed, property.id)), run]))
+  const distinct = new Map(completed.map((run) => [canonicalJson(ownValue(run.observed, property.id)), run]))
   const splits = [...distinct.values()]
     .slice(0, MOST_REFERENCES)
     .map((reference) => runs.map((run) => (run.error ? 'error' : together([reference, run]))))

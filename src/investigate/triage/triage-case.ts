@@ -43,19 +43,21 @@ export async function triageCase(
   const runs =
     testCase.target.kind === 'recorded' ? await lab.recorded(testCase) : await sample(lab, testCase, options.runs)
   const sources = { replays: new Replays(lab, testCase), history: options.history }
-  const ranked: { diagnosis: Diagnosis; rank: number }[] = []
+  const ranked: { diagnosis: Diagnosis; weight: number; order: number }[] = []
   const symptoms = symptomsOf(lab, testCase, runs)
   for (const symptom of symptoms) {
     const diagnosis = await diagnose(lab, symptom, sources)
     const order = diagnosis.cause ? CAUSES.indexOf(diagnosis.cause) : CAUSES.length
-    ranked.push({ diagnosis, rank: 10 * (weightOf(symptom) - Number(underlies(symptom, symptoms))) + order })
+    ranked.push({ diagnosis, order, weight: underlies(symptom, symptoms) ? -1 : weightOf(symptom) })
   }
-  const diagnoses = ranked.toSorted((a, b) => a.rank - b.rank).map(({ diagnosis }) => diagnosis)
+  const diagnoses = ranked
+    .toSorted((a, b) => a.weight - b.weight || a.order - b.order)
+    .map(({ diagnosis }) => diagnosis)
   const [lead] = diagnoses
-  const verdict = lead
+  const conclusion = lead
     ? { cause: lead.cause, summary: lead.summary, next_step: lead.next_step }
     : withoutSymptom(lab, testCase, runs, options.history)
-  return { format: 1, case_id: testCase.id, ...verdict, runs: runs.length, diagnoses, effort: lab.effort }
+  return { format: 1, case_id: testCase.id, ...conclusion, runs: runs.length, diagnoses, effort: lab.effort }
 }
 
 /** Whether retrieval failed in every run in which another property did, so that it is the place to start. */

@@ -1,8 +1,8 @@
 import { canonicalJson } from '../../domain/json.ts'
+import { ownValue } from '../../domain/own-value.ts'
 import type { CheckedRun, Run } from '../../domain/run.ts'
 import { clip } from '../../domain/text.ts'
 import type { Redactor } from '../../redaction/redactor.ts'
-import { own } from '../verdicts.ts'
 import type { Symptom, Variant } from './diagnosis.ts'
 import { outputText, type Substance, substanceOf } from './substance.ts'
 import { faultIn } from './symptoms.ts'
@@ -22,7 +22,7 @@ export function repliesOf(
   { case: testCase, property, failing, passing }: Symptom,
   seeksFact: boolean,
 ): ComparedReply[] {
-  const parts = (run: CheckedRun): Run[] => [run, (property && own(run.follow_ups, property.id)) ?? []].flat()
+  const parts = (run: CheckedRun): Run[] => [run, (property && ownValue(run.follow_ups, property.id)) ?? []].flat()
   const all = [...failing, ...passing].map((run, index) => ({
     failed: index < failing.length,
     text: parts(run).map(outputText).join(' → '),
