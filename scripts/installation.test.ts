@@ -9,7 +9,9 @@ import { repository } from '#testing/repository'
 
 const SOURCE = 'github:OWNER/passband#v1'
 const sources = { tarball: '', git: '' }
+const INSTALL = `npm install --save-dev ${SOURCE}`
 let home: string
+let withTarball: string
 
 /** A shell with an empty npm cache, no network for npm, and none of the checkout's programs. */
 function shell(line: string, cwd: string) {
@@ -26,10 +28,19 @@ function succeed(line: string, cwd: string) {
   return log
 }
 
-function installed(source: string) {
-  const dir = folder({ 'package.json': { private: true, type: 'module' } })
-  succeed(`npm install --save-dev "${source}"`, dir)
+/** A project that has installed the tarball. npm is slow, so it is a copy of the one in which npm did. */
+function installed() {
+  const dir = folder()
+  fs.cpSync(withTarball, dir, { recursive: true, verbatimSymlinks: true })
   return dir
+}
+
+function expectNoOtherPackage(dir: string) {
+  expect(fs.readdirSync(path.join(dir, 'node_modules')).filter((name) => !name.startsWith('.'))).toEqual(['passband'])
+  for (const name of ['passband.yml', 'passband-cases.yml']) {
+    const [, schema = ''] = /\$schema=(node_modules\S+)/.exec(fs.readFileSync(path.join(dir, name), 'utf8')) ?? []
+    expect(JSON.parse(fs.readFileSync(path.join(dir, schema), 'utf8')).title).toMatch(/^Passband/)
+  }
 }
 
 beforeAll(() => {
@@ -45,16 +56,14 @@ beforeAll(() => {
     fs.readdirSync(release.dir).find((name) => name.endsWith('.tgz'))!,
   )
   sources.git = `git+${pathToFileURL(release.dir).href}#v1`
+  withTarball = folder({ 'package.json': { private: true, type: 'module' } })
+  succeed(`npm install --save-dev "${sources.tarball}"`, withTarball)
 })
 
-test.each(['tarball', 'git'] as const)('installed from a %s, it runs with no other package', (source) => {
-  const dir = installed(sources[source])
-  expect(fs.readdirSync(path.join(dir, 'node_modules')).filter((name) => !name.startsWith('.'))).toEqual(['passband'])
+test('installed from a tarball, it runs with no other package', () => {
+  const dir = installed()
   expect(succeed('npx passband init && npx passband run', dir)).toContain('Passed')
-  for (const name of ['passband.yml', 'passband-cases.yml']) {
-    const [, schema = ''] = /\$schema=(node_modules\S+)/.exec(fs.readFileSync(path.join(dir, name), 'utf8')) ?? []
-    expect(JSON.parse(fs.readFileSync(path.join(dir, schema), 'utf8')).title).toMatch(/^Passband/)
-  }
+  expectNoOtherPackage(dir)
 })
 
 test('installed globally, it runs a Python project', () => {
@@ -64,6 +73,11 @@ test('installed globally, it runs a Python project', () => {
   const passband = `"${path.join(prefix, 'bin/passband')}"`
   expect(succeed(`${passband} init && ${passband} run`, dir)).toMatch(/passband_target\.py[^]*Passed/)
 })
+
+/** A page's line with the local repository for GitHub's, and the program that `npx` would take long to find. */
+function withoutDetours(line: string) {
+  return line.replace(SOURCE, `"${sources.git}"`).replace(/^npx passband/, path.normalize('node_modules/.bin/passband'))
+}
 
 /**
  * Does what a page says. `file=NAME` after a block's language writes it, or applies a diff, and `append=NAME` adds to
@@ -77,7 +91,8 @@ function follow(page: string, dir: string) {
     if (block.lang === 'sh') {
       printed = ''
       for (const line of lines) {
-        const { status, log } = shell(line.replace(SOURCE, `"${sources.git}"`), dir)
+        if (line === INSTALL && fs.existsSync(path.join(dir, 'node_modules/passband'))) continue
+        const { status, log } = shell(withoutDetours(line), dir)
         expect(status, `${place} ${line}\n${log}`).toBe(Number(/# exits (\d)/.exec(line)?.[1] ?? 0))
         printed += log
       }
@@ -95,14 +110,15 @@ function follow(page: string, dir: string) {
   }
 }
 
-test('the tutorial works step by step, in an empty repository', () => {
+test('the tutorial works step by step, in an empty repository that installs from git', () => {
   const { dir, git } = repository({})
   follow('docs/tutorial.md', dir)
-  expect(git('status', '--porcelain')).not.toContain('.passband/')
+  expectNoOtherPackage(dir)
+  expect(git('status', '--porcelain')).not.toMatch(/\.passband\/|node_modules/)
 })
 
 test('the conversion from promptfoo goes as its page says', () => {
-  const dir = installed(sources.tarball)
+  const dir = installed()
   follow('docs/promptfoo.md', dir)
   expect(JSON.parse(fs.readFileSync(path.join(dir, '.passband/result.json'), 'utf8')).cases).toHaveLength(2)
 })
@@ -110,7 +126,7 @@ test('the conversion from promptfoo goes as its page says', () => {
 describe('the library', () => {
   let dir: string
   beforeAll(() => {
-    dir = folder({ 'package.json': { private: true, type: 'module' } })
+    dir = installed()
     follow('docs/library.md', dir)
   })
 

@@ -1,5 +1,4 @@
 import type { Json, JsonObject } from '../domain/json.ts'
-import { ownValue } from '../domain/own-value.ts'
 import type { Issue } from '../domain/problem.ts'
 import { compileExpression, expressionIssues } from '../expressions/expression.ts'
 import type { Read } from '../expressions/reads.ts'
