@@ -1,17 +1,15 @@
 import type { BeforeAfter, CaseRow, SliceRow } from '../domain/decision.ts'
 import type { Sample } from '../domain/excerpt.ts'
 import type { Notice } from '../domain/notice.ts'
-import { formatCount } from '../domain/text.ts'
 import { factKeys } from '../facts/same-facts.ts'
 import type { Comparison } from './comparison.ts'
+import { variationHint } from './variation-hint.ts'
 
 type Difference = BeforeAfter['differs_in']
 
 const MOST_PAIRS = 3
 /** Reading the facts of a reply takes time, so the hint rests on the cases that fell furthest. */
 const MOST_EXAMINED = 30
-const FEWEST_FOR_A_HINT = 3
-const CLUSTER_SHARE = 0.7
 
 /** The words of `allowed_variation` that permit each difference. */
 const PERMITTED_BY: Record<Difference, string[]> = {
@@ -45,7 +43,7 @@ export function beforeAfter(
 
   // Some cases fall by chance in every job, and need no explanation.
   const matters = slices.some(({ status }) => status === 'regressed') || candidates.some(({ row }) => standsOut(row))
-  return { pairs, hints: matters ? hintOf(failures) : [] }
+  return { pairs, hints: matters ? variationHint(failures) : [] }
 }
 
 function standsOut({ properties }: CaseRow): boolean {
@@ -86,7 +84,8 @@ function pairOf({ tally }: Comparison, old: readonly Sample[], after: Sample | u
   const facts = substanceOf(after.output)
   const onSameRoute = old.filter((sample) => sameRoute(sample, after))
   const withSameFacts = onSameRoute.find((sample) => substanceOf(sample.output) === facts)
-  const difference: Difference = withSameFacts ? 'wording' : onSameRoute.length > 0 ? 'facts' : 'tools'
+  const inSubstance = onSameRoute.length > 0 ? 'facts' : 'tools'
+  const difference = withSameFacts ? 'wording' : inSubstance
   return {
     case_id: tally.case.id,
     before: withSameFacts ?? onSameRoute[0] ?? old[0],
@@ -105,30 +104,4 @@ function substanceOf(output: string): string {
 
 function sameRoute(a: Sample, b: Sample): boolean {
   return JSON.stringify(a.route ?? []) === JSON.stringify(b.route ?? [])
-}
-
-function hintOf(failures: readonly BeforeAfter[]): Notice[] {
-  if (failures.length < FEWEST_FOR_A_HINT) return []
-  const inWording = failures.filter(({ differs_in, allowed }) => differs_in === 'wording' && allowed).length
-  const inSubstance = failures.filter(({ differs_in, allowed }) => differs_in !== 'wording' && !allowed).length
-  const among = (count: number): string =>
-    `In ${count === failures.length ? 'all' : formatCount(count)} of the ${failures.length} cases that fell furthest`
-  if (inWording >= CLUSTER_SHARE * failures.length) {
-    return [
-      {
-        kind: 'failures_in_wording',
-        message: `${among(inWording)}, the failing reply has the same figures, dates and tools as one that passed.`,
-        remedy:
-          '`allowed_variation` permits other wording there: read a pair, and loosen the property if it is too strict.',
-      },
-    ]
-  }
-  if (inSubstance < CLUSTER_SHARE * failures.length) return []
-  return [
-    {
-      kind: 'failures_in_substance',
-      message: `${among(inSubstance)}, the failing reply states other facts or calls other tools than those that passed.`,
-      remedy: 'The behaviour has changed, and not just its wording: look at the change before loosening a property.',
-    },
-  ]
 }

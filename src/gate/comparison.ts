@@ -36,7 +36,7 @@ function joined(parts: readonly Series[], pooled: PooledCase | undefined): Serie
   return seriesOf(parts[0]!.tally, ids, true, parts.every(isCompared) ? pooled?.runs : undefined)
 }
 
-export function hasRate(property: Property): boolean {
+function hasRate(property: Property): boolean {
   return property.severity === 'distributional' && property.scope === 'run'
 }
 
@@ -48,6 +48,10 @@ export function pooledCase(testCase: Case, pool: Pool | undefined): PooledCase |
 export function isComparable(testCase: Case, pooled: PooledCase | undefined, id: string): pooled is PooledCase {
   const hash = pooled?.property_hashes[id]
   return typeof hash === 'string' && hash === testCase.property_hashes[id]
+}
+
+export function isInSlice({ slices }: Pick<Case, 'slices'>, slice: string): boolean {
+  return slice === ALL || slices.includes(slice)
 }
 
 /** The members of each slice: `all` first, then the others as the cases name them. */

@@ -50,7 +50,9 @@ function fingerprintValues(runs: readonly RunRecord[]): Map<string, string[]> {
   for (const { fingerprint } of runs) {
     if (!fingerprint) continue
     for (const [name, value] of Object.entries(fingerprint)) {
-      if (!values.get(name)?.push(value)) values.set(name, [value])
+      const seen = values.get(name)
+      if (seen) seen.push(value)
+      else values.set(name, [value])
     }
   }
   return values

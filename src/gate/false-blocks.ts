@@ -12,7 +12,7 @@ import { waiverFor } from './waivers.ts'
  * of the fresh and the pooled runs. One that is not enforced is treated as if it were, since that is how it is measured.
  */
 export function falseBlockChances(standing: Standing, refilled: Refilled): Map<string, number> {
-  const { suite, tallies, now } = standing
+  const { suite, tallies } = standing
   const fresh = new Map(tallies.map((tally) => [tally.case.id, tally]))
   const chances = new Map<string, number>()
   for (const testCase of suite.cases) {
@@ -20,7 +20,7 @@ export function falseBlockChances(standing: Standing, refilled: Refilled): Map<s
       if (property.severity !== 'blocking') continue
       const tally = fresh.get(testCase.id) ?? emptyTally(testCase)
       const fires = chanceOfFiring(standing, tally, property, refilled)
-      const isExcused = fires === 0 || isExcusedOnceKnown(standing, testCase, property, now)
+      const isExcused = fires === 0 || isExcusedOnceKnown(standing, testCase, property)
       const soFar = chances.get(property.id) ?? 0
       chances.set(property.id, isExcused ? soFar : 1 - (1 - soFar) * (1 - fires))
     }
@@ -28,7 +28,7 @@ export function falseBlockChances(standing: Standing, refilled: Refilled): Map<s
   return chances
 }
 
-function isExcusedOnceKnown({ suite }: Standing, testCase: Case, { id }: Property, now: Date): boolean {
+function isExcusedOnceKnown({ suite, now }: Standing, testCase: Case, { id }: Property): boolean {
   return suite.gate.existing_violations === 'warn' || waiverFor(suite, testCase, id, now) !== undefined
 }
 

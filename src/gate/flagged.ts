@@ -19,9 +19,10 @@ export function blockingTests(
 ): Map<RateTest, Flagged> {
   const found = new Map<RateTest, Flagged>()
   const casesOf = (test: RateTest): Case[] => test.series.map(({ tally }) => tally.case)
-  for (const { slice, property, test } of settings.regressions === 'block' ? family.slices : []) {
-    if (test?.enforced && !found.has(test) && condition(test))
-      found.set(test, { slice, property, cases: casesOf(test) })
+  const blockingSlices = settings.regressions === 'block' ? family.slices : []
+  for (const { slice, property, test } of blockingSlices) {
+    if (!test?.enforced || found.has(test) || !condition(test)) continue
+    found.set(test, { slice, property, cases: casesOf(test) })
   }
   for (const [{ tally, ids }, test] of family.cases) {
     const blocksAlone = settings.cases === 'block' || tally.case.on_regression === 'block'

@@ -1,5 +1,6 @@
 import type { Case } from '../domain/case.ts'
 import type { Decision } from '../domain/decision.ts'
+import { lazy } from '../domain/lazy.ts'
 import { isInvariant } from '../domain/property.ts'
 import type { Order } from '../domain/tally.ts'
 import { compare } from './comparison.ts'
@@ -33,8 +34,8 @@ export function createGate(input: GateInput): Gate {
   const family = familyOf(comparisons, suite.gate.alpha, job === 'check')
   const standing: Standing = { ...input, comparisons, family }
 
-  const refilled = once(() => (job === 'baseline' ? whatMoved(family) : { slices: [], cases: new Set<string>() }))
-  const knownViolations = once(() => violatedInBaseline(suite, baseline))
+  const refilled = lazy(() => (job === 'baseline' ? whatMoved(family) : { slices: [], cases: new Set<string>() }))
+  const knownViolations = lazy(() => violatedInBaseline(suite, baseline))
   const rounds = job === 'check' ? pacedRounds(tallies, family.enforced) : poolRounds(comparisons, refilled)
 
   return {
@@ -54,9 +55,4 @@ export function createGate(input: GateInput): Gate {
     refilled,
     decide: (ending) => decide(standing, ending, refilled()),
   }
-}
-
-function once<T>(make: () => T): () => T {
-  let made: T | undefined
-  return () => (made ??= make())
 }

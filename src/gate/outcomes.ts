@@ -13,14 +13,10 @@ interface Checked {
   caseOutcomes: Record<string, Status>
 }
 
-export function statusIn(outcomes: Record<string, Status>, id: string): Status | undefined {
-  return ownValue(outcomes, id)
-}
-
 /** The checks of a property that passed or failed. An oracle that looks at all runs makes one. */
 export function checksOf({ runs, caseOutcomes }: Checked, { id, scope }: Property): Counts {
   if (scope === 'run') return countRuns(runs, [id])
-  const status = statusIn(caseOutcomes, id)
+  const status = ownValue(caseOutcomes, id)
   return { passed: Number(status === 'pass'), runs: Number(status === 'pass' || status === 'fail') }
 }
 
@@ -33,6 +29,10 @@ export function pooledChecks(testCase: Case, property: Property, pool: Pool | un
 
 export function failuresIn({ passed, runs }: Counts): number {
   return runs - passed
+}
+
+export function hasCompletedRun({ runs }: Checked): boolean {
+  return runs.some(({ error }) => !error)
 }
 
 export function completedRuns(runs: RunRecord[]): RunRecord[] {

@@ -18,19 +18,14 @@ interface Causes {
 export function reasonsOf({ violations, errors, cutShort, floors, regressions }: Causes): Reason[] {
   const block = (notice: Notice): Reason => ({ ...notice, verdict: 'block' })
   const error = (notice: Notice): Reason => ({ ...notice, verdict: 'error' })
-  const regressed = [...regressions]
+  const ofSlices = [...regressions].filter(([, { slice }]) => slice !== undefined)
+  const ofCases = [...regressions].filter(([, { slice }]) => slice === undefined)
   return [
     ...violated(violations.filter(({ blocks }) => blocks)).map(block),
     ...[...errors, ...stoppedAtLevel(cutShort)].map(error),
     ...missedFloors(floors.filter(({ missed }) => missed)).map(block),
-    ...regression(
-      'regression',
-      regressed.filter(([, { slice }]) => slice !== undefined),
-    ).map(block),
-    ...regression(
-      'case_regression',
-      regressed.filter(([, { slice }]) => slice === undefined),
-    ).map(block),
+    ...regression('regression', ofSlices).map(block),
+    ...regression('case_regression', ofCases).map(block),
   ]
 }
 

@@ -2,6 +2,7 @@ import type { Pool, PooledCase } from '../domain/baseline.ts'
 import { LIMITS } from '../domain/limits.ts'
 import type { Suite } from '../domain/suite.ts'
 import type { Tally } from '../domain/tally.ts'
+import { leastWhole } from '../stats/bisect.ts'
 import { chanceBelow } from '../stats/chance-below.ts'
 import { type Interval, meanRate } from '../stats/counts.ts'
 import { mean } from '../stats/describe.ts'
@@ -89,14 +90,4 @@ function runsToCatch(designs: readonly Design[], level: number, drop: number): S
     return (detectableDrop(planned, level) ?? Infinity) <= drop
   })
   return runs === undefined ? null : { max_runs: runs, baseline_runs: poolFor(runs) }
-}
-
-function leastWhole(low: number, high: number, holds: (value: number) => boolean): number | undefined {
-  if (!holds(high)) return undefined
-  while (low < high) {
-    const middle = Math.floor((low + high) / 2)
-    if (holds(middle)) high = middle
-    else low = middle + 1
-  }
-  return high
 }

@@ -13,7 +13,8 @@ import { waiverFor } from './waivers.ts'
 /** The blocking properties that the baseline saw violated, in any case that still has them as they were. */
 export function violatedInBaseline(suite: Suite, baseline: Pool | undefined): Set<string> {
   const violated = new Set<string>()
-  for (const testCase of baseline ? suite.cases : []) {
+  if (!baseline) return violated
+  for (const testCase of suite.cases) {
     for (const property of testCase.properties) {
       if (property.severity !== 'blocking' || violated.has(property.id)) continue
       const checks = pooledChecks(testCase, property, baseline)
@@ -42,13 +43,14 @@ export function violationsOf(standing: Standing): Violation[] {
     const base = pooledChecks(tally.case, property, baseline)
     const waiver = waiverFor(suite, tally.case, property.id, now)
     const isExisting = existing.has(property.id) && !(base && isMoreFrequent([{ base, head }]))
+    const unwaivedStatus = isExisting ? 'existing' : 'new'
     const changes = environmentChanges(suite, tally, baseline)
     return {
       case_id: tally.case.id,
       property: property.id,
       failed: failuresIn(head),
       runs: head.runs,
-      status: waiver ? 'waived' : isExisting ? 'existing' : 'new',
+      status: waiver ? 'waived' : unwaivedStatus,
       blocks: !waiver && (!isExisting || suite.gate.existing_violations === 'block'),
       baseline: base ? { failed: failuresIn(base), runs: base.runs } : null,
       ...(waiver && { waiver: { reason: waiver.reason, until: waiver.until } }),

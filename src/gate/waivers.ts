@@ -1,7 +1,8 @@
-import { ALL, type Case } from '../domain/case.ts'
+import type { Case } from '../domain/case.ts'
 import type { Notice } from '../domain/notice.ts'
 import type { Suite, Waiver } from '../domain/suite.ts'
 import { listNames, plural } from '../domain/text.ts'
+import { isInSlice } from './comparison.ts'
 
 export function waiverFor(suite: Suite, testCase: Case, propertyId: string, now: Date): Waiver | undefined {
   return suite.waivers.find(
@@ -24,7 +25,7 @@ export function expiredWaivers(suite: Suite, now: Date): Notice[] {
 
 function covers({ case_id, slices }: Waiver, testCase: Case): boolean {
   if (case_id !== undefined && case_id !== testCase.id) return false
-  return !slices?.length || slices.some((slice) => slice === ALL || testCase.slices.includes(slice))
+  return !slices?.length || slices.some((slice) => isInSlice(testCase, slice))
 }
 
 function holds(waiver: Waiver, now: Date): boolean {

@@ -1,6 +1,6 @@
 import type { Violation } from '../domain/decision.ts'
-import { clip } from '../domain/text.ts'
 import type { Result } from '../domain/result.ts'
+import { clip } from '../domain/text.ts'
 import { checkOf, type Digest, digestOf } from './digest.ts'
 import { inert } from './inert.ts'
 import { otherReasons, sentenceOf } from './words/caveats.ts'

@@ -2,6 +2,10 @@ import { ALL } from '../domain/case.ts'
 import type { CaseProperty, CaseRow, FloorRow, SliceRow, Violation } from '../domain/decision.ts'
 import { ownValue } from '../domain/own-value.ts'
 import type { Result } from '../domain/result.ts'
+import { isInSlice } from '../gate/comparison.ts'
+import { groupBy } from '../gate/group-by.ts'
+import { OVERALL } from '../gate/series.ts'
+import { hasMoved, movedRows } from './moved-rows.ts'
 import { name } from './words/figures.ts'
 
 /** One property of one case. */
@@ -39,20 +43,19 @@ export interface Digest {
   missedFloors: FloorRow[]
 }
 
-const MOVES = ['regressed', 'inconclusive', 'below_min_drop', 'improved']
 const URGENCY = { new: 0, existing: 1, waived: 2 }
 
 export function digestOf(result: Result): Digest {
-  const stars = result.slices.filter((row) => row.property === '*')
-  const moved = movedRows(result.slices, stars)
+  const overalls = result.slices.filter((row) => row.property === OVERALL)
+  const moved = movedRows(result.slices, overalls)
   return {
     result,
     base: result.baseline?.branch ? name(result.baseline.branch) : 'the baseline',
     cases: new Map(result.cases.map((row) => [row.id, row])),
     groups: groupViolations(result.violations),
     moved,
-    still: stars.filter((row) => !MOVES.includes(row.status)),
-    whole: stars.find((row) => row.slice === ALL),
+    still: overalls.filter((row) => !hasMoved(row)),
+    whole: overalls.find((row) => row.slice === ALL),
     compared: result.slices.some((row) => row.status !== 'not_compared'),
     ...movedCases(result),
     missedFloors: result.floors.filter((floor) => floor.missed),
@@ -72,7 +75,7 @@ export function spansRuns({ row, counts }: Check): boolean {
 
 /** A failure that shows why a slice fell. */
 export function exampleOf(digest: Digest, slice: SliceRow): Check | undefined {
-  const wanted = slice.property === '*' ? slice.mostly : slice.property
+  const wanted = slice.property === OVERALL ? slice.mostly : slice.property
   const properties = wanted === undefined ? ratedProperties(digest.result) : [wanted]
   return (slice.worst_cases ?? [])
     .flatMap((id) => properties.flatMap((property) => checkOf(digest, id, property) ?? []))
@@ -84,7 +87,7 @@ export function floorExampleOf(digest: Digest, { case_id, slice = ALL, property 
   if (case_id !== undefined) return checkOf(digest, case_id, property)
   const rated = ratedProperties(digest.result)
   return [...digest.regressedCases, ...digest.newlyFailing, ...digest.otherFailures].find(
-    (check) => rated.includes(check.property) && (slice === ALL || check.row.slices.includes(slice)),
+    (check) => rated.includes(check.property) && isInSlice(check.row, slice),
   )
 }
 
@@ -93,45 +96,15 @@ function ratedProperties({ properties }: Result): string[] {
 }
 
 function groupViolations(violations: readonly Violation[]): ViolationGroup[] {
-  const groups = new Map<string, ViolationGroup>()
   const sorted = violations.toSorted(
     (a, b) => Number(b.blocks) - Number(a.blocks) || URGENCY[a.status] - URGENCY[b.status],
   )
-  for (const violation of sorted) {
-    const { property, blocks } = violation
-    const key = `${blocks} ${property}`
-    const group = groups.get(key)
-    if (group) group.violations.push(violation)
-    else groups.set(key, { property, blocks, violations: [violation] })
-  }
-  return [...groups.values()]
-}
-
-function movedRows(rows: readonly SliceRow[], stars: readonly SliceRow[]): SliceRow[] {
-  const starOf = new Map(stars.map((row) => [row.slice, row]))
-  const repeatsStar = (row: SliceRow): boolean => {
-    const star = starOf.get(row.slice)
-    if (!star || star === row || !row.enforced || star.status !== row.status) return false
-    return star.mostly === row.property || isSameRate(star, row)
-  }
-  const moved = rows.filter((row) => MOVES.includes(row.status) && !repeatsStar(row))
-  const repeatsSlice = (row: SliceRow): boolean =>
-    row.slice === ALL && moved.some((other) => other.slice !== ALL && isSameRate(row, other))
-  return moved
-    .filter((row) => !repeatsSlice(row))
-    .toSorted(
-      (a, b) =>
-        Number(b.blocks) - Number(a.blocks) ||
-        MOVES.indexOf(a.status) - MOVES.indexOf(b.status) ||
-        Number(a.slice === ALL) - Number(b.slice === ALL) ||
-        (a.difference?.value ?? 0) - (b.difference?.value ?? 0),
-    )
-}
-
-function isSameRate(a: SliceRow, b: SliceRow): boolean {
-  return (
-    a.passed === b.passed && a.runs === b.runs && a.cases === b.cases && a.status === b.status && a.blocks === b.blocks
-  )
+  const groups = groupBy(sorted, ({ blocks, property }) => `${blocks} ${property}`)
+  return Array.from(groups.values(), (group) => ({
+    property: group[0].property,
+    blocks: group[0].blocks,
+    violations: group,
+  }))
 }
 
 function movedCases(

@@ -1,12 +1,13 @@
 import type { CaseRow, FloorRow, SliceRow, Violation } from '../domain/decision.ts'
 import type { Result } from '../domain/result.ts'
 import { clip, plural } from '../domain/text.ts'
+import { groupBy } from '../gate/group-by.ts'
 import { type Check, checkOf, type Digest, digestOf } from './digest.ts'
 import { inert } from './inert.ts'
 import { otherReasons, sentenceOf } from './words/caveats.ts'
 import { commandsFor } from './words/commands.ts'
 import { name, rate } from './words/figures.ts'
-import { checkCounts, floorCells, floorSentence, sliceName, sliceStatus } from './words/rates.ts'
+import { checkCounts, floorSentence, sliceName, sliceStatus, subjectOf } from './words/rates.ts'
 import { evidenceOf, howOften, standing } from './words/violations.ts'
 
 /** A test fails or errs only for what decided the verdict. Whatever only warns goes to its `output`. */
@@ -23,8 +24,7 @@ interface Test {
 /** JUnit XML: a test for each case, for each slice's rate and floor, and for each other cause of the verdict. */
 export function renderJunit(result: Result): string {
   const digest = digestOf(result)
-  const violations = new Map<string, Violation[]>()
-  for (const row of result.violations) violations.set(row.case_id, [...(violations.get(row.case_id) ?? []), row])
+  const violations = groupBy(result.violations, (row) => row.case_id)
   const groups = Object.entries({
     cases: result.cases.map((row) => caseTest(digest, row, violations.get(row.id) ?? [])),
     slices: result.slices.filter((row) => row.enforced).map((row) => sliceTest(digest, row)),
@@ -95,7 +95,7 @@ function sliceTest({ base }: Digest, row: SliceRow): Test {
 }
 
 function floorTest(floor: FloorRow): Test {
-  return { name: floorCells(floor)[0].replaceAll('`', ''), failure: floor.missed ? floorSentence(floor) : '' }
+  return { name: subjectOf(floor).replaceAll('`', ''), failure: floor.missed ? floorSentence(floor) : '' }
 }
 
 function totals(tests: readonly Test[]): Record<string, number> {

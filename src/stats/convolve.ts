@@ -19,7 +19,7 @@ export function trimmed(start: number, mass: Float64Array): Distribution {
 }
 
 /** The distribution of the sum of two independent values, less its negligible ends. */
-export function convolve(a: Distribution, b: Distribution): Distribution {
+function convolve(a: Distribution, b: Distribution): Distribution {
   const [short, long] = a.mass.length < b.mass.length ? [a.mass, b.mass] : [b.mass, a.mass]
   const sum = new Float64Array(short.length + long.length - 1)
   for (let i = 0; i < short.length; i++) {

@@ -1,5 +1,9 @@
+export function sum(values: readonly number[]): number {
+  return values.reduce((total, value) => total + value, 0)
+}
+
 export function mean(values: readonly number[]): number {
-  return values.reduce((sum, value) => sum + value, 0) / values.length
+  return sum(values) / values.length
 }
 
 /** The value below which `share` of the values lie, interpolated between neighbours. */
@@ -40,5 +44,5 @@ export function median(values: readonly number[]): number {
 /** The unbiased sample variance, of two values or more. */
 export function variance(values: readonly number[]): number {
   const centre = mean(values)
-  return values.reduce((sum, value) => sum + (value - centre) ** 2, 0) / (values.length - 1)
+  return values.reduce((total, value) => total + (value - centre) ** 2, 0) / (values.length - 1)
 }

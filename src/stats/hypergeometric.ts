@@ -17,9 +17,11 @@ export function hypergeometric({ base, head }: Stratum): Hypergeometric {
   const failures = base.runs - base.passed + head.runs - head.passed
   if (base.runs + head.runs >= LARGEST_KEPT) return compute(base.runs, head.runs, failures)
   const key = (base.runs * LARGEST_KEPT + head.runs) * LARGEST_KEPT + failures
-  let found = kept.get(key)
-  if (!found) kept.set(key, (found = compute(base.runs, head.runs, failures)))
-  return found
+  const known = kept.get(key)
+  if (known) return known
+  const computed = compute(base.runs, head.runs, failures)
+  kept.set(key, computed)
+  return computed
 }
 
 // Ratios of neighbours, outwards from the mode: factorials of thousands of runs would cost several digits.

@@ -1,4 +1,5 @@
 import type { Interval } from './counts.ts'
+import { sum } from './describe.ts'
 import { criticalZ } from './normal.ts'
 
 type Table = readonly (readonly number[])[]
@@ -16,10 +17,6 @@ export function cohensKappa(table: Table, confidence = 0.95): { kappa: number; i
   const lower = Math.max(-1, Math.min(plain.kappa, smoothed.kappa - half))
   const upper = Math.min(1, Math.max(plain.kappa, smoothed.kappa + half))
   return { kappa: plain.kappa, interval: [lower, upper] }
-}
-
-function sum(values: readonly number[]): number {
-  return values.reduce((total, value) => total + value, 0)
 }
 
 function estimate(table: Table): { kappa: number; standardError: number } | undefined {

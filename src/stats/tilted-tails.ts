@@ -45,9 +45,15 @@ function tilted(logMass: readonly number[], tilt: number): Tilted {
   for (let x = 0; x < logMass.length; x++) peak = Math.max(peak, logMass[x]! + tilt * x)
   const mass = new Float64Array(logMass.length)
   let total = 0
-  for (let x = 0; x < mass.length; x++) total += mass[x] = Math.exp(logMass[x]! + tilt * x - peak)
+  for (let x = 0; x < mass.length; x++) {
+    mass[x] = Math.exp(logMass[x]! + tilt * x - peak)
+    total += mass[x]!
+  }
   let mean = 0
-  for (let x = 0; x < mass.length; x++) mean += x * (mass[x]! /= total)
+  for (let x = 0; x < mass.length; x++) {
+    mass[x]! /= total
+    mean += x * mass[x]!
+  }
   let variance = 0
   for (let x = 0; x < mass.length; x++) variance += (x - mean) ** 2 * mass[x]!
   return { mass, logScale: peak + Math.log(total), mean, variance }

@@ -3,7 +3,9 @@ import { UsageError } from '../../domain/problem.ts'
 import type { Projection } from '../../domain/result.ts'
 import { emptyTally } from '../../domain/tally.ts'
 import { code, formatCount, plural } from '../../domain/text.ts'
+import { pooledCase } from '../../gate/comparison.ts'
 import { createGate } from '../../gate/gate.ts'
+import { isRecorded } from '../../gate/planned-runs.ts'
 import { costFrom, project } from '../../sampling/projection.ts'
 import type { Prepared } from './prepare.ts'
 
@@ -27,7 +29,7 @@ export function projectJob(job: Prepared, first = firstRuns(job)): Projection {
   const mostOf = (testCase: Case): number => {
     const { max_runs: maxRuns, baseline_runs: baselineRuns } = testCase.sampling_policy
     if (kind === 'baseline') return baselineRuns
-    return options.baseline?.cases.get(testCase.id)?.hash === testCase.hash ? maxRuns : firstOf(testCase)
+    return pooledCase(testCase, options.baseline) ? maxRuns : firstOf(testCase)
   }
   const least = project(selection.cases, firstOf, costOf)
   const most = project(selection.cases, mostOf, costOf)
@@ -54,7 +56,7 @@ function shareWithin(runs: number, limit: number): number {
 /** One line for the log, before the first run. */
 export function describeProjection({ selection, suite, seed }: Prepared, projected: Projection): string {
   const cases = `${formatCount(selection.cases.length)} of ${plural(suite.cases.length, 'case')}`
-  const recorded = selection.cases.some(({ target }) => target.kind === 'recorded')
+  const recorded = selection.cases.some(isRecorded)
   const cost = (usd: number | null): string =>
     usd === null || usd === 0 ? '' : ` (about $${usd.toFixed(usd < 0.1 ? 4 : 2)})`
   const parts = [

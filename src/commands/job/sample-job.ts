@@ -3,8 +3,10 @@ import type { Case } from '../../domain/case.ts'
 import type { Reason } from '../../domain/decision.ts'
 import type { Notice } from '../../domain/notice.ts'
 import type { CheckedRun } from '../../domain/run.ts'
-import type { Order } from '../../domain/tally.ts'
+import type { Order, Tally } from '../../domain/tally.ts'
+import { pooledCase } from '../../gate/comparison.ts'
 import { createGate, type Gate } from '../../gate/gate.ts'
+import { isRecorded } from '../../gate/planned-runs.ts'
 import { createMeter, type Meter } from '../../sampling/budget.ts'
 import type { OnChecked } from '../../sampling/check-queue.ts'
 import { createLedger, type Ledger } from '../../sampling/ledger.ts'
@@ -12,7 +14,7 @@ import { caseByCase, evenly, runsIn } from '../../sampling/plan.ts'
 import { costFrom } from '../../sampling/projection.ts'
 import { sampleRounds } from '../../sampling/rounds.ts'
 import { openSampler, type Sampler } from '../../sampling/sampler.ts'
-import { budgetReasons } from './budget-notices.ts'
+import { budgetReasons } from './budget-reasons.ts'
 import type { Prepared } from './prepare.ts'
 import type { RunLog } from './run-log.ts'
 
@@ -71,18 +73,13 @@ export async function sampleJob(job: Prepared, log: RunLog, { share, made, stop 
     baselineOutput: (testCase) => baselineOutput(options.baseline, testCase),
   })
   try {
-    const recorded = made ? [] : cases.filter(({ target }) => target.kind === 'recorded')
+    const recorded = made ? [] : cases.filter(isRecorded)
     const readAll =
       recorded.length === 0 ||
       (await sampler.streamRecorded(recorded, counter(job, sampled, 'recorded runs', 0), meter.admit))
     if (readAll && !stop) await makeRounds(job, sampled, sampler, share ? 1 : Infinity)
     // A pool may fill over several jobs. A check that lacks first runs has not looked at the change.
-    const looked =
-      job.kind === 'baseline' ||
-      ledger.tallies.every(
-        ({ case: { target, sampling_policy: policy }, runs }) =>
-          target.kind === 'recorded' || runs.length >= policy.runs,
-      )
+    const looked = job.kind === 'baseline' || ledger.tallies.every(hasFirstRuns)
     sampled.reasons.push(...budgetReasons(meter.ended(), suite.budget, readAll && looked))
     ledger.checkCases(sampler)
   } finally {
@@ -99,19 +96,20 @@ async function makeRounds(job: Prepared, sampled: Sampled, sampler: Sampler, mos
   const schedule = { nextRound: (): Order[] => (rounds < mostRounds ? gate.nextRound() : []) }
   await sampleRounds(schedule, async (orders) => {
     rounds++
-    const stage = orders.some(({ tally }) => tally.runs.length === 0)
-      ? 'first runs'
-      : job.kind === 'baseline'
-        ? 'refill'
-        : 'top-up'
-    const finished = await sampler.stream(
-      plan(orders, job.seed),
-      counter(job, sampled, stage, runsIn(orders)),
-      meter.admit,
-    )
+    const onChecked = counter(job, sampled, stageOf(job, orders), runsIn(orders))
+    const finished = await sampler.stream(plan(orders, job.seed), onChecked, meter.admit)
     for (const { tally, upTo } of orders) if (tally.runs.length < upTo) unfinished.add(tally.case.id)
     return finished
   })
+}
+
+function hasFirstRuns({ case: testCase, runs }: Tally): boolean {
+  return isRecorded(testCase) || runs.length >= testCase.sampling_policy.runs
+}
+
+function stageOf({ kind }: Prepared, orders: readonly Order[]): string {
+  if (orders.some(({ tally }) => tally.runs.length === 0)) return 'first runs'
+  return kind === 'baseline' ? 'refill' : 'top-up'
 }
 
 function counter({ host }: Prepared, { ledger, meter }: Sampled, stage: string, planned: number): OnChecked {
@@ -125,8 +123,7 @@ function counter({ host }: Prepared, { ledger, meter }: Sampled, stage: string, 
   }
 }
 
-function baselineOutput(baseline: Pool | undefined, { id, hash }: Case): string | undefined {
-  const pooled = baseline?.cases.get(id)
-  const samples = pooled?.hash === hash ? pooled.samples : []
+function baselineOutput(baseline: Pool | undefined, testCase: Case): string | undefined {
+  const samples = pooledCase(testCase, baseline)?.samples ?? []
   return (samples.find(({ passed }) => passed) ?? samples[0])?.output
 }

@@ -1,10 +1,11 @@
 import path from 'node:path'
 import type { CaseProperty, CaseRow, Violation } from '../../domain/decision.ts'
+import { ownValue } from '../../domain/own-value.ts'
 import type { Property } from '../../domain/property.ts'
 import type { Status } from '../../domain/run.ts'
 import type { Tally } from '../../domain/tally.ts'
 import type { Comparison } from '../comparison.ts'
-import { checksOf, failuresIn, pooledChecks, statusIn } from '../outcomes.ts'
+import { checksOf, failuresIn, pooledChecks } from '../outcomes.ts'
 import { type RateTest, statusOf } from '../rate-test.ts'
 import { headCounts } from '../series.ts'
 import type { Standing } from '../standing.ts'
@@ -62,7 +63,8 @@ function caseProperty(
   if (base) row.baseline = base
   if (base && failuresIn(base) === 0 && failuresIn(head) > 0) row.newly_fails = true
   if (test && blocks(test)) row.blocks = true
-  if (Object.hasOwn(tally.findings, property.id)) row.finding = tally.findings[property.id]
+  const finding = ownValue(tally.findings, property.id)
+  if (finding) row.finding = finding
   return row
 }
 
@@ -74,7 +76,7 @@ function lettersOf({ runs, caseOutcomes }: Tally, { id, scope }: Property): stri
 }
 
 function letterOf(outcomes: Record<string, Status>, id: string): string {
-  return statusIn(outcomes, id)?.[0] ?? '-'
+  return ownValue(outcomes, id)?.[0] ?? '-'
 }
 
 /** Thousands of cases may share a file. */

@@ -1,9 +1,8 @@
-import { ALL } from '../../domain/case.ts'
 import type { FloorRow } from '../../domain/decision.ts'
 import { atMost } from '../../stats/at-most.ts'
 import { chanceBelow } from '../../stats/chance-below.ts'
 import { meanRate } from '../../stats/counts.ts'
-import { bySlice, type Comparison } from '../comparison.ts'
+import { bySlice, type Comparison, isInSlice } from '../comparison.ts'
 import { firstRuns } from '../planned-runs.ts'
 import { headCounts, isCompared, OVERALL, type Series } from '../series.ts'
 import type { Standing } from '../standing.ts'
@@ -31,7 +30,7 @@ export function partlySelectedFloors({ suite, tallies }: Standing): string[] {
   const floored = Object.keys(suite.gate.floors)
   const selected = new Set(floored.length > 0 ? tallies.map((tally) => tally.case.id) : [])
   return floored.filter((slice) => {
-    const members = suite.cases.filter(({ slices }) => slice === ALL || slices.includes(slice))
+    const members = suite.cases.filter((testCase) => isInSlice(testCase, slice))
     return (
       members.some(({ id }) => selected.has(id)) && members.some(({ id, tier }) => tier === 'pr' && !selected.has(id))
     )

@@ -1,8 +1,9 @@
 import type { PropertyRow } from '../../domain/decision.ts'
+import { ownValue } from '../../domain/own-value.ts'
 import type { Property } from '../../domain/property.ts'
 import type { Tally } from '../../domain/tally.ts'
 import { upperBound } from '../../stats/intervals.ts'
-import { checksOf, failuresIn, statusIn } from '../outcomes.ts'
+import { checksOf, failuresIn, hasCompletedRun } from '../outcomes.ts'
 import type { Standing } from '../standing.ts'
 
 /** A property that a case redefines with another severity, or does not enforce, gets a row for each form. */
@@ -36,9 +37,9 @@ export function propertyRows({ tallies }: Standing, falseBlocks?: Map<string, nu
 }
 
 /** A run that itself ended in error is counted as that, and not again for each property. */
-function erroredChecks({ runs, caseOutcomes }: Tally, { id, scope }: Property): number {
-  if (scope === 'case') return Number(statusIn(caseOutcomes, id) === 'error' && runs.some(({ error }) => !error))
+function erroredChecks(tally: Tally, { id, scope }: Property): number {
+  if (scope === 'case') return Number(ownValue(tally.caseOutcomes, id) === 'error' && hasCompletedRun(tally))
   let errors = 0
-  for (const { error, outcomes } of runs) if (!error && outcomes[id] === 'error') errors++
+  for (const { error, outcomes } of tally.runs) if (!error && outcomes[id] === 'error') errors++
   return errors
 }

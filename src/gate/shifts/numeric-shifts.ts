@@ -4,7 +4,7 @@ import { mean, median, quantile, variance } from '../../stats/describe.ts'
 import { exactTest } from '../../stats/exact-test.ts'
 import { rankTest } from '../../stats/rank-test.ts'
 import { histogramOf } from './histogram.ts'
-import { type CaseRuns, measureSlices, metricNames, type Side, type Sides } from './sides.ts'
+import { type CaseRuns, measureSlices, type Side, type Sides } from './sides.ts'
 
 type Cases = readonly Sides<number[]>[]
 type Move = Pick<Shift, 'kind' | 'baseline' | 'current'> & { p_value: number }
@@ -26,13 +26,10 @@ const SMALLEST_SPREAD = 0.1
 /** Each metric has up to five one-sided tests: its level and its tail in both directions, and a wider spread. */
 const TESTS_PER_METRIC = 5
 
-export function numericMetrics(cases: readonly CaseRuns[]): string[] {
-  return metricNames(cases, 'number')
-}
-
 export function numericShifts(metric: string, slices: ReadonlyMap<string, CaseRuns[]>, level: number): Shift[] {
   const measured = measureSlices(slices, (runs) => valuesOf(runs, metric))
-  const isSignificant = (move: Move | undefined): move is Move => !!move && move.p_value <= level / TESTS_PER_METRIC
+  const isSignificant = (move: Move | undefined): move is Move =>
+    move !== undefined && move.p_value <= level / TESTS_PER_METRIC
   return [...measured].flatMap(([slice, cases]) => {
     const isLatency = metric === LATENCY
     const moves = [levelMove(cases, isLatency), isLatency ? tailMove(cases) : undefined].filter(isSignificant)

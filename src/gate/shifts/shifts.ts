@@ -5,8 +5,8 @@ import { completedRuns } from '../outcomes.ts'
 import { firstRuns, isRecorded } from '../planned-runs.ts'
 import type { Standing } from '../standing.ts'
 import { categoryMetrics, categoryShifts } from './category-shifts.ts'
-import { numericMetrics, numericShifts, ratioOf } from './numeric-shifts.ts'
-import type { CaseRuns } from './sides.ts'
+import { numericShifts, ratioOf } from './numeric-shifts.ts'
+import { type CaseRuns, metricNames } from './sides.ts'
 
 const MOST_SHIFTS = 40
 
@@ -17,7 +17,7 @@ const MOST_SHIFTS = 40
 export function shiftsOf(standing: Standing): Shift[] {
   const cases = comparableRuns(standing)
   if (cases.length === 0) return []
-  const numeric = numericMetrics(cases)
+  const numeric = metricNames(cases, 'number')
   const categorical = categoryMetrics(cases)
   const slices = bySlice(cases)
   const level = standing.suite.gate.alpha / Math.max(1, numeric.length + categorical.length) / slices.size

@@ -1,8 +1,8 @@
-import { ALL } from '../../domain/case.ts'
 import type { Decision, FloorRow, PropertyRow } from '../../domain/decision.ts'
 import type { Notice } from '../../domain/notice.ts'
 import { isRated } from '../../domain/property.ts'
 import { code, listNames, plural } from '../../domain/text.ts'
+import { isInSlice } from '../comparison.ts'
 import { caseFloors, partlySelectedFloors } from '../rows/floor-rows.ts'
 import type { Standing } from '../standing.ts'
 import { percent, testNames } from '../wording.ts'
@@ -10,18 +10,18 @@ import { percent, testNames } from '../wording.ts'
 /** Floors are the user's own choice, so they are questioned only when they fire this often by chance. */
 const NOISY_FLOORS = 0.05
 
-/** Guards and floors lie outside the guarantee. These say when they would block an unchanged pull request, or never. */
+/** Invariants and floors lie outside the guarantee. These say when they would block an unchanged pull request, or never. */
 export function chanceBlocks(standing: Standing, rows: Pick<Decision, 'properties' | 'floors'>): Notice[] {
   return [
-    ...noisyGuards(rows.properties, standing.suite.gate.alpha),
+    ...noisyInvariants(rows.properties, standing.suite.gate.alpha),
     ...noisyFloors(rows.floors),
     ...emptyFloors(standing),
-    ...uncheckedFloors(standing),
+    ...partlyRunFloors(standing),
     ...unenforcedFloors(standing),
   ]
 }
 
-function noisyGuards(properties: readonly PropertyRow[], alpha: number): Notice[] {
+function noisyInvariants(properties: readonly PropertyRow[], alpha: number): Notice[] {
   const [worst, ...others] = properties
     .filter((row) => row.enforced && (row.false_block_chance ?? 0) > alpha)
     .toSorted((a, b) => b.false_block_chance! - a.false_block_chance!)
@@ -52,7 +52,7 @@ function noisyFloors(floors: readonly FloorRow[]): Notice[] {
 
 function emptyFloors({ suite }: Standing): Notice[] {
   const empty = Object.keys(suite.gate.floors).filter((slice) => {
-    return !suite.cases.some((one) => (slice === ALL || one.slices.includes(slice)) && one.properties.some(isRated))
+    return !suite.cases.some((one) => isInSlice(one, slice) && one.properties.some(isRated))
   })
   if (empty.length === 0) return []
   return [
@@ -64,7 +64,7 @@ function emptyFloors({ suite }: Standing): Notice[] {
   ]
 }
 
-function uncheckedFloors(standing: Standing): Notice[] {
+function partlyRunFloors(standing: Standing): Notice[] {
   const slices = partlySelectedFloors(standing)
   if (slices.length === 0) return []
   return [

@@ -1,7 +1,7 @@
 import type { BeforeAfter } from '../../domain/decision.ts'
 import type { Sample } from '../../domain/excerpt.ts'
 import { plural } from '../../domain/text.ts'
-import { type Check, type Digest, floorExampleOf } from '../digest.ts'
+import type { Check, Digest } from '../digest.ts'
 import { variationHint } from '../words/caveats.ts'
 import { fraction, name } from '../words/figures.ts'
 import { caseIds } from '../words/headline.ts'
@@ -22,14 +22,6 @@ export function casesSection(digest: Digest, detail: Detail): string {
     return fold(`${plural(caseIds(regressedCases).length, 'case')} regressed`, body)
   }
   return section(blocks ? 'Regressed cases' : 'Regressed cases (these do not block)', body)
-}
-
-export function floorExamples(digest: Digest, detail: Detail): string {
-  const checks = digest.missedFloors.slice(0, detail.examples).flatMap((floor) => floorExampleOf(digest, floor) ?? [])
-  return fold(
-    'What failed there',
-    [...new Set(checks)].map((check) => checkBlock(digest, check, detail)),
-  )
 }
 
 /** New cases and properties that are not enforced enter no comparison, so only a reader can judge their failures. */
@@ -90,7 +82,7 @@ function checkList(digest: Digest, checks: readonly Check[], detail: Detail): st
   ]
 }
 
-function checkBlock(digest: Digest, check: Check, detail: Detail): string {
+export function checkBlock(digest: Digest, check: Check, detail: Detail): string {
   const what = prose(`in ${name(check.row.id)}: ${checkCounts(digest, check)}`)
   return paragraphs([
     `**${prose(name(check.property))}** ${what} ${outcomeMarks(check.counts.outcomes)}`,

@@ -6,22 +6,17 @@ import { type Digest, digestOf } from '../digest.ts'
 import { otherWarnings } from '../words/caveats.ts'
 import { series } from '../words/figures.ts'
 import { caseIds } from '../words/headline.ts'
-import { beforeAfterFold, casesSection, floorExamples, improvedFold, newlyFailingFold, unjudgedFold } from './cases.ts'
+import { beforeAfterFold, casesSection, improvedFold, newlyFailingFold, unjudgedFold } from './cases.ts'
+import { environmentFold, shiftsSection, suiteChangesFold, weakeningSection } from './changes.ts'
 import { type Detail, DETAIL_STEPS, SUMMARY_DETAIL } from './detail.ts'
 import { errorsSection, warningsFold } from './errors.ts'
+import { floorExamples, floorsFold, floorsSection } from './floors.ts'
 import { fence, fold, paragraphs } from './markdown.ts'
 import { opening } from './opening.ts'
-import { floorsFold, floorsSection, slicesSection, stillFold } from './slices.ts'
-import {
-  environmentFold,
-  invariantsFold,
-  poolSection,
-  selectionFold,
-  shiftsSection,
-  suiteChangesFold,
-  unenforcedFold,
-  weakeningSection,
-} from './surroundings.ts'
+import { poolSection } from './pool.ts'
+import { invariantsFold, unenforcedFold } from './properties.ts'
+import { selectionFold } from './selection.ts'
+import { slicesSection, stillFold } from './slices.ts'
 import { attemptsSection, violationsSection } from './violations.ts'
 
 /** GitHub refuses 65,536 characters. The rest is left for the marker. */

@@ -3,16 +3,7 @@ import type { SliceRow } from '../../domain/decision.ts'
 import { plural } from '../../domain/text.ts'
 import { type Digest, exampleOf } from '../digest.ts'
 import { difference, name, names, percent, rate } from '../words/figures.ts'
-import {
-  checkCounts,
-  detectableDrop,
-  floorCells,
-  floorSentence,
-  passK,
-  recheckSentence,
-  sliceName,
-  sliceStatus,
-} from '../words/rates.ts'
+import { checkCounts, detectableDrop, passK, recheckSentence, sliceName, sliceStatus } from '../words/rates.ts'
 import { type Detail, someBullets, someRows } from './detail.ts'
 import { evidence, outcomeMarks } from './evidence.ts'
 import { fold, paragraphs, prose, section } from './markdown.ts'
@@ -40,10 +31,6 @@ export function movedTable(
   ])
 }
 
-export function floorsSection({ missedFloors }: Digest, detail: Detail): string {
-  return section('Floors missed', [someBullets(missedFloors, detail.rows, (floor) => prose(floorSentence(floor)))])
-}
-
 export function stillFold(digest: Digest, detail: Detail): string {
   const rows = digest.still.filter((row) => row.runs > 0)
   const steady = rows.filter((row) => row.status === 'steady').length
@@ -68,18 +55,6 @@ export function stillFold(digest: Digest, detail: Detail): string {
     [
       someRows(rows, detail.rows * 2, header, (row) => [...comparison(row), detectableDrop(row)]),
       prose(passK(digest.result)),
-    ],
-  )
-}
-
-export function floorsFold({ result }: Digest, detail: Detail): string {
-  const met = result.floors.filter((floor) => !floor.missed).toSorted((a, b) => (b.chance ?? 0) - (a.chance ?? 0))
-  return fold(
-    `${plural(met.length, 'floor')} met, and how often chance alone would miss ${met.length === 1 ? 'it' : 'each'}`,
-    [
-      someRows(met, detail.rows, ['', 'floor:', 'measured:', 'missed by chance:'], (floor) =>
-        floorCells(floor).map((text) => prose(text)),
-      ),
     ],
   )
 }

@@ -51,7 +51,7 @@ export function points(share: number): string {
   return String(Number(value.toFixed(value < 10 ? 1 : 0)))
 }
 
-export function signedPoints(share: number): string {
+function signedPoints(share: number): string {
   const size = points(share)
   return size === '0' ? size : `${share < 0 ? '−' : '+'}${size}`
 }

@@ -89,8 +89,8 @@ function errorCause({ result }: Digest): string {
   const unchecked = result.properties.reduce((sum, row) => sum + (row.enforced ? row.errors : 0), 0)
   const unrun = result.cases.filter((row) => row.runs === 0 || row.fault?.error?.kind === 'unavailable').length
   if (kind.includes('shard')) return 'a shard is missing or unusable'
-  if (kind.includes('baseline'))
-    return kind === 'baseline_not_stored' ? 'it could not be saved' : 'the baseline could not be had'
+  if (kind === 'baseline_not_stored') return 'it could not be saved'
+  if (kind.includes('baseline')) return 'the baseline could not be had'
   if (kind.includes('budget')) return 'the budget ended too soon'
   if (kind.includes('recheck')) return 'the recheck failed'
   if (kind.includes('check') && unchecked > 0) return `${plural(unchecked, 'check')} could not be made`

@@ -1,10 +1,11 @@
 import { ALL } from '../../domain/case.ts'
 import type { FloorRow, RowStatus, SliceRow } from '../../domain/decision.ts'
 import type { RecheckRow, Result } from '../../domain/result.ts'
+import { OVERALL } from '../../gate/series.ts'
 import type { Check, Digest } from '../digest.ts'
 import { fraction, name, percent, points, pValue, rate } from './figures.ts'
 
-export const STATUS_WORDS: Record<RowStatus, string> = {
+const STATUS_WORDS: Record<RowStatus, string> = {
   steady: 'no regression detected',
   regressed: 'regressed',
   improved: 'improved',
@@ -15,7 +16,7 @@ export const STATUS_WORDS: Record<RowStatus, string> = {
 
 export function sliceName({ slice, property }: Pick<SliceRow, 'slice' | 'property'>): string {
   const label = slice === ALL ? 'all cases' : name(slice)
-  return property === '*' ? label : `${label} · ${name(property)}`
+  return property === OVERALL ? label : `${label} · ${name(property)}`
 }
 
 export function sliceStatus(row: SliceRow): string {
@@ -61,7 +62,7 @@ export function recheckSentence(row: RecheckRow): string {
   return `${subjectOf(row)}: ${onBase} on the base commit, ${rate(row)} on this one, ${pValue(row.p_value)}: ${outcome}`
 }
 
-function subjectOf({ slice = ALL, case_id, property }: FloorRow | RecheckRow): string {
+export function subjectOf({ slice = ALL, case_id, property }: FloorRow | RecheckRow): string {
   return case_id === undefined ? sliceName({ slice, property }) : `${name(property)} in ${name(case_id)}`
 }
 

@@ -1,9 +1,9 @@
-import type { Notice } from '../domain/notice.ts'
-import { listNames, plural } from '../domain/text.ts'
-import { bySlice } from './comparison.ts'
-import { partlySelectedFloors } from './rows/floor-rows.ts'
-import { headCounts, type Series } from './series.ts'
-import type { Standing } from './standing.ts'
+import type { Notice } from '../../domain/notice.ts'
+import { listNames, plural } from '../../domain/text.ts'
+import { bySlice } from '../comparison.ts'
+import { partlySelectedFloors } from '../rows/floor-rows.ts'
+import { headCounts, type Series } from '../series.ts'
+import type { Standing } from '../standing.ts'
 
 /** The floors whose cases ran, and on which every check ended in error. Nothing shows that they were met. */
 export function uncheckedFloors(standing: Standing): Notice[] {
