@@ -6,12 +6,12 @@ import { code } from '../domain/text.ts'
 import { modelWarnings } from '../models/model-warnings.ts'
 import { createRedactor } from '../redaction/redactor.ts'
 import { createWriter } from '../redaction/writer.ts'
+import { unwritable } from '../report/unwritable.ts'
 import { type Calibration, CALIBRATION_FILE } from './calibrate/calibration.ts'
 import { findProperty } from './calibrate/find-property.ts'
 import { canFlip, measure } from './calibrate/measure.ts'
 import { requireModelVariables } from '../suite/variables/model-variables.ts'
 import { readLabels } from './calibrate/read-labels.ts'
-import { unwritable } from './job/run-log.ts'
 
 export interface CalibrateOptions {
   /** The folder for `calibration.json`. */

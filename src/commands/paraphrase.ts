@@ -15,9 +15,9 @@ import { ChangeError } from '../relations/change.ts'
 import { paraphrasesText, readParaphrases } from '../relations/paraphrase-file.ts'
 import { paraphrasePrompt } from '../relations/paraphrase-prompt.ts'
 import { paraphraseOptions, spelledOut, wordingOf } from '../relations/paraphrase.ts'
+import { unwritable } from '../report/unwritable.ts'
 import { select } from '../suite/select.ts'
 import { requireModelVariables } from '../suite/variables/model-variables.ts'
-import { unwritable } from './job/run-log.ts'
 
 export interface ParaphraseRequest {
   selection: SelectionRequest

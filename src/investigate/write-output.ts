@@ -1,12 +1,12 @@
 import { hash } from 'node:crypto'
 import fs from 'node:fs'
 import path from 'node:path'
-import { unwritable } from '../commands/job/run-log.ts'
 import { isObject, type JsonObject, parseJson } from '../domain/json.ts'
 import { UsageError } from '../domain/problem.ts'
 import type { Suite } from '../domain/suite.ts'
 import type { Redactor } from '../redaction/redactor.ts'
 import { createWriter } from '../redaction/writer.ts'
+import { unwritable } from '../report/unwritable.ts'
 
 /** The digest of each file that was written, by which an edit shows. */
 const DIGESTS_FILE = '.written.json'

@@ -1,11 +1,12 @@
 import path from 'node:path'
-import { messageOf, type Problem } from '../domain/problem.ts'
+import type { Problem } from '../domain/problem.ts'
 import type { Result } from '../domain/result.ts'
 import type { Writer } from '../redaction/writer.ts'
 import { renderComment } from './comment/comment.ts'
 import { embedRuns } from './html/embed-runs.ts'
 import { renderPage } from './html/page.tsx'
 import { renderJunit } from './junit.ts'
+import { unwritable } from './unwritable.ts'
 
 /** Writes `result.json` and the reports. Returns a problem for each file that could not be written. */
 export async function writeReports(result: Result, out: string, writer: Writer): Promise<Problem[]> {
@@ -36,13 +37,7 @@ async function attempt(file: string, write: (file: string) => void | Promise<voi
     await write(file)
     return []
   } catch (error) {
-    const message = `This file could not be written: ${messageOf(error)}.`
-    return [
-      {
-        place: { file },
-        message,
-        remedy: 'Check that its folder is writable and has room, or choose another with `--out`.',
-      },
-    ]
+    const remedy = 'Check that its folder is writable and has room, or choose another with `--out`.'
+    return [{ ...unwritable(file, error), remedy }]
   }
 }

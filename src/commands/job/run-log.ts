@@ -1,7 +1,8 @@
 import path from 'node:path'
-import { messageOf, type Problem } from '../../domain/problem.ts'
+import type { Problem } from '../../domain/problem.ts'
 import type { CheckedRun } from '../../domain/run.ts'
 import type { LineWriter, Writer } from '../../redaction/writer.ts'
+import { unwritable } from '../../report/unwritable.ts'
 
 export const RUNS_FILE = 'runs.jsonl'
 
@@ -36,13 +37,5 @@ export function openRunLog(out: string, writer: Writer): RunLog {
       return problems
     },
     discard: () => lines?.discard(),
-  }
-}
-
-export function unwritable(file: string, error: unknown): Problem {
-  return {
-    place: { file },
-    message: `The file could not be written: ${messageOf(error)}`,
-    remedy: 'Check that the folder can be written to, and has room.',
   }
 }

@@ -6,9 +6,9 @@ import { updatePool } from '../../baseline/update-pool.ts'
 import type { Result } from '../../domain/result.ts'
 import { erosion } from '../../gate/erosion.ts'
 import { poolRates } from '../../gate/pool-rates.ts'
+import { unwritable } from '../../report/unwritable.ts'
 import { snapshotOf } from '../../suite/snapshot.ts'
 import type { Prepared } from './prepare.ts'
-import { unwritable } from './run-log.ts'
 import type { Sampled } from './sample-job.ts'
 
 const TREND_POINTS = 100
