@@ -2,7 +2,7 @@ import type { Case } from '../domain/case.ts'
 import type { Host } from '../domain/host.ts'
 import type { JsonObject } from '../domain/json.ts'
 import type { Suite } from '../domain/suite.ts'
-import { Findings } from './load/findings.ts'
+import { Diagnostics } from './load/diagnostics.ts'
 import { knownDefaults } from './load/known-defaults.ts'
 import { readCase } from './load/read-case.ts'
 import { readDefaults } from './load/read-defaults.ts'
@@ -16,15 +16,15 @@ export async function deriveCase(suite: Suite, written: JsonObject, host: Host):
   const suiteEntry = { value: suite.written ?? {}, placeOf: () => ({ file: suite.file }) }
   const defaults = knownDefaults.get(suiteEntry.value) ?? (await readDefaults(suiteEntry, suite.dir, host))
 
-  const findings = new Findings()
-  for (const secret of suite.secrets) findings.secrets.add(secret)
+  const diagnostics = new Diagnostics()
+  for (const secret of suite.secrets) diagnostics.secrets.add(secret)
   // As a file would give it: without the keys whose value is `undefined`.
   const value = JSON.parse(JSON.stringify(written)) as JsonObject
   const read = await readCase(
     { value, placeOf: () => place },
-    { ...defaults, loading: { ...defaults.loading, host, findings } },
+    { ...defaults, loading: { ...defaults.loading, host, diagnostics } },
   )
-  findings.throwIfAny(suite.file)
+  diagnostics.throwIfAny(suite.file)
   if (!read.case)
     throw new Error(`The suite ${suite.name} was not loaded from a file, so no case can be derived from it.`)
   return read.case

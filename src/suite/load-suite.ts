@@ -10,7 +10,8 @@ import { readText } from '../files/read-text.ts'
 import { suggestFile } from '../files/text/unreadable.ts'
 import { repositoryRoot } from '../processes/git.ts'
 import { caseEntries } from './load/case-entries.ts'
-import { checkDuplicateIds, checkNames } from './load/check-names.ts'
+import { checkDuplicateIds } from './load/check-duplicate-ids.ts'
+import { checkNames } from './load/check-names.ts'
 import { knownDefaults } from './load/known-defaults.ts'
 import { type ReadCase, readCase } from './load/read-case.ts'
 import { type Defaults, readDefaults, type SuiteFields } from './load/read-defaults.ts'
@@ -23,8 +24,8 @@ export async function loadSuite(suiteFile: string, host: Host): Promise<Suite> {
   const entry = await readSuiteFile(file)
   const defaults = await readDefaults(entry, dir, host)
   const { cases, emptyFiles } = await readCases(file, defaults)
-  const { findings, view } = defaults.loading
-  findings.throwIfAny(file)
+  const { diagnostics, view } = defaults.loading
+  diagnostics.throwIfAny(file)
 
   const fields = defaults.fields as SuiteFields
   const { level } = defaults
@@ -50,8 +51,8 @@ export async function loadSuite(suiteFile: string, host: Host): Promise<Suite> {
     files: level.hookFiles,
     emptyCaseFiles: emptyFiles,
     written: entry.value,
-    secrets: [...findings.secrets],
-    warnings: findings.warnings,
+    secrets: [...diagnostics.secrets],
+    warnings: diagnostics.warnings,
     ...level.hooks,
   }
   knownDefaults.set(entry.value, defaults)
@@ -77,11 +78,11 @@ async function readSuiteFile(file: string): Promise<Entry<JsonObject>> {
 }
 
 async function readCases(file: string, defaults: Defaults): Promise<{ cases: ReadCase[]; emptyFiles: string[] }> {
-  const { findings, host } = defaults.loading
-  const reportedBefore = findings.reported
+  const { diagnostics, host } = defaults.loading
+  const reportedBefore = diagnostics.reported
   const { entries, emptyFiles } = await caseEntries(file, defaults)
   // A file that did not load may hold any slice or case.
-  const areAllHere = findings.reported === reportedBefore && defaults.fields.cases !== undefined
+  const areAllHere = diagnostics.reported === reportedBefore && defaults.fields.cases !== undefined
 
   const cases: ReadCase[] = []
   for (const entry of entries) cases.push(await readCase(entry, defaults))
@@ -91,7 +92,7 @@ async function readCases(file: string, defaults: Defaults): Promise<{ cases: Rea
   if (areAllHere && cases.length > 0) checkNames(cases, defaults)
   else if (areAllHere) {
     const remedy = 'Add a case, such as `{ id: greeting, input: Hello }`, or name a file that holds some.'
-    findings.add(defaults.level.entry.placeOf(['cases']), 'The suite has no cases.', remedy)
+    diagnostics.add(defaults.level.entry.placeOf(['cases']), 'The suite has no cases.', remedy)
   }
   return { cases, emptyFiles }
 }

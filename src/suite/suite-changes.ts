@@ -22,10 +22,8 @@ export function suiteChanges(snapshot: Json, suite: Suite): SuiteChange[] {
   if (!stored || !oldCases) return [UNREADABLE]
 
   const current = takeSnapshot(suite)
-  const [before, after] = [
-    { snapshot: stored, cases: oldCases },
-    { snapshot: current, cases: storedCases(current)! },
-  ]
+  const before = { snapshot: stored, cases: oldCases }
+  const after = { snapshot: current, cases: storedCases(current)! }
   const changes = [
     ...gateChanges(stored, current),
     ...waiverChanges(stored.waivers, suite.waivers),

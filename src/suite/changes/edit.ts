@@ -5,6 +5,12 @@ export interface Edit {
   text: string
 }
 
+/** An edit, and whether it was made once in the suite file for all the cases that it reaches. */
+export interface CaseEdit extends Edit {
+  property?: string
+  inSuite?: boolean
+}
+
 export function weakening(kind: string, text: string): Edit {
   return { kind, weakens: true, text }
 }

@@ -1,3 +1,4 @@
+import { ownValue } from '../../domain/own-value.ts'
 import type { SuiteChange } from '../../domain/result.ts'
 import { code, plural } from '../../domain/text.ts'
 import { RECHECK_RUNS } from '../schema/suite-schema.ts'
@@ -18,12 +19,16 @@ const LOOSENESS: Record<Exclude<keyof Snapshot['gate'], 'floors' | 'recheck_runs
 
 /** What happened to `gate` and `budget`. */
 export function gateChanges(before: Snapshot, after: Snapshot): SuiteChange[] {
-  const [oldFloors, newFloors] = [before, after].map(({ gate }) => new Map(Object.entries(gate.floors)))
   const settings = (Object.keys(LOOSENESS) as (keyof typeof LOOSENESS)[]).map((key) =>
     compare(`gate.${key}`, before.gate[key], after.gate[key], LOOSENESS[key]),
   )
-  const floors = [...new Set([...oldFloors!.keys(), ...newFloors!.keys()])].map((slice) =>
-    compare(`gate.floors.${slice}`, oldFloors!.get(slice), newFloors!.get(slice), (floor) => -Number(floor ?? 0)),
+  const floors = Object.keys({ ...before.gate.floors, ...after.gate.floors }).map((slice) =>
+    compare(
+      `gate.floors.${slice}`,
+      ownValue(before.gate.floors, slice),
+      ownValue(after.gate.floors, slice),
+      (floor) => -Number(floor ?? 0),
+    ),
   )
   // A smaller budget leaves tests open that more runs would have decided.
   const budgets = (['runs', 'usd', 'minutes'] as const).map((key) =>

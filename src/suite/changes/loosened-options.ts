@@ -1,4 +1,5 @@
 import { asText, canonicalJson, isObject, type Json, type JsonObject } from '../../domain/json.ts'
+import { ownValue } from '../../domain/own-value.ts'
 import { clip, code, listNames } from '../../domain/text.ts'
 import { type Edit, weakening } from './edit.ts'
 import { optionRule, type OptionRule } from './option-kinds.ts'
@@ -23,9 +24,10 @@ export function loosenedOptions(oracle: string, before: JsonObject, after: JsonO
 }
 
 function pairs(before: Value, after: Value, prefix: string, forbidden: boolean): Option[] {
-  const [old, now] = [before, after].map((value) => new Map(Object.entries(isObject(value) ? value : {})))
-  return [...new Set([...old!.keys(), ...now!.keys()])]
-    .map((key) => ({ name: `${prefix}${key}`, before: old!.get(key), after: now!.get(key), forbidden }))
+  const old = isObject(before) ? before : {}
+  const now = isObject(after) ? after : {}
+  return Object.keys({ ...old, ...now })
+    .map((key) => ({ name: `${prefix}${key}`, before: ownValue(old, key), after: ownValue(now, key), forbidden }))
     .filter((option) => option.before === undefined || option.after === undefined || !same(option.before, option.after))
 }
 
@@ -50,8 +52,10 @@ function loosened({ kind, absentIsAll = false }: OptionRule, option: Option): Ed
 }
 
 function movedBound({ name, before, after, forbidden }: Option, outwards: 1 | -1): Edit[] {
-  const [old, now] = [before, after].map((bound) => (bound === undefined ? outwards * Infinity : numberOf(bound)))
-  if (!((now! - old!) * outwards * (forbidden ? -1 : 1) > 0)) return []
+  const valueOf = (bound: Value): number => (bound === undefined ? outwards * Infinity : numberOf(bound))
+  const growth = (valueOf(after) - valueOf(before)) * outwards
+  const letsMorePass = forbidden ? growth < 0 : growth > 0
+  if (!letsMorePass) return []
   if (after === undefined) return [weakening('bound_widened', `lost its ${code(name)} of ${show(before)}`)]
   const from = before === undefined ? 'none' : show(before)
   return [weakening('bound_widened', `lets more pass: ${code(name)} went from ${from} to ${show(after)}`)]

@@ -1,4 +1,5 @@
 import { canonicalJson, isObject, type JsonObject } from '../../domain/json.ts'
+import { ownValue } from '../../domain/own-value.ts'
 import { code, listNames } from '../../domain/text.ts'
 import { oracleNamed } from '../../oracles/list.ts'
 import { draftOptions } from '../../oracles/property-options.ts'
@@ -108,20 +109,24 @@ function turnEdits(old: StoredProperty, now: StoredProperty): Edit[] {
 }
 
 function judgeEdits(before: Side, after: Side): Edit[] {
-  const [old, now] = [before, after].map(({ property, models }) =>
-    listNames((property.models ?? []).map((name) => (Object.hasOwn(models, name) ? models[name]! : name))),
-  )
+  const old = judgesOf(before)
+  const now = judgesOf(after)
   if (!old || !now) return []
   if (old !== now) return [harmless('judge_changed', `is now judged by ${now} instead of ${old}, ${STARTS_AFRESH}`)]
   if (before.property.oracle !== after.property.oracle) return []
   return [harmless('rubric_changed', `${whatDiffers(before.property, after.property)}, ${STARTS_AFRESH}`)]
 }
 
+function judgesOf({ property, models }: Side): string {
+  return listNames((property.models ?? []).map((name) => ownValue(models, name) ?? name))
+}
+
 function whatDiffers(old: StoredProperty, now: StoredProperty): string {
   if (old.oracle !== now.oracle) return `now uses ${code(now.oracle)} instead of ${code(old.oracle)}`
-  const [before, after] = [old, now].map(({ options, change }): Record<string, unknown> => ({ ...options, change }))
+  const before: Record<string, unknown> = { ...old.options, change: old.change }
+  const after: Record<string, unknown> = { ...now.options, change: now.change }
   const keys = Object.keys({ ...before, ...after }).filter(
-    (key) => canonicalJson(before![key]) !== canonicalJson(after![key]),
+    (key) => canonicalJson(before[key]) !== canonicalJson(after[key]),
   )
   if (hasNewTurn(old, now)) keys.push('turn')
   if (keys.length > 0) return `has a new ${listNames(keys)}`

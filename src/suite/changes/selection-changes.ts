@@ -2,9 +2,10 @@ import { ALL } from '../../domain/case.ts'
 import { canonicalJson } from '../../domain/json.ts'
 import type { SuiteChange } from '../../domain/result.ts'
 import { listNames, plural } from '../../domain/text.ts'
+import { groupBy } from '../group-by.ts'
 import { pathMatcher, portablePath } from '../selection/path-matcher.ts'
-import type { Version } from './case-changes.ts'
 import { without } from './edit.ts'
+import type { Version } from './stored-cases.ts'
 
 interface Rule {
   paths: string[]
@@ -59,13 +60,12 @@ function rulesOf({ snapshot, cases }: Version): Rule[] {
       .filter((one) => ids.includes(one.id) || [ALL, ...one.profile.slices].some((slice) => slices.includes(slice)))
       .map(({ id }) => id),
   }))
-  const fromCases = new Map<string, Rule>()
-  for (const { id, profile } of all.filter((one) => one.profile.paths.length > 0)) {
-    const { paths } = profile
-    const key = canonicalJson(paths)
-    if (!fromCases.get(key)?.ids.push(id)) fromCases.set(key, { paths, ids: [id] })
-  }
-  return [...fromSelect, ...fromCases.values()]
+  const byPaths = groupBy(all, ({ profile }) => (profile.paths.length > 0 ? [canonicalJson(profile.paths)] : []))
+  const fromCases = [...byPaths.values()].map((members) => ({
+    paths: members[0]!.profile.paths,
+    ids: members.map(({ id }) => id),
+  }))
+  return [...fromSelect, ...fromCases]
 }
 
 function editedGlobs(before: Version, oldRules: Rule[], after: Version, newRules: Rule[]): string[] {

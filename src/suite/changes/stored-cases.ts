@@ -9,6 +9,12 @@ export interface StoredCase {
   limits?: Record<string, JsonObject>
 }
 
+/** A suite at one commit. */
+export interface Version {
+  snapshot: Snapshot
+  cases: Map<string, StoredCase>
+}
+
 /** A snapshot's cases by id, or `undefined` if it points at rows that it does not have. */
 export function storedCases(snapshot: Snapshot): Map<string, StoredCase> | undefined {
   const profiles = snapshot.profiles.map((profile) => ({

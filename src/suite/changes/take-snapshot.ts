@@ -1,7 +1,8 @@
 import path from 'node:path'
 import type { Case } from '../../domain/case.ts'
 import { hashOf } from '../../domain/hash.ts'
-import { isObject, type Json, type JsonObject } from '../../domain/json.ts'
+import type { Json, JsonObject } from '../../domain/json.ts'
+import { mapStrings } from '../../domain/map-strings.ts'
 import type { Property } from '../../domain/property.ts'
 import type { Suite } from '../../domain/suite.ts'
 import { fillTemplates } from '../../expressions/template.ts'
@@ -40,7 +41,8 @@ export function takeSnapshot(suite: Suite): Snapshot {
   const properties = table<StoredProperty>()
   const profiles = table<Profile>()
   // A property has one row for single requests and one for conversations, whose default turns may differ.
-  const [seenInRequests, seenInConversations] = [new Map<Property, Seen>(), new Map<Property, Seen>()]
+  const seenInRequests = new Map<Property, Seen>()
+  const seenInConversations = new Map<Property, Seen>()
 
   function rowOf(testCase: Case): Snapshot['cases'][number] {
     const filled: [string, JsonObject][] = []
@@ -136,10 +138,6 @@ function filledFor({ input, expected }: Case, limits: JsonObject): JsonObject | 
 /** Replaces long texts, and any that holds a secret, by a digest, which still shows that one has changed. */
 function compactor(secrets: string[]): (value: Json) => Json {
   const secret = secretPattern(secrets)
-  return function compact(value: Json): Json {
-    if (Array.isArray(value)) return value.map(compact)
-    if (isObject(value)) return Object.fromEntries(Object.entries(value).map(([key, inner]) => [key, compact(inner)]))
-    if (typeof value !== 'string') return value
-    return value.length > LONGEST_TEXT || (secret && value.search(secret) >= 0) ? `#${hashOf(value)}` : value
-  }
+  const isKept = (text: string): boolean => text.length <= LONGEST_TEXT && !(secret && text.search(secret) >= 0)
+  return (value) => mapStrings(value, (text) => (isKept(text) ? text : `#${hashOf(text)}`))
 }

@@ -9,7 +9,7 @@ import { readEntries } from '../../files/read-entries.ts'
 import { suggestFile } from '../../files/text/unreadable.ts'
 import { caseFiles } from './case-files.ts'
 import { caseFromRow } from './case-from-row.ts'
-import type { Findings } from './findings.ts'
+import type { Diagnostics } from './diagnostics.ts'
 import type { Defaults } from './read-defaults.ts'
 
 export interface CaseEntries {
@@ -19,7 +19,7 @@ export interface CaseEntries {
 }
 
 export async function caseEntries(suiteFile: string, defaults: Defaults): Promise<CaseEntries> {
-  const { findings, view } = defaults.loading
+  const { diagnostics, view } = defaults.loading
   const items = defaults.fields.cases === undefined ? [] : itemsOf(entryAt(defaults.level.entry, 'cases'))
   const taken = new Set([suiteFile])
   for (const { value } of items.filter(isExclusion)) {
@@ -45,27 +45,27 @@ export async function caseEntries(suiteFile: string, defaults: Defaults): Promis
   }
   if (guessed.length > 0) {
     const message = `Not UTF-8, and so read as Windows-1252: ${listNames(guessed)}.`
-    findings.warn('encoding_guessed', message, "Save as UTF-8, or name the encoding in the suite's `encoding`.")
+    diagnostics.warn('encoding_guessed', message, "Save as UTF-8, or name the encoding in the suite's `encoding`.")
   }
   if (entries.length > LIMITS.cases) {
-    findings.addError(new UsageError(tooManyCases(entries[LIMITS.cases]!.placeOf([]))))
+    diagnostics.addError(new UsageError(tooManyCases(entries[LIMITS.cases]!.placeOf([]))))
     return { entries: [], emptyFiles }
   }
-  return { entries: entries.filter((entry) => isCase(entry, findings)), emptyFiles }
+  return { entries: entries.filter((entry) => isCase(entry, diagnostics)), emptyFiles }
 }
 
 function isExclusion({ value }: Entry): boolean {
   return typeof value === 'string' && value.startsWith('!')
 }
 
-async function filesOf(item: Entry<string>, { loading: { findings, view } }: Defaults): Promise<string[]> {
+async function filesOf(item: Entry<string>, { loading: { diagnostics, view } }: Defaults): Promise<string[]> {
   const pattern = item.value
   const isPath = pattern.trim() !== '' && pattern.length <= 4096 && !pattern.includes('\0')
   const { files, isLiteral } = isPath ? await caseFiles(pattern, view.dir) : { files: [], isLiteral: true }
   if (files.length > 0) return files
   const name = code(clip(pattern, 200))
   const near = isLiteral ? suggestFile(path.resolve(view.dir, pattern.replaceAll('\\', '/'))) : undefined
-  findings.add(
+  diagnostics.add(
     item.placeOf([]),
     isLiteral ? `The case file ${name} does not exist.` : `${name} finds no case file.`,
     near ?? 'Give the path from the folder of the suite file, and check its extension.',
@@ -74,38 +74,38 @@ async function filesOf(item: Entry<string>, { loading: { findings, view } }: Def
 }
 
 async function casesIn(file: string, defaults: Defaults): Promise<{ cases: Entry[]; guessedEncoding: boolean }> {
-  const { findings, view } = defaults.loading
+  const { diagnostics, view } = defaults.loading
   try {
     const { entries, guessedEncoding } = await readEntries(file, {
       keyColumn: 'id',
       encoding: defaults.fields.encoding,
       maxCases: LIMITS.cases,
     })
-    const cases = entries.flatMap((entry) => unwrapped(entry, findings))
+    const cases = entries.flatMap((entry) => unwrapped(entry, diagnostics))
     if (cases.length === 0) {
       const message = `The case file ${code(path.relative(view.dir, file))} holds no case.`
-      findings.warn('empty_case_file', message, 'Write its cases, or delete it.')
+      diagnostics.warn('empty_case_file', message, 'Write its cases, or delete it.')
     }
     return { cases, guessedEncoding }
   } catch (error) {
-    findings.addError(error)
+    diagnostics.addError(error)
     return { cases: [], guessedEncoding: false }
   }
 }
 
 /** A file may keep its list under `cases`, as the suite does. */
-function unwrapped(entry: Entry, findings: Findings): Entry[] {
+function unwrapped(entry: Entry, diagnostics: Diagnostics): Entry[] {
   const { value } = entry
   if (!isObject(value)) return [entry]
-  if (entry.columnPlace) return [caseFromRow(entry as Entry<JsonObject>, findings)]
+  if (entry.columnPlace) return [caseFromRow(entry as Entry<JsonObject>, diagnostics)]
   const isWrapper =
     Array.isArray(value.cases) && Object.keys(value).every((key) => key === 'cases' || key === '$schema')
   return isWrapper ? itemsOf(entryAt(entry, 'cases')) : [entry]
 }
 
-function isCase(entry: Entry, findings: Findings): entry is Entry<JsonObject> {
+function isCase(entry: Entry, diagnostics: Diagnostics): entry is Entry<JsonObject> {
   if (isObject(entry.value)) return true
-  findings.add(
+  diagnostics.add(
     entry.placeOf([]),
     'A case must be a mapping of keys.',
     'Write it like `{ id: greeting, input: Hello }`.',

@@ -5,7 +5,7 @@ import type { Entry } from '../../files/entry.ts'
 import { listCell, literalCells, structuredCell } from '../../files/table/typed-cells.ts'
 import { caseSchema } from '../schema/case-schema.ts'
 import { PROPERTY_LISTS } from '../schema/property-schema.ts'
-import type { Findings } from './findings.ts'
+import type { Diagnostics } from './diagnostics.ts'
 
 const CASE_KEYS = Object.keys(caseSchema.shape)
 
@@ -44,12 +44,12 @@ const READERS = new Map<string, (cell: Json) => Json>([
 ])
 
 /** A table's row as a case. An unknown column is one problem, at its header. */
-export function caseFromRow(row: Entry<JsonObject>, findings: Findings): Entry<JsonObject> {
+export function caseFromRow(row: Entry<JsonObject>, diagnostics: Diagnostics): Entry<JsonObject> {
   const value: JsonObject = {}
   for (const [column, cell] of Object.entries(row.value)) {
     const near = CASE_KEYS.includes(column) ? column : nearest(column, CASE_KEYS)
     if (near !== column) {
-      findings.add(row.columnPlace?.(column), `Unknown column ${code(clip(column, 80))}.`, remedyFor(column, near))
+      diagnostics.add(row.columnPlace?.(column), `Unknown column ${code(clip(column, 80))}.`, remedyFor(column, near))
     }
     const key = near ?? 'input'
     if (key === column || !Object.hasOwn(row.value, key)) value[key] = READERS.get(key)?.(cell) ?? cell

@@ -29,7 +29,7 @@ export function bindProperties(
   properties: Declared[],
   subject: Subject,
   entry: Entry,
-  { findings }: Loading,
+  { diagnostics }: Loading,
 ): { hashes: Case['property_hashes']; files: string[] } {
   const files: string[] = []
   const hashes: Case['property_hashes'] = {}
@@ -39,12 +39,16 @@ export function bindProperties(
     const { issues, reads, files: named = [] } = inspection.forCase(subject)
     if (property.files.length + named.length > 0) files.push(...property.files, ...named)
     for (const { message, remedy } of issues) {
-      findings.add(entry.placeOf(['expected']), `For the property ${code(property.id)}: ${message}`, remedy)
+      diagnostics.add(entry.placeOf(['expected']), `For the property ${code(property.id)}: ${message}`, remedy)
     }
     if (typeof property.turn === 'number' && subject.turns && property.turn > subject.turns.length) {
       const turns = plural(subject.turns.length, 'turn')
       const message = `The property ${code(property.id)} is about turn ${property.turn}, and this case has ${turns}.`
-      findings.add(entry.placeOf(['turns']), message, 'Add turns, or keep the property from this case with `slices`.')
+      diagnostics.add(
+        entry.placeOf(['turns']),
+        message,
+        'Add turns, or keep the property from this case with `slices`.',
+      )
     }
     hashes[property.id] = hashFor(property, reads, subject)
   }

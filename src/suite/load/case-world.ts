@@ -43,7 +43,7 @@ async function merged(suite: Level, own: Level, loading: Loading): Promise<CaseW
   for (const issue of issues) {
     if (isAboutUnset(issue, unset) || (isIncomplete && issue.path[0] !== 'tools')) continue
     const isSuites = writtenDepth(suite, issue.path) > writtenDepth(own, issue.path)
-    loading.findings.addIssues(isSuites ? suite.entry : own.entry, [issue])
+    loading.diagnostics.addIssues(isSuites ? suite.entry : own.entry, [issue])
   }
   const hasTools = Object.keys(setting.tools).length > 0
   return {

@@ -2,12 +2,12 @@ import type { Host } from '../../domain/host.ts'
 import { canonicalJson } from '../../domain/json.ts'
 import { fileDigest } from '../../files/file-digest.ts'
 import type { SuiteView } from '../../oracles/oracle.ts'
-import type { Findings } from './findings.ts'
+import type { Diagnostics } from './diagnostics.ts'
 
 /** What every step of loading one suite works with. */
 export interface Loading {
   host: Host
-  findings: Findings
+  diagnostics: Diagnostics
   view: SuiteView
   /** Work that many cases share is done for the first of them. */
   done: Map<string, unknown>

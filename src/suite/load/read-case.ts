@@ -1,21 +1,18 @@
-import { resolve } from 'node:path'
 import type * as z from 'zod'
 import { ALL, type Case, type SamplingPolicy } from '../../domain/case.ts'
-import { hashOf } from '../../domain/hash.ts'
 import type { JsonObject } from '../../domain/json.ts'
 import type { Property } from '../../domain/property.ts'
-import type { Document, Environment } from '../../domain/request.ts'
-import type { GatewaySpec } from '../../domain/world.ts'
+import type { Document } from '../../domain/request.ts'
 import type { Entry } from '../../files/entry.ts'
 import { inspectInput } from '../../targets/inspect-target.ts'
-import { recordingDigests } from '../../world/replay/recording-digests.ts'
 import { caseSchema } from '../schema/case-schema.ts'
 import { PROPERTY_LISTS } from '../schema/property-schema.ts'
 import { DEFAULT_SAMPLING, unfilledShape } from '../schema/shared-shape.ts'
 import { missingVariables } from '../variables/missing-variables.ts'
+import { caseHash } from './case-hash.ts'
 import { applicable, bindProperties } from './case-properties.ts'
 import { caseWorld } from './case-world.ts'
-import { digestsOf, once, type Loading } from './loading.ts'
+import type { Loading } from './loading.ts'
 import type { Defaults } from './read-defaults.ts'
 import { readFields } from './read-fields.ts'
 import { type Level, readLevel } from './read-level.ts'
@@ -38,10 +35,10 @@ type Fields = Partial<z.output<typeof unfilledCaseSchema>>
 
 export async function readCase(entry: Entry<JsonObject>, defaults: Defaults): Promise<ReadCase> {
   const { level: suite, loading } = defaults
-  const reportedBefore = loading.findings.reported
-  const fields = readFields(schemaFor(entry.value, loading), entry, loading.findings)
+  const reportedBefore = loading.diagnostics.reported
+  const fields = readFields(schemaFor(entry.value, loading), entry, loading.diagnostics)
   // A misspelt key explains what would otherwise look missing.
-  const keysAreSound = loading.findings.reported === reportedBefore
+  const keysAreSound = loading.diagnostics.reported === reportedBefore
   const own = await readLevel(entry, fields, loading)
   const slices = distinct(fields.slices ?? [])
   const declared = applicable(suite.properties, own.properties, slices)
@@ -50,7 +47,7 @@ export async function readCase(entry: Entry<JsonObject>, defaults: Defaults): Pr
   const world = await caseWorld(suite, own, loading)
   const { id, input, turns, expected } = fields
   const inputs = input === undefined ? { issues: [], files: [] } : inspectInput(input, loading.view.dir)
-  loading.findings.addIssues({ placeOf: (path) => entry.placeOf(['input', ...path]) }, inputs.issues)
+  loading.diagnostics.addIssues({ placeOf: (path) => entry.placeOf(['input', ...path]) }, inputs.issues)
   const read: ReadCase = { id, slices, properties: declared, own: own.properties, entry, case: undefined }
   if (id === undefined || !keysAreSound) return read
 
@@ -61,7 +58,6 @@ export async function readCase(entry: Entry<JsonObject>, defaults: Defaults): Pr
 
   const properties = declared.filter(({ sound }) => sound).map(({ sound }) => sound!.property)
   const context = fields.context?.map(documentOf)
-  const inputFiles = inputs.files.length > 0 ? digestsOf(inputs.files, loading) : undefined
   read.case = {
     id,
     intent: fields.intent,
@@ -85,35 +81,12 @@ export async function readCase(entry: Entry<JsonObject>, defaults: Defaults): Pr
     written: entry.value,
     files: distinct(target.files.concat(inputs.files, world.files, own.hookFiles, bound.files)),
     missing_variables: missingVariables({ target, world, properties }, defaults.unsetOfModels),
-    hash: hashOf({
-      input,
-      turns,
-      context: context?.length ? context : undefined,
-      tools: world.toolIdentity,
-      input_files: inputFiles,
-      script: gateway?.script?.map(stepIdentity),
-      replayed: replayedDigest(id, environment, loading),
-    }),
+    hash: caseHash({ id, input, turns, context, inputFiles: inputs.files, world }, loading),
     property_hashes: bound.hashes,
     setup: own.hooks.setup,
     teardown: own.hooks.teardown,
   }
   return read
-}
-
-function stepIdentity(step: NonNullable<GatewaySpec['script']>[number]): object {
-  if (typeof step === 'string') return { text: step }
-  return { ...step, times: step.times === 1 ? undefined : step.times, truncated: step.truncated || undefined }
-}
-
-/**
- * Replayed runs are copies, not samples. Held against those of another recording, or against live ones, a difference
- * that is chance would look certain.
- */
-function replayedDigest(id: string, { mode, recording }: Environment, loading: Loading): string | undefined {
-  if (mode !== 'replay' || recording === undefined) return undefined
-  const file = resolve(loading.view.dir, recording)
-  return once(loading, ['recording', file], () => recordingDigests(file)).get(id) ?? 'none'
 }
 
 /** zod spends most of its time on the keys that a case lacks, and the cases of a large suite have few sets of keys. */
@@ -131,7 +104,7 @@ function schemaFor(written: JsonObject, { done }: Loading): typeof unfilledCaseS
 function checkComplete(fields: Fields, own: Level, declared: Declared[], defaults: Defaults): void {
   const { level: suite, loading, keysAreSound } = defaults
   const refuse = (path: string[], message: string, remedy: string): void =>
-    loading.findings.add(own.entry.placeOf(path), message, remedy)
+    loading.diagnostics.add(own.entry.placeOf(path), message, remedy)
 
   if (fields.input === undefined && !fields.turns) {
     refuse([], 'The case has no `input`.', 'Give it `input`, or `turns` for a conversation.')
@@ -150,7 +123,7 @@ function checkComplete(fields: Fields, own: Level, declared: Declared[], default
   }
   if (!own.target && !suite.target) {
     const remedy = 'Say what answers the cases, such as `target: { module: ./agent.ts }`.'
-    loading.findings.add(suite.entry.placeOf([]), '`target` is missing.', remedy)
+    loading.diagnostics.add(suite.entry.placeOf([]), '`target` is missing.', remedy)
   }
 }
 

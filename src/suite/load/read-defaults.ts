@@ -10,7 +10,7 @@ import { unfilledShape } from '../schema/shared-shape.ts'
 import { suiteSchema } from '../schema/suite-schema.ts'
 import { unsetProviderKeys } from '../variables/missing-variables.ts'
 import { readFilled, type UnsetVariable } from '../variables/read-filled.ts'
-import { Findings } from './findings.ts'
+import { Diagnostics } from './diagnostics.ts'
 import type { Loading } from './loading.ts'
 import { readFields } from './read-fields.ts'
 import { type Level, readLevel, refuseReservedNames } from './read-level.ts'
@@ -30,26 +30,26 @@ export interface Defaults {
 }
 
 export async function readDefaults(entry: Entry<JsonObject>, dir: string, host: Host): Promise<Defaults> {
-  const findings = new Findings()
-  for (const secret of secretsIn(host.env)) findings.secrets.add(secret)
-  const fields = readFields(unfilledSuiteSchema, entry, findings)
-  const keysAreSound = findings.reported === 0
-  refuseReservedNames(entry, ['claims', 'metrics', 'models'], { findings })
+  const diagnostics = new Diagnostics()
+  for (const secret of secretsIn(host.env)) diagnostics.secrets.add(secret)
+  const fields = readFields(unfilledSuiteSchema, entry, diagnostics)
+  const keysAreSound = diagnostics.reported === 0
+  refuseReservedNames(entry, ['claims', 'metrics', 'models'], { diagnostics })
 
   const written = entry.value
   const { value: models, unset } =
     written.models === undefined
       ? { value: {}, unset: [] }
-      : readFilled(modelsSchema, entry, 'models', { host, findings })
+      : readFilled(modelsSchema, entry, 'models', { host, diagnostics })
   const view = {
     dir,
     models: models ?? standIns<ModelSpec>(written.models, { provider: 'openai', model: '' }),
     claims: fields.claims ?? standIns<JsonObject>(written.claims, {}),
   }
-  if (fields.claims) findings.addIssues(entryAt(entry, 'claims'), inspectClaims(view))
-  if (fields.metrics) findings.addIssues(entryAt(entry, 'metrics'), inspectMetrics(fields.metrics, view))
+  if (fields.claims) diagnostics.addIssues(entryAt(entry, 'claims'), inspectClaims(view))
+  if (fields.metrics) diagnostics.addIssues(entryAt(entry, 'metrics'), inspectMetrics(fields.metrics, view))
 
-  const loading = { host, findings, view, done: new Map() }
+  const loading = { host, diagnostics, view, done: new Map() }
   const unsetOfModels = [...unset, ...unsetProviderKeys(models ?? {}, entry, host)]
   return { fields, keysAreSound, level: await readLevel(entry, fields, loading), unsetOfModels, loading }
 }

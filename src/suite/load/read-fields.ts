@@ -2,17 +2,17 @@ import type * as z from 'zod'
 import { isObject } from '../../domain/json.ts'
 import type { Entry } from '../../files/entry.ts'
 import { issuesOf } from '../../files/zod-issues.ts'
-import type { Findings } from './findings.ts'
+import type { Diagnostics } from './diagnostics.ts'
 
 /** The keys of a mapping that are sound. The others are reported and left out, so that they hide no other problem. */
 export function readFields<Schema extends z.ZodObject>(
   schema: Schema,
   entry: Entry,
-  findings: Findings,
+  diagnostics: Diagnostics,
 ): Partial<z.output<Schema>> {
   const parsed = issuesOf(schema, entry.value)
   if ('value' in parsed) return parsed.value
-  findings.addIssues(entry, parsed.issues)
+  diagnostics.addIssues(entry, parsed.issues)
 
   const written = isObject(entry.value) ? entry.value : {}
   const sound = Object.entries<z.ZodType>(schema.shape).map(([key, field]) => [key, field.safeParse(written[key]).data])

@@ -43,7 +43,7 @@ export async function readLevel(entry: Entry<JsonObject>, fields: Fields, loadin
   const target = filled('target', targetSchema)
   const hooks = { setup: fields.setup, teardown: fields.teardown }
   const inspectedHooks = fields.setup || fields.teardown ? inspectHooks(hooks, loading.view.dir) : undefined
-  if (inspectedHooks) loading.findings.addIssues(entry, inspectedHooks.issues)
+  if (inspectedHooks) loading.diagnostics.addIssues(entry, inspectedHooks.issues)
   if (fields.tools) refuseReservedNames(entry, ['tools'], loading)
 
   return {
@@ -60,10 +60,10 @@ export async function readLevel(entry: Entry<JsonObject>, fields: Fields, loadin
 }
 
 /** zod would silently drop this name from a mapping. */
-export function refuseReservedNames(entry: Entry, keys: string[], { findings }: Pick<Loading, 'findings'>): void {
+export function refuseReservedNames(entry: Entry, keys: string[], { diagnostics }: Pick<Loading, 'diagnostics'>): void {
   for (const key of keys) {
     if (!Object.hasOwn(Object(entryAt(entry, key).value), '__proto__')) continue
-    findings.add(entry.placeOf([key, '__proto__']), 'The name `__proto__` is reserved.', 'Choose another name.')
+    diagnostics.add(entry.placeOf([key, '__proto__']), 'The name `__proto__` is reserved.', 'Choose another name.')
   }
 }
 
@@ -75,7 +75,7 @@ function inspected(target: FilledSetting<TargetSpec>, entry: Entry, loading: Loa
     value: spec,
     ...inspectTarget(spec, loading.view),
   }))
-  loading.findings.addIssues(
+  loading.diagnostics.addIssues(
     entry,
     issues.filter((issue) => !isAboutUnset(issue, unset)),
   )
@@ -90,7 +90,7 @@ async function readProperties(entry: Entry, fields: Fields, loading: Loading): P
       const twin = declared.id !== undefined && properties.find(({ id }) => id === declared.id)
       if (twin) {
         const message = `The property ${code(twin.id!)} is already defined on line ${twin.entry.placeOf(['id']).line}.`
-        loading.findings.add(declared.entry.placeOf(['id']), message, 'Give each property its own id.')
+        loading.diagnostics.add(declared.entry.placeOf(['id']), message, 'Give each property its own id.')
       } else properties.push(declared)
     }
   }

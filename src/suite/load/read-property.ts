@@ -31,15 +31,15 @@ export interface Declared {
 const COMMON_KEYS = Object.keys(propertySchema.shape)
 
 export async function readProperty(entry: Entry, list: PropertyList, loading: Loading): Promise<Declared> {
-  const { findings, view } = loading
+  const { diagnostics, view } = loading
   if (!isObject(entry.value)) {
     const remedy = 'Write it like `{ id: polite, severity: distributional, oracle: contains, value: Thanks }`.'
-    findings.add(entry.placeOf([]), 'A property must be a mapping of keys.', remedy)
+    diagnostics.add(entry.placeOf([]), 'A property must be a mapping of keys.', remedy)
     return { entry }
   }
-  const reportedBefore = findings.reported
+  const reportedBefore = diagnostics.reported
   const { common, options } = splitKeys(entry.value)
-  const fields = readFields(propertySchema, { ...entry, value: common }, findings)
+  const fields = readFields(propertySchema, { ...entry, value: common }, diagnostics)
   const { id, severity, oracle, enforce = true } = fields
   const declared = { id, slices: fields.slices, exceptSlices: fields.except_slices, entry }
 
@@ -58,13 +58,17 @@ export async function readProperty(entry: Entry, list: PropertyList, loading: Lo
     ...fields.calibration,
     labels: path.resolve(view.dir, fields.calibration.labels.replaceAll('\\', '/')),
   }
-  findings.addIssues(entry, inspection?.issues ?? [])
-  findings.addIssues(entryAt(entry, 'change'), changed.issues)
-  findings.addIssues(entry, conflicts({ ...fields, enforce, calibration, scope: inspection?.scope }))
+  diagnostics.addIssues(entry, inspection?.issues ?? [])
+  diagnostics.addIssues(entryAt(entry, 'change'), changed.issues)
+  diagnostics.addIssues(entry, conflicts({ ...fields, enforce, calibration, scope: inspection?.scope }))
   if (list === 'relations' && common.change === undefined) {
-    findings.add(entry.placeOf([]), 'A relation needs a `change`.', 'Add one, or move this to `required_properties`.')
+    diagnostics.add(
+      entry.placeOf([]),
+      'A relation needs a `change`.',
+      'Add one, or move this to `required_properties`.',
+    )
   }
-  if (findings.reported > reportedBefore || !id || !severity || !oracle || !inspection) return declared
+  if (diagnostics.reported > reportedBefore || !id || !severity || !oracle || !inspection) return declared
 
   const forbidden = list === 'forbidden_properties'
   const changeFiles = changed.files.length > 0 ? digestsOf(changed.files, loading) : undefined

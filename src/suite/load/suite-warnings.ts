@@ -5,6 +5,7 @@ import type { Suite } from '../../domain/suite.ts'
 import { code, listNames } from '../../domain/text.ts'
 import { valueAt } from '../../files/entry.ts'
 import { modelWarnings } from '../../models/model-warnings.ts'
+import { groupBy } from '../group-by.ts'
 
 type Warning = Suite['warnings'][number]
 
@@ -23,14 +24,8 @@ export function suiteWarnings(suite: Suite): Warning[] {
 }
 
 function twinSlices({ cases }: Suite): Warning[] {
-  const bySpelling = new Map<string, string[]>()
-  for (const slice of new Set(cases.flatMap(({ slices }) => slices))) {
-    const plain = slice
-      .toLowerCase()
-      .replaceAll(/[\s_-]/g, '')
-      .replace(/(?<=.{3})s$/, '')
-    bySpelling.set(plain, [...(bySpelling.get(plain) ?? []), slice])
-  }
+  const names = new Set(cases.flatMap(({ slices }) => slices))
+  const bySpelling = groupBy(names, (slice) => [plainSpelling(slice)])
   return [...bySpelling.values()]
     .filter((twins) => twins.length > 1)
     .map((twins) => ({
@@ -38,6 +33,14 @@ function twinSlices({ cases }: Suite): Warning[] {
       message: `The slices ${listNames(twins)} are spelt almost alike, and are counted apart.`,
       remedy: 'If they are one slice, spell it one way.',
     }))
+}
+
+/** Without capitals, separators or the `s` of a plural. */
+function plainSpelling(slice: string): string {
+  return slice
+    .toLowerCase()
+    .replaceAll(/[\s_-]/g, '')
+    .replace(/(?<=.{3})s$/, '')
 }
 
 function unusedProperties({ cases, properties = [] }: Suite): Warning[] {

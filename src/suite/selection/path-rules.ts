@@ -2,7 +2,8 @@ import path from 'node:path'
 import type { Case } from '../../domain/case.ts'
 import type { SelectionReason } from '../../domain/result.ts'
 import type { Suite } from '../../domain/suite.ts'
-import { casesBy, casesBySlice } from './case-index.ts'
+import { groupBy } from '../group-by.ts'
+import { casesBySlice } from './cases-by-slice.ts'
 import { pathMatcher, type PathMatcher, portablePath } from './path-matcher.ts'
 
 /** What a changed path selects. Paths with the same `group` share one reason in the report. */
@@ -20,13 +21,14 @@ export function pathRules(suite: Suite): (changed: string) => PathPick[] {
     new Map([...index].map(([file, cases]) => [fromRoot(file), cases]))
 
   const suiteFile = fromRoot(suite.file)
-  const caseFiles = byPath(casesBy(suite.cases, ({ place }) => [place.file]))
+  const caseFiles = byPath(groupBy(suite.cases, ({ place }) => [place.file]))
   // A change that empties a case file removes cases, which must be told even if the file is under `ignore`.
   for (const file of suite.emptyCaseFiles ?? []) caseFiles.set(fromRoot(file), [])
-  const namedFiles = byPath(casesBy(suite.cases, ({ files }) => files))
+  const namedFiles = byPath(groupBy(suite.cases, ({ files }) => files))
   for (const file of suite.files ?? []) namedFiles.set(fromRoot(file), suite.cases)
   const globRules = [...selectRules(suite), ...casePathRules(suite)]
-  const [isIgnored, isInScope] = [pathMatcher(suite.ignore), pathMatcher(suite.scope)]
+  const isIgnored = pathMatcher(suite.ignore)
+  const isInScope = pathMatcher(suite.scope)
   const pick = (rule: PathPick['rule'], cases: readonly Case[]): PathPick[] => [{ rule, group: rule, cases }]
 
   return (changed) => {
@@ -46,7 +48,8 @@ type GlobRule = PathPick & { matches: PathMatcher }
 
 function selectRules({ select, cases }: Suite): GlobRule[] {
   if (select.length === 0) return []
-  const [bySlice, byId] = [casesBySlice(cases), casesBy(cases, ({ id }) => [id])]
+  const bySlice = casesBySlice(cases)
+  const byId = groupBy(cases, ({ id }) => [id])
   return select.map((rule, index) => ({
     rule: 'select',
     group: `select ${index}`,
@@ -60,7 +63,7 @@ function selectRules({ select, cases }: Suite): GlobRule[] {
 }
 
 function casePathRules({ cases }: Suite): GlobRule[] {
-  const byGlobs = casesBy(cases, ({ paths }) => (paths.length > 0 ? [JSON.stringify(paths)] : []))
+  const byGlobs = groupBy(cases, ({ paths }) => (paths.length > 0 ? [JSON.stringify(paths)] : []))
   return [...byGlobs.values()].map((members) => ({
     rule: 'select',
     group: 'paths',

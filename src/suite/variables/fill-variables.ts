@@ -34,7 +34,10 @@ export function fillVariables(written: Json, env: Host['env']): Filled {
       if (escaped) return whole.slice(1)
       slot.names.push(name)
       const value = ownValue(env, name)
-      if (value) return (read[name] = value)
+      if (value) {
+        read[name] = value
+        return value
+      }
       if (fallback === undefined) slot.unset.push(name)
       return fallback ?? whole
     })

@@ -3,7 +3,7 @@ import type { Host } from '../../domain/host.ts'
 import type { ModelSpec } from '../../domain/model.ts'
 import type { Property } from '../../domain/property.ts'
 import type { Entry } from '../../files/entry.ts'
-import { endpointOf } from '../../models/endpoint.ts'
+import { usualKeyVariable } from '../../models/endpoint.ts'
 import { callsNoModel } from '../../world/calls-no-model.ts'
 import type { CaseWorld } from '../load/case-world.ts'
 import type { ReadTarget } from '../load/read-level.ts'
@@ -30,11 +30,8 @@ export function missingVariables(
 
 /** A model at its provider's own address needs that provider's usual key, though the suite does not name it. */
 export function unsetProviderKeys(models: Record<string, ModelSpec>, suite: Entry, host: Host): UnsetVariable[] {
-  return Object.entries(models)
-    .filter(([, spec]) => spec.provider !== 'local' && !spec.base_url && !endpointOf(spec, host).apiKey)
-    .map(([name, { provider }]) => ({
-      name: `${provider.toUpperCase()}_API_KEY`,
-      path: [name],
-      place: suite.placeOf(['models', name]),
-    }))
+  return Object.entries(models).flatMap(([model, spec]) => {
+    const name = usualKeyVariable(spec)
+    return name && !host.env[name] ? [{ name, path: [model], place: suite.placeOf(['models', model]) }] : []
+  })
 }

@@ -8,7 +8,7 @@ import { type Entry, entryAt, type KeyPath, valueAt } from '../../files/entry.ts
 import { literalCells } from '../../files/table/typed-cells.ts'
 import { issuesOf } from '../../files/zod-issues.ts'
 import { choicesOf, schemasAt } from '../../files/zod/schemas-at.ts'
-import type { Findings } from '../load/findings.ts'
+import type { Diagnostics } from '../load/diagnostics.ts'
 import { fillVariables, type Slot } from './fill-variables.ts'
 
 /** A variable that is unset or empty, and the keys that lead to where it is read. */
@@ -25,11 +25,11 @@ export function readFilled<Schema extends z.ZodType>(
   schema: Schema,
   parent: Entry,
   key: string,
-  { host, findings }: { host: Host; findings: Findings },
+  { host, diagnostics }: { host: Host; diagnostics: Diagnostics },
 ): FilledSetting<z.output<Schema>> {
   const entry = entryAt(parent, key)
   const filled = fillVariables(entry.value, host.env)
-  for (const secret of filled.secrets) findings.secrets.add(secret)
+  for (const secret of filled.secrets) diagnostics.secrets.add(secret)
   const unset = filled.slots.flatMap(({ path, unset: names }) =>
     names.map((name) => ({ name, path, place: entry.placeOf(path) })),
   )
@@ -38,7 +38,7 @@ export function readFilled<Schema extends z.ZodType>(
   for (const slot of filled.slots) value = fitted(schema, value, slot)
   const parsed = issuesOf(schema, value, key)
   if ('value' in parsed) return { value: parsed.value, unset }
-  findings.addIssues(
+  diagnostics.addIssues(
     entry,
     parsed.issues.map((issue) => withoutValue(issue, filled.slots)),
   )

@@ -9,7 +9,7 @@ const MOST_ALIKE = 10
 const MOST_PROBLEMS = 200
 
 /** What loading a suite turns up. Nothing stops at a problem, so that the user gets them all at once. */
-export class Findings {
+export class Diagnostics {
   readonly warnings: Suite['warnings'] = []
   readonly secrets = new Set<string>()
   readonly #problems = new Map<string, Problem>()
