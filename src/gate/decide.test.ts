@@ -189,6 +189,15 @@ describe('floors', () => {
     expect(kindsOf(job(2).warnings)).toContain('noisy_floors')
   })
 
+  test('`require` on fewer runs than it asks for is judged by its share, with a warning', () => {
+    const job = (letters: string) => play({ cases: floored, base: healthy, head: () => letters }).decision
+    expect(job(`e${passes(19)}`).warnings).toContainEqual(
+      expect.objectContaining({ kind: 'thin_floor', message: expect.stringContaining('19 runs for `18/20`') }),
+    )
+    expect(job(`e${passes(19)}`).verdict).toBe('pass')
+    expect(kindsOf(job(passes(20)).warnings)).not.toContain('thin_floor')
+  })
+
   test('a floor on which no check could be made is an error, however few those checks are', () => {
     const head = (i: number) => (i === 0 ? 'ee' : 'pp')
     const sliced = cases(20, (i) => ({ slices: [i === 0 ? 'rare' : 'usual'] }))

@@ -7,6 +7,7 @@ import { cachedRuns } from './cached-runs.ts'
 import { chanceBlocks } from './chance-blocks.ts'
 import { failingTogether } from './failing-together.ts'
 import { idleProperties } from './idle-properties.ts'
+import { thinFloors } from './thin-floors.ts'
 import { weakEvidence } from './weak-evidence.ts'
 
 /** Each kind is one notice, however many cases it concerns. */
@@ -21,6 +22,7 @@ export function warningsOf(
     ...cachedRuns(standing.comparisons),
     ...expiredWaivers(standing.suite, standing.now),
     ...chanceBlocks(standing, rows),
+    ...thinFloors(standing),
     ...idleProperties(standing),
     ...failingTogether(standing.tallies),
   ]

@@ -10,6 +10,7 @@ const ABOUT_BASELINE = /baseline|fingerprint/
 const CAVEAT_KINDS = new Set([
   'closed_early',
   'underpowered',
+  'thin_floor',
   'budget_ended',
   'cached_runs',
   'unrun_excused',
