@@ -3,7 +3,7 @@ import { formatCount, plural } from '../../domain/text.ts'
 import type { Digest } from '../digest.ts'
 import { adviceOf } from '../words/advice.ts'
 import { caveatsOf } from '../words/caveats.ts'
-import { day, dollars, duration, fraction, percent, rate } from '../words/figures.ts'
+import { cost, day, duration, fraction, percent, rate } from '../words/figures.ts'
 import { headlineOf } from '../words/headline.ts'
 import { jobFacts } from '../words/job-facts.ts'
 import { Marked } from './elements.tsx'
@@ -59,7 +59,7 @@ function tiles({ result, whole }: Digest): [label: string, value: string, note: 
     ['Runs', formatCount(result.runs), `${plural(result.errors, 'error')}, in ${duration(result.duration_ms)}`],
     [
       'Cost',
-      spent.cost_usd === null ? 'unknown' : dollars(spent.cost_usd),
+      (spent.cost_usd ?? spent.known_cost_usd) === undefined ? 'unknown' : cost(spent.cost_usd, spent.known_cost_usd),
       spent.tokens === null ? plural(spent.calls, 'call') : plural(spent.tokens, 'token'),
     ],
   ]
