@@ -2,6 +2,7 @@ import fs from 'node:fs'
 import os from 'node:os'
 import path from 'node:path'
 import type { Host } from '../domain/host.ts'
+import { relativePath } from '../domain/relative-path.ts'
 import { gateId } from '../github/artifact-names.ts'
 import { createGitHub, type GitHub } from '../github/client.ts'
 import { proxyFetch } from '../models/proxy-fetch.ts'
@@ -55,13 +56,8 @@ export async function openStep(runtime: Runtime, log: Log): Promise<Step> {
     github: createGitHub({ token, apiUrl, repo, fetch: proxyFetch(host) }, host),
     suiteFile,
     root: (await repositoryRoot(host.cwd)) ?? workspace,
-    gate: gateId(portablePath(workspace, suiteFile), inputs.key),
+    gate: gateId(relativePath(workspace, suiteFile), inputs.key),
     out,
     scratch,
   }
-}
-
-/** The path from `root`, with forward slashes on every system. */
-export function portablePath(root: string, file: string): string {
-  return path.relative(root, file).replaceAll(path.sep, '/')
 }

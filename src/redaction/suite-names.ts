@@ -1,4 +1,4 @@
-import path from 'node:path'
+import { relativePath } from '../domain/relative-path.ts'
 import type { Suite } from '../domain/suite.ts'
 
 export type NamedSuite = Pick<Suite, 'name' | 'file' | 'root' | 'cases' | 'select' | 'ignore' | 'scope'>
@@ -11,7 +11,7 @@ export function suiteNames(suite: NamedSuite): Set<string> {
   const files = new Set([suite.file, ...suite.cases.map(({ place }) => place.file)])
   return new Set([
     suite.name,
-    ...[...files].map((file) => path.relative(suite.root, file).replaceAll(path.sep, '/')),
+    ...[...files].map((file) => relativePath(suite.root, file)),
     ...suite.ignore,
     ...suite.scope,
     ...suite.select.flatMap(({ paths }) => paths),

@@ -1,9 +1,9 @@
-import path from 'node:path'
 import type { Case } from '../../domain/case.ts'
 import type { Reason } from '../../domain/decision.ts'
 import { hashOf } from '../../domain/hash.ts'
 import type { Notice } from '../../domain/notice.ts'
 import { isInvariant, type Property } from '../../domain/property.ts'
+import { relativePath } from '../../domain/relative-path.ts'
 import type { Suite } from '../../domain/suite.ts'
 import { clip, code, plural } from '../../domain/text.ts'
 import { percent } from '../../report/words/figures.ts'
@@ -99,7 +99,7 @@ function agreesWith({ agreed, items, agreement }: Calibration): string {
 
 function missed(found: Calibration, { id, calibration }: Property, suite: Suite): Notice {
   const { false_accusations: accusations, misses, errors, disagreements } = found
-  const file = path.relative(suite.dir, calibration!.labels).replaceAll(path.sep, '/')
+  const file = relativePath(suite.dir, calibration!.labels)
   const counts = [plural(accusations, 'false accusation'), plural(misses, 'miss', 'misses'), plural(errors, 'error')]
   const lines = disagreements
     .slice(0, MOST_SHOWN)

@@ -1,6 +1,7 @@
 import fs from 'node:fs'
 import path from 'node:path'
-import { foldersUp, type Layout, type NewFile, relativePath } from './layout.ts'
+import { relativePath } from '../../domain/relative-path.ts'
+import { foldersUp, type Layout, type NewFile } from './layout.ts'
 import { SCHEMA_FILES } from './schema-files.ts'
 
 export interface EditorSchemas {

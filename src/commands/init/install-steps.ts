@@ -1,7 +1,8 @@
 import fs from 'node:fs'
 import path from 'node:path'
+import { relativePath } from '../../domain/relative-path.ts'
 import { isFile } from '../../files/is-file.ts'
-import { type Layout, relativePath, foldersUp } from './layout.ts'
+import { type Layout, foldersUp } from './layout.ts'
 import { type Language, nearestFile } from './project.ts'
 import { yamlScalar } from './yaml-scalar.ts'
 

@@ -21,11 +21,6 @@ export function besideSuite({ suite }: Layout, role: string, extension: string):
   return `${extension === 'py' ? name.replaceAll('-', '_') : name}.${extension}`
 }
 
-/** A relative path as suites and workflows write it on every system. */
-export function relativePath(from: string, to: string): string {
-  return path.relative(from, to).split(path.sep).join('/')
-}
-
 /** The suite's folder, and each one above it up to the root. */
 export function foldersUp({ dir, root }: Layout): string[] {
   const folders = [dir]

@@ -1,6 +1,7 @@
 import path from 'node:path'
+import { relativePath } from '../../domain/relative-path.ts'
 import { installSteps } from './install-steps.ts'
-import { type Layout, type NewFile, relativePath } from './layout.ts'
+import type { Layout, NewFile } from './layout.ts'
 import type { Language } from './project.ts'
 import { slugOf } from './slug.ts'
 import { yamlScalar } from './yaml-scalar.ts'

@@ -1,8 +1,9 @@
 import fs from 'node:fs'
 import path from 'node:path'
 import { messageOf, UsageError } from '../../domain/problem.ts'
+import { relativePath } from '../../domain/relative-path.ts'
 import { askGit } from '../../processes/git-command.ts'
-import { type Layout, type NewFile, relativePath } from './layout.ts'
+import type { Layout, NewFile } from './layout.ts'
 
 export interface Written {
   file: string

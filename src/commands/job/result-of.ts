@@ -1,6 +1,6 @@
-import path from 'node:path'
 import type { Decision, Reason } from '../../domain/decision.ts'
 import type { Notice } from '../../domain/notice.ts'
+import { relativePath } from '../../domain/relative-path.ts'
 import { RESULT_FORMAT, type Projection, type Result } from '../../domain/result.ts'
 import { code } from '../../domain/text.ts'
 import { modelWarnings } from '../../models/model-warnings.ts'
@@ -41,7 +41,7 @@ export async function resultOf(
     job: job.kind,
     suite: {
       name: suite.name,
-      file: path.relative(suite.root, suite.file).replaceAll(path.sep, '/'),
+      file: relativePath(suite.root, suite.file),
       cases: suite.cases.length,
     },
     origin: options.origin ?? {},

@@ -1,7 +1,7 @@
-import path from 'node:path'
 import type { CaseProperty, CaseRow, Violation } from '../../domain/decision.ts'
 import { ownValue } from '../../domain/own-value.ts'
 import type { Property } from '../../domain/property.ts'
+import { relativePath } from '../../domain/relative-path.ts'
 import type { Status } from '../../domain/run.ts'
 import type { Tally } from '../../domain/tally.ts'
 import type { Comparison } from '../comparison.ts'
@@ -83,7 +83,7 @@ function letterOf(outcomes: Record<string, Status>, id: string): string {
 function relativeNames(root: string): (file: string) => string {
   const names = new Map<string, string>()
   return (file) => {
-    if (!names.has(file)) names.set(file, path.relative(root, file).replaceAll(path.sep, '/'))
+    if (!names.has(file)) names.set(file, relativePath(root, file))
     return names.get(file)!
   }
 }

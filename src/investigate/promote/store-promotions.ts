@@ -1,5 +1,5 @@
-import path from 'node:path'
 import type { JsonObject } from '../../domain/json.ts'
+import { relativePath } from '../../domain/relative-path.ts'
 import { caseFileText, withMetadata, withRunsFor } from '../case-file.ts'
 import type { Lab } from '../lab.ts'
 import { stopNotice } from '../phrases.ts'
@@ -18,7 +18,7 @@ export function storePromotions(lab: Lab, promotions: Promotion[], out: string):
   )
   const traces = recorded.length > 0 ? [writeOutput(out, 'promoted.jsonl', lines.join(''), lab)] : []
   for (const promotion of recorded) {
-    promotion.written.target = { recorded: path.relative(lab.suite.dir, traces[0]!.file).replaceAll(path.sep, '/') }
+    promotion.written.target = { recorded: relativePath(lab.suite.dir, traces[0]!.file) }
     promotion.notes.push(ONLY_RECORDED)
   }
 

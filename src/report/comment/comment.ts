@@ -1,5 +1,6 @@
 import path from 'node:path'
 import { formatProblem, type Problem } from '../../domain/problem.ts'
+import { relativePath } from '../../domain/relative-path.ts'
 import type { Result } from '../../domain/result.ts'
 import { clip, plural } from '../../domain/text.ts'
 import { type Digest, digestOf } from '../digest.ts'
@@ -56,7 +57,7 @@ export function renderSummary(result: Result): string {
 
 /** The comment for a suite that cannot be used. Files are named from `root`. */
 export function renderProblems(problems: readonly Problem[], root: string): string {
-  const showFile = (file: string): string => path.relative(root, path.resolve(root, file)).replaceAll(path.sep, '/')
+  const showFile = (file: string): string => relativePath(root, path.resolve(root, file))
   const shown = problems.slice(0, MOST_PROBLEMS).map((problem) => clip(formatProblem(problem, showFile), PROBLEM_CHARS))
   const rest = problems.length - shown.length
   return `${paragraphs([

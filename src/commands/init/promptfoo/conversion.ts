@@ -1,9 +1,10 @@
 import path from 'node:path'
 import { isObject, type Json, type JsonObject } from '../../../domain/json.ts'
 import { type Place, type Problem, UsageError } from '../../../domain/problem.ts'
+import { relativePath } from '../../../domain/relative-path.ts'
 import { listNames } from '../../../domain/text.ts'
 import { type Entry, entryAt } from '../../../files/entry.ts'
-import { besideSuite, type Layout, type NewFile, relativePath } from '../layout.ts'
+import { besideSuite, type Layout, type NewFile } from '../layout.ts'
 import { Unconvertible } from './unconvertible.ts'
 
 /** What the parts of a conversion build together. */

@@ -1,6 +1,6 @@
 import path from 'node:path'
 import { formatProblem } from '../../../domain/problem.ts'
-import { relativePath } from '../layout.ts'
+import { relativePath } from '../../../domain/relative-path.ts'
 import { Conversion, fieldsOf } from './conversion.ts'
 
 const SEVERITIES = `# An assertion that code decides is \`blocking\`: one failure blocks, as it did. Make it \`distributional\` if good
