@@ -6,7 +6,7 @@ import { createLog } from './log.ts'
 import { runGate } from './modes/run-gate.ts'
 import { runRelay } from './modes/run-relay.ts'
 import { runShardStep } from './modes/run-shard-step.ts'
-import { problemsOf } from './publish/outcome.ts'
+import { problemsOf } from './problems-of.ts'
 import { annotateProblems } from './publish/annotate-problems.ts'
 import { openStep, type Runtime, type Step } from './step.ts'
 

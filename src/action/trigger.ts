@@ -36,6 +36,7 @@ const payloadSchema = z.object({
     .optional(),
 })
 type Payload = z.infer<typeof payloadSchema>
+export type EndedRun = NonNullable<Payload['workflow_run']>
 
 /** A pull request, or its entry in a merge queue. */
 export interface Proposal {
@@ -67,7 +68,7 @@ export interface Trigger {
   /** Forks and Dependabot get none of the repository's secrets, and as a rule a token that only reads. */
   restricted: boolean
   /** Under `workflow_run`: the run that has ended. */
-  endedRun?: Payload['workflow_run']
+  endedRun?: EndedRun
 }
 
 export function readTrigger(env: Host['env']): Trigger {

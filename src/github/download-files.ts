@@ -1,7 +1,7 @@
 import { hash } from 'node:crypto'
 import fs from 'node:fs'
 import path from 'node:path'
-import { messageOf } from '../domain/problem.ts'
+import { messageOf, UsageError } from '../domain/problem.ts'
 import { type GitHub, statusOf } from './client.ts'
 
 const MIB = 2 ** 20
@@ -22,6 +22,16 @@ export class UnusableArtifact extends Error {
     super(message)
     this.name = 'UnusableArtifact'
     this.expired = expired
+  }
+}
+
+/** Reads a downloaded file. What would be the user's mistake in a file of their own makes an artifact unusable. */
+export function readDownloaded<Value>(read: (file: string) => Value, file: string): Value {
+  try {
+    return read(file)
+  } catch (error) {
+    if (!(error instanceof UsageError)) throw error
+    throw new UnusableArtifact(error.problems.map(({ message }) => message).join(' '))
   }
 }
 

@@ -17,14 +17,14 @@ export function patientFetch(send: typeof fetch, host: Pick<Host, 'signal' | 'in
   let waitedMs = 0
   return async (input, init = {}) => {
     for (let attempt = 1; ; attempt++) {
-      const outcome = await fetchWhole(send, input, init, host.signal).catch((error: Error) => error)
+      const answer = await fetchWhole(send, input, init, host.signal).catch((error: Error) => error)
       host.signal.throwIfAborted()
-      const waitMs = await waitAfter(outcome, { attempt, repeatable: init.method !== 'POST', now: host.now() })
+      const waitMs = await waitAfter(answer, { attempt, repeatable: init.method !== 'POST', now: host.now() })
       if (waitMs === undefined || attempt === ATTEMPTS || waitedMs + waitMs > PATIENCE_MS) {
-        if (outcome instanceof Response) return outcome
-        throw outcome
+        if (answer instanceof Response) return answer
+        throw answer
       }
-      const fault = outcome instanceof Response ? `answered ${outcome.status}` : 'did not answer'
+      const fault = answer instanceof Response ? `answered ${answer.status}` : 'did not answer'
       host.info(`GitHub ${fault}. Trying again in ${Math.ceil(waitMs / 1000)} s.`)
       waitedMs += waitMs
       await sleep(waitMs, undefined, { signal: host.signal })
@@ -55,11 +55,11 @@ async function fetchWhole(
 }
 
 async function waitAfter(
-  outcome: Response | Error,
+  answer: Response | Error,
   { attempt, repeatable, now }: { attempt: number; repeatable: boolean; now: Date },
 ): Promise<number | undefined> {
-  if (!(outcome instanceof Response)) return repeatable ? backoffMs(attempt) : undefined
-  const { status, headers } = outcome
+  if (!(answer instanceof Response)) return repeatable ? backoffMs(attempt) : undefined
+  const { status, headers } = answer
   const askedMs = secondsAsMs(headers.get('retry-after'))
   if (status >= 500) return repeatable ? (askedMs ?? backoffMs(attempt)) : undefined
   if (status !== 403 && status !== 429) return undefined
@@ -68,7 +68,7 @@ async function waitAfter(
   if (headers.get('x-ratelimit-remaining') === '0' && resetMs !== undefined) {
     return Math.max(FIRST_WAIT_MS, resetMs - now.getTime())
   }
-  const isRateLimit = status === 429 || /rate limit/i.test(await outcome.clone().text())
+  const isRateLimit = status === 429 || /rate limit/i.test(await answer.clone().text())
   return isRateLimit ? RATE_LIMIT_WAIT_MS * attempt : undefined
 }
 

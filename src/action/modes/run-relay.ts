@@ -1,20 +1,17 @@
 import path from 'node:path'
 import { UsageError } from '../../domain/problem.ts'
-import type { Result } from '../../domain/result.ts'
 import { code } from '../../domain/text.ts'
 import { evidenceName } from '../../github/artifact-names.ts'
 import { faultOf, isForbidden, statusOf } from '../../github/client.ts'
-import type { Stamp } from '../../github/comment/stamp.ts'
 import { type StoredArtifact, UnusableArtifact } from '../../github/download-files.ts'
-import { labelsOf, pullRequestsAt } from '../../github/pull-request.ts'
+import { pullRequestsAt } from '../../github/pull-request.ts'
 import { createWriter } from '../../redaction/writer.ts'
 import { openCommenter } from '../publish/commenter.ts'
 import { readEvidence } from '../publish/evidence.ts'
 import { RESULT_FILE, setOutputs } from '../publish/outputs.ts'
 import type { Step } from '../step.ts'
-import { runUrl, type Trigger } from '../trigger.ts'
-
-type EndedRun = NonNullable<Trigger['endedRun']>
+import type { EndedRun } from '../trigger.ts'
+import { refuseFalseClaims, vouchedFor } from './relayed-result.ts'
 
 /** Outside the result, where no warning of a fork's can crowd it out. */
 const RELAYED = "⚠️ Rendered from data that the pull request's own workflow run produced, and that its author controls."
@@ -59,14 +56,14 @@ async function relay(step: Step, run: EndedRun): Promise<string> {
   const comment = step.inputs.comment === 'always' ? evidence.comment : step.inputs.comment
   const current = { run_id: run.id, run_attempt: run.run_attempt, commit }
   const commenter = await openCommenter({ ...step, inputs: { ...step.inputs, comment } }, pullNumber, current)
-  let { outcome } = evidence
-  if ('result' in outcome) {
-    await refuseFalseClaims(step, outcome.result, pullNumber)
-    outcome = { result: vouchedFor(outcome.result, step, run, commenter.stamp) }
-    createWriter(step.log.redactor()).json(path.join(step.out, RESULT_FILE), outcome.result)
+  let { ending } = evidence
+  if ('result' in ending) {
+    await refuseFalseClaims(step, ending.result, pullNumber)
+    ending = { result: vouchedFor(ending.result, step, run, commenter.stamp) }
+    createWriter(step.log.redactor()).json(path.join(step.out, RESULT_FILE), ending.result)
   }
-  const commentUrl = commenter.postedAt ?? (comment === 'never' ? undefined : await commenter.post(outcome, RELAYED))
-  setOutputs(outcome, { out: step.out, commentUrl })
+  const commentUrl = commenter.postedAt ?? (comment === 'never' ? undefined : await commenter.post(ending, RELAYED))
+  setOutputs(ending, { out: step.out, commentUrl })
   return commentUrl ? `The comment is at ${commentUrl}` : 'There was nothing to post.'
 }
 
@@ -74,33 +71,6 @@ async function evidenceOf({ github, gate }: Step, run: EndedRun): Promise<Stored
   const name = evidenceName(gate, run.run_attempt)
   const { data } = await github.api.actions.listWorkflowRunArtifacts({ ...github.repo, run_id: run.id, name })
   return data.artifacts.filter((artifact) => artifact.name === name).toSorted((a, b) => b.id - a.id)[0]
-}
-
-/** A fork can make up its runs. It cannot have the comment speak for a maintainer, or contradict its own rows. */
-async function refuseFalseClaims({ github }: Step, result: Result, pullNumber: number): Promise<void> {
-  const { accepted_by: label, verdict, reasons, violations, slices } = result
-  if (result.job !== 'check') throw new UnusableArtifact('It is of a baseline job.')
-  if (verdict === 'pass' && (reasons.length > 0 || [...violations, ...slices].some(({ blocks }) => blocks))) {
-    throw new UnusableArtifact('Its verdict is a pass, and its own rows block.')
-  }
-  if (label !== undefined && !(await labelsOf(github, pullNumber)).includes(label)) {
-    throw new UnusableArtifact(`It was accepted by the label ${code(label)}, which the pull request does not have.`)
-  }
-}
-
-/** Where the result came from, and what came before it, is not the artifact's to say. */
-function vouchedFor(result: Result, { inputs, trigger }: Step, run: EndedRun, stamp: Stamp): Result {
-  return {
-    ...result,
-    origin: {
-      commit: run.head_sha,
-      run_url: runUrl(trigger, run.id),
-      attempt: stamp.attempt,
-      key: inputs.key,
-      accept_label: inputs.acceptLabel,
-    },
-    earlier_violations: stamp.violations.length > 0 ? stamp.violations : undefined,
-  }
 }
 
 function explained(error: unknown): unknown {

@@ -3,6 +3,7 @@ import type { Notice } from '../../domain/notice.ts'
 import { code } from '../../domain/text.ts'
 import type { BaselineSearch } from '../../github/baseline/find-baseline.ts'
 import { faultOf, isForbidden } from '../../github/client.ts'
+import { commit as shortCommit } from '../../report/words/figures.ts'
 
 const RUN_BY_HAND = 'Run this workflow by hand on the base branch to store a new one.'
 
@@ -31,7 +32,7 @@ export function noticesOf(
 ): { warnings: Notice[]; reasons: Reason[] } {
   const damage = search.damaged.map(({ commit, problem }): Notice => ({
     kind: 'damaged_baseline',
-    message: `The baseline of ${short(commit)} cannot be read.`,
+    message: `The baseline of ${shortCommit(commit)} cannot be read.`,
     remedy: wanted.job === 'check' ? RUN_BY_HAND : undefined,
     detail: problem,
   }))
@@ -55,10 +56,12 @@ const OUT_OF_REACH: Notice = {
 }
 
 function ancestor(at: string, base: string, { stillRunning }: BaselineSearch<unknown>): Notice {
-  const why = stillRunning ? `the baseline job of ${short(base)} is still running` : `${short(base)} has none`
+  const why = stillRunning
+    ? `the baseline job of ${shortCommit(base)} is still running`
+    : `${shortCommit(base)} has none`
   return {
     kind: 'ancestor_baseline',
-    message: `The baseline is that of the ancestor ${short(at)}, because ${why}. A difference may come from the commits in between.`,
+    message: `The baseline is that of the ancestor ${shortCommit(at)}, because ${why}. A difference may come from the commits in between.`,
   }
 }
 
@@ -67,7 +70,7 @@ function whyNone({ stillRunning, sawExpired }: BaselineSearch<unknown>, base: st
   if (stillRunning) {
     notices.push({
       kind: 'baseline_running',
-      message: `The baseline job of ${short(base)} is still running.`,
+      message: `The baseline job of ${shortCommit(base)} is still running.`,
       remedy: 'Run this job again when it has ended.',
     })
   }
@@ -87,8 +90,4 @@ function untrusted(workflow: string): Notice {
     message: `A baseline was passed over, because another workflow made it: ${code(workflow)}.`,
     remedy: `To trust that workflow, name its file in the input ${code('baseline-workflow')}.`,
   }
-}
-
-function short(commit: string): string {
-  return code(commit.slice(0, 7))
 }

@@ -34,7 +34,8 @@ async function planProposal(step: Step, suite: Suite, proposal: Proposal): Promi
 async function planCommit(step: Step): Promise<Planned> {
   const { inputs, trigger } = step
   const obstacle = inputs.mode === 'check' ? undefined : await obstacleToStoring(step)
-  const job = inputs.mode === 'baseline' || (inputs.mode !== 'check' && !obstacle) ? 'baseline' : 'check'
+  const mayStore = inputs.mode !== 'check' && !obstacle
+  const job = inputs.mode === 'baseline' || mayStore ? 'baseline' : 'check'
   const warnings = obstacle && !inputs.baselineFile ? [notStored(obstacle)] : []
   // What is checked out is not a branch's tip, so no stored artifact is a pool to build on.
   if (job === 'baseline' && obstacle) {

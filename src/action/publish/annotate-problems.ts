@@ -1,12 +1,12 @@
 import { formatProblem, type Problem } from '../../domain/problem.ts'
+import { relativePath } from '../../domain/relative-path.ts'
 import type { Log } from '../log.ts'
-import { portablePath } from '../step.ts'
 
 /** GitHub shows ten errors a step, and the failure itself is one. */
 const MOST_ANNOTATED = 9
 
 export function annotateProblems(problems: Problem[], root: string, log: Log): void {
-  const fromRoot = (file: string): string => portablePath(root, file)
+  const fromRoot = (file: string): string => relativePath(root, file)
   for (const [index, problem] of problems.entries()) {
     const message = formatProblem(problem, fromRoot)
     const { place } = problem

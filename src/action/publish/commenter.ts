@@ -5,7 +5,7 @@ import { headOf } from '../../github/pull-request.ts'
 import { renderComment, renderProblems } from '../../report/comment/comment.ts'
 import type { Step } from '../step.ts'
 import { attemptAfter, isSameTry, type Try, withViolations } from './attempts.ts'
-import { type Outcome, verdictOf } from './outcome.ts'
+import { type Ending, verdictOf } from './ending.ts'
 
 /** Allows for a runner whose clock is ahead of GitHub's. */
 const CLOCK_SLACK_MS = 15 * 60_000
@@ -16,7 +16,7 @@ export interface Commenter {
   /** The address of the comment, if this very try has written it already. */
   postedAt?: string
   /** Returns the comment's address, if there is one to write. Rejects if GitHub refuses. `note` goes under the headline. */
-  post(outcome: Outcome, note?: string): Promise<string | undefined>
+  post(ending: Ending, note?: string): Promise<string | undefined>
 }
 
 /** Reads the gate's earlier comment, since what it remembers belongs in the result. */
@@ -30,17 +30,17 @@ export async function openCommenter(step: Step, pullNumber: number, current: Try
   })
   const stamp = attemptAfter(earlier?.stamp, current)
 
-  async function post(outcome: Outcome, note?: string): Promise<string | undefined> {
+  async function post(ending: Ending, note?: string): Promise<string | undefined> {
     const existing = (await findComment(github, thread, since)) ?? earlier ?? undefined
-    if (!existing && !deservesNewComment(step, outcome)) return undefined
+    if (!existing && !deservesNewComment(step, ending)) return undefined
     if (await isSuperseded(step, thread, current, existing)) {
       log.info("A later commit or attempt has taken this one's place, so the comment is left as it is.")
       return undefined
     }
-    const report = 'result' in outcome ? renderComment(outcome.result) : renderProblems(outcome.problems, step.root)
+    const report = 'result' in ending ? renderComment(ending.result) : renderProblems(ending.problems, step.root)
     const text = note === undefined ? report : report.replace('\n', () => `\n${note}\n\n`)
     const before = attemptAfter(existing?.stamp, current)
-    const after = 'result' in outcome ? withViolations(before, outcome.result) : before
+    const after = 'result' in ending ? withViolations(before, ending.result) : before
     return writeComment(github, thread, stamped(step.gate, after, log.redactor().mask(text)), existing)
   }
 
@@ -48,10 +48,10 @@ export async function openCommenter(step: Step, pullNumber: number, current: Try
 }
 
 /** An earlier comment is always brought up to date, or it would go on blaming a change that has been mended. */
-function deservesNewComment({ inputs }: Step, outcome: Outcome): boolean {
-  if (verdictOf(outcome) !== 'pass') return true
-  if (inputs.comment !== 'always' || !('result' in outcome)) return false
-  return outcome.result.cases.length > 0 || outcome.result.suite_changes.some(({ weakens }) => weakens)
+function deservesNewComment({ inputs }: Step, ending: Ending): boolean {
+  if (verdictOf(ending) !== 'pass') return true
+  if (inputs.comment !== 'always' || !('result' in ending)) return false
+  return ending.result.cases.length > 0 || ending.result.suite_changes.some(({ weakens }) => weakens)
 }
 
 async function isSuperseded(step: Step, thread: Thread, current: Try, existing?: OwnComment): Promise<boolean> {

@@ -3,16 +3,17 @@ import path from 'node:path'
 import * as z from 'zod'
 import { BASELINE_FILE } from '../../baseline/baseline-file.ts'
 import { parseJson } from '../../domain/json.ts'
-import { UsageError } from '../../domain/problem.ts'
+import type { Problem } from '../../domain/problem.ts'
+import { relativePath } from '../../domain/relative-path.ts'
 import { evidenceName } from '../../github/artifact-names.ts'
-import { downloadFiles, type StoredArtifact, UnusableArtifact } from '../../github/download-files.ts'
+import { downloadFiles, readDownloaded, type StoredArtifact, UnusableArtifact } from '../../github/download-files.ts'
 import { storeArtifact } from '../../github/run-artifacts.ts'
 import { createWriter } from '../../redaction/writer.ts'
 import { readResult } from '../../report/read-result.ts'
 import { COMMENT_POLICIES, type Inputs } from '../inputs.ts'
-import { portablePath, type Step } from '../step.ts'
+import type { Step } from '../step.ts'
 import { runUrl } from '../trigger.ts'
-import type { Outcome } from './outcome.ts'
+import type { Ending } from './ending.ts'
 import { RESULT_FILE } from './outputs.ts'
 
 const STEP_FILE = 'step.json'
@@ -34,15 +35,10 @@ const stepSchema = z.object({
 })
 
 /** Returns the address that it is downloaded from. */
-export async function storeEvidence(step: Step, outcome: Outcome): Promise<string> {
+export async function storeEvidence(step: Step, ending: Ending): Promise<string> {
   const { trigger, out } = step
   const problems =
-    'problems' in outcome
-      ? outcome.problems.map(({ place, ...problem }) => ({
-          ...problem,
-          place: place && { ...place, file: portablePath(step.root, place.file) },
-        }))
-      : undefined
+    'problems' in ending ? withFiles(ending.problems, (file) => relativePath(step.root, file)) : undefined
   createWriter(step.log.redactor()).json(path.join(out, STEP_FILE), {
     pull_number: trigger.proposal?.pullNumber,
     comment: step.inputs.comment,
@@ -58,24 +54,21 @@ export async function storeEvidence(step: Step, outcome: Outcome): Promise<strin
 export async function readEvidence(
   step: Step,
   artifact: StoredArtifact,
-): Promise<{ outcome: Outcome; pullNumberHint?: number; comment: Inputs['comment'] }> {
+): Promise<{ ending: Ending; pullNumberHint?: number; comment: Inputs['comment'] }> {
   const dir = path.join(step.scratch, 'evidence')
   await downloadFiles(step.github, artifact, { names: [RESULT_FILE, STEP_FILE], maxMib: MAX_RELAYED_MIB, dir })
   const stepFile = path.join(dir, STEP_FILE)
   const { data } = stepSchema.safeParse(fs.existsSync(stepFile) && parseJson(fs.readFileSync(stepFile, 'utf8')))
   if (!data) throw new UnusableArtifact(`It holds no sound ${STEP_FILE}.`)
-  const about = { pullNumberHint: data.pull_number, comment: data.comment }
-  if (data.problems) {
-    const problems = data.problems.map(({ place, ...problem }) => ({
-      ...problem,
-      place: place && { ...place, file: path.join(step.root, place.file) },
-    }))
-    return { outcome: { problems }, ...about }
-  }
-  try {
-    return { outcome: { result: readResult(path.join(dir, RESULT_FILE)) }, ...about }
-  } catch (error) {
-    if (!(error instanceof UsageError)) throw error
-    throw new UnusableArtifact(error.problems.map(({ message }) => message).join(' '))
-  }
+  const ending = data.problems
+    ? { problems: withFiles(data.problems, (file) => path.join(step.root, file)) }
+    : { result: readDownloaded(readResult, path.join(dir, RESULT_FILE)) }
+  return { ending, pullNumberHint: data.pull_number, comment: data.comment }
+}
+
+function withFiles(problems: Problem[], rename: (file: string) => string): Problem[] {
+  return problems.map(({ place, ...problem }) => ({
+    ...problem,
+    place: place && { ...place, file: rename(place.file) },
+  }))
 }

@@ -15,13 +15,13 @@ import { annotateProblems } from './annotate-problems.ts'
 import type { Commenter } from './commenter.ts'
 import { storeEvidence } from './evidence.ts'
 import { keepBaseline } from './keep-baseline.ts'
-import type { Outcome } from './outcome.ts'
+import type { Ending } from './ending.ts'
 import { setOutputs } from './outputs.ts'
 
-/** Tells the outcome in every way, the reviewer's first. One way that fails stops no other, and changes no verdict. */
+/** Tells how the step ended in every way, the reviewer's first. One way that fails stops no other, and changes no verdict. */
 export async function publish(
   step: Step,
-  outcome: Outcome,
+  ending: Ending,
   { commenter, storesBaseline }: { commenter?: Commenter; storesBaseline: boolean },
 ): Promise<void> {
   const { log, out, trigger } = step
@@ -39,33 +39,31 @@ export async function publish(
   }
 
   const commentUrl = await attempt(
-    async () => commenter?.post(outcome),
+    async () => commenter?.post(ending),
     (error) => commentRefusal(step, error),
   )
   // Before the summary, whose headline says whether it was stored.
   const { path: baselinePath, loss } = await keepBaseline(step, storesBaseline)
   if (loss) log.warn(sentenceOf(loss))
-  if ('result' in outcome) {
-    const told = loss ? withLoss(outcome.result, loss) : outcome.result
+  if ('result' in ending) {
+    const told = loss ? withLoss(ending.result, loss) : ending.result
     await summarise(step, renderSummary(told))
     log.info(renderTerminal(told, { color: false, out }))
-    for (const annotation of annotationsOf(outcome.result)) log.annotate(annotation)
+    for (const annotation of annotationsOf(ending.result)) log.annotate(annotation)
   } else {
-    await summarise(step, renderProblems(outcome.problems, step.root))
-    annotateProblems(outcome.problems, step.root, log)
+    await summarise(step, renderProblems(ending.problems, step.root))
+    annotateProblems(ending.problems, step.root, log)
   }
-  setOutputs(outcome, { out, commentUrl, baselinePath })
+  setOutputs(ending, { out, commentUrl, baselinePath })
 
   // A fork's evidence is what `mode: comment` posts, even when nothing ran.
-  if (
-    hasArtifacts(trigger.serverUrl) &&
-    ('problems' in outcome || outcome.result.cases.length > 0 || trigger.restricted)
-  ) {
+  const hasEvidence = 'problems' in ending || ending.result.cases.length > 0 || trigger.restricted
+  if (hasEvidence && hasArtifacts(trigger.serverUrl)) {
     const url = await attempt(
-      () => storeEvidence(step, outcome),
+      () => storeEvidence(step, ending),
       (error) => `The evidence was not uploaded: ${code(artifactFault(error))}`,
     )
-    if (url && 'result' in outcome) {
+    if (url && 'result' in ending) {
       log.info(`The full report is in ${url}`)
       await summarise(step, `\n[Download the full report](${url}), and open \`report.html\` in it.\n`)
     }
