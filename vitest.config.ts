@@ -8,6 +8,8 @@ const frameworks = everywhere('.frameworks.test.ts')
 // The limits only stop a test that hangs: most tests start real processes, and machines differ.
 export default defineConfig({
   test: {
+    // Most tests wait for a child process, so no core is kept back.
+    maxWorkers: '100%',
     globalSetup: 'fixtures/testing/scratch-folder.ts',
     projects: [
       {

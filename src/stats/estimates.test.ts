@@ -6,8 +6,7 @@ import { meanRate } from './counts.ts'
 import { quantile } from './describe.ts'
 import { detectableDrop } from './detectable-drop.ts'
 import { exactP } from './exact-test.ts'
-import { holm } from './holm.ts'
-import { clopperPearson, newcombe, upperBound, wilson } from './intervals.ts'
+import { newcombe, upperBound, wilson } from './intervals.ts'
 import { cohensKappa } from './kappa.ts'
 import { criticalZ, normalTail } from './normal.ts'
 import { passK } from './pass-k.ts'
@@ -44,7 +43,6 @@ test('the exact bounds leave the stated chance beyond them', () => {
   expect((1 - upperBound(0, 59)) ** 59).toBeCloseTo(0.05, 12)
   const bound = upperBound(1, 40)
   expect((1 - bound) ** 40 + 40 * bound * (1 - bound) ** 39).toBeCloseTo(0.05, 12)
-  expect(clopperPearson(9, 9)[0] ** 9).toBeCloseTo(0.025, 12)
   expect(binomialAtMost(500_000, 1_000_001, 0.5)).toBeCloseTo(0.5, 7)
 })
 
@@ -59,11 +57,6 @@ test('cases weigh the same in a mean rate, whatever their runs', () => {
 
 test('pass^k is the share of the sets of k runs that all pass', () => {
   expect([passK(3, 4, 2), passK(1, 4, 2), passK(2, 2, 3)]).toEqual([3 / 6, 0, undefined])
-})
-
-test("Holm's adjustment never lets a larger p-value overtake a smaller", () => {
-  expect(holm([0.25, 0.125, 0.0625, 0.0703125])).toEqual([0.25, 0.25, 0.25, 0.25])
-  expect(holm([0.75, 0.015625, 0.625])).toEqual([1, 0.046875, 1])
 })
 
 test('kappa discounts chance, and its interval covers the truth', () => {

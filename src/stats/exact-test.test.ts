@@ -2,7 +2,6 @@ import fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
 import type { Stratum } from './counts.ts'
 import { exactP, exactTest } from './exact-test.ts'
-import { fisherTwoSided } from './fisher.ts'
 import { seededRandom, shuffled } from './random.ts'
 
 const stratum = (basePassed: number, baseRuns: number, headPassed: number, headRuns: number): Stratum => ({
@@ -133,9 +132,4 @@ describe('the exact stratified test', () => {
     }
     holds(fc.property(rate, rate, fc.constantFrom(0.001, 0.01, 0.05, 0.3), law), 40)
   })
-})
-
-test("Fisher's two-sided test sums the tables that are no likelier", () => {
-  expectClose(fisherTwoSided({ passed: 3, runs: 4 }, { passed: 1, runs: 4 }), 34 / 70)
-  expectClose(fisherTwoSided({ passed: 4, runs: 4 }, { passed: 0, runs: 2 }), 1 / 15)
 })

@@ -31,9 +31,3 @@ export function upperBound(seen: number, runs: number, confidence = 0.95): numbe
   if (seen === 0) return -Math.expm1(Math.log(1 - confidence) / runs)
   return bisect((rate) => binomialAtMost(seen, runs, rate) <= 1 - confidence, 0, 1)
 }
-
-/** The exact two-sided interval for a rate. */
-export function clopperPearson(passed: number, runs: number, confidence = 0.95): Interval {
-  const oneSided = (1 + confidence) / 2
-  return [1 - upperBound(runs - passed, runs, oneSided), upperBound(passed, runs, oneSided)]
-}

@@ -1,6 +1,7 @@
 import * as z from 'zod'
 import { asText } from '../domain/json.ts'
 import { clip, code, listNames } from '../domain/text.ts'
+import { DAY_MS } from '../facts/calendar.ts'
 
 const UNITS: [RegExp, number][] = [
   [/^ms$/, 1],
@@ -8,7 +9,6 @@ const UNITS: [RegExp, number][] = [
   [/^m(in(ute)?s?)?$/, 60_000],
   [/^h(ours?)?$/, 3_600_000],
 ]
-const DAY_MS = 24 * 3_600_000
 
 function parseDuration(text: string): number | undefined {
   const [, amount, unit = ''] = /^(\d+(?:\.\d+)?)?\s*([a-z]+)$/.exec(text.trim()) ?? []

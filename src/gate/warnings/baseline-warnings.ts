@@ -1,5 +1,6 @@
 import type { Notice } from '../../domain/notice.ts'
 import { code, listNames, plural } from '../../domain/text.ts'
+import { DAY_MS } from '../../facts/calendar.ts'
 import type { Comparison } from '../comparison.ts'
 import { fingerprintChanges, settingChanges } from '../environment-changes.ts'
 import { isRecorded, poolRuns } from '../planned-runs.ts'
@@ -10,7 +11,6 @@ import { REFRESH_BASELINE, testNames } from '../wording.ts'
 /** Below this many pooled runs, a lucky baseline starts to block innocent changes, and small drops go unseen. */
 const THIN_RUNS = 10
 const OLD_DAYS = 14
-const DAY_MS = 86_400_000
 
 /** Why a check's comparison deserves less trust than usual. */
 export function baselineWarnings(standing: Standing, { cleared = [] }: Ending): Notice[] {

@@ -1,8 +1,8 @@
 import type { Result } from '../../domain/result.ts'
+import { DAY_MS } from '../../facts/calendar.ts'
 import type { ViolationGroup } from '../digest.ts'
 
 const DAYS = 30
-const DAY_MS = 86_400_000
 const MOST_CASES = 5
 const YAML_WORDS = /^(true|false|null|yes|no|on|off|y|n)$/i
 

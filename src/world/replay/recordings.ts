@@ -6,6 +6,7 @@ import { messageOf, UsageError, type Problem } from '../../domain/problem.ts'
 import type { Fault } from '../../domain/run.ts'
 import type { Suite } from '../../domain/suite.ts'
 import { code, plural } from '../../domain/text.ts'
+import { DAY_MS } from '../../facts/calendar.ts'
 import type { Redactor } from '../../redaction/redactor.ts'
 import { createWriter } from '../../redaction/writer.ts'
 import type { Notices } from '../notices.ts'
@@ -14,7 +15,6 @@ import { Player } from './player.ts'
 import { readRecording, RECORDING_FORMAT, type RecordedCase, type RecordedRun } from './recording.ts'
 import { variantOf } from './variant.ts'
 
-const DAY_MS = 86_400_000
 const MAX_AGE_DAYS = 90
 
 /** The recordings that a job replays, or makes. */
