@@ -76,6 +76,11 @@ test.each([
   expect(`${issue?.message} ${issue?.remedy}`).toContain(words)
 })
 
+test.each([' + 1', ' || true'])('a chain of %j too long for the stack is refused', (link) => {
+  const [issue] = expressionIssues(`output${link.repeat(3000)}`, ['output'])
+  expect(issue?.message).toContain('limit of 500 operators')
+})
+
 test("a loop's variable and a type are not names of the scope", () => {
   const { names } = compileExpression('tool_calls.all(state, type(state.name) == string && state.name != input)')
   expect([...names]).toEqual(['tool_calls', 'input'])

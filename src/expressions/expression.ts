@@ -1,7 +1,7 @@
 import type { Json } from '../domain/json.ts'
 import { nearest } from '../domain/nearest.ts'
 import { type Issue, messageOf } from '../domain/problem.ts'
-import { code, listNames } from '../domain/text.ts'
+import { clip, code, listNames } from '../domain/text.ts'
 import { fromCel, withMaps } from './cel-values.ts'
 import { decimalArithmetic, isDecimalOperator } from './decimal-arithmetic.ts'
 import { dialect } from './dialect.ts'
@@ -10,7 +10,7 @@ import { ExpressionError } from './expression-error.ts'
 import { compilePattern } from './pattern.ts'
 import { printNode, type Rewrite } from './print-node.ts'
 import { type Read, readsOf } from './reads.ts'
-import { type Node, nodesOf, pathOf, pathText } from './syntax.ts'
+import { depthOf, type Node, nodesOf, pathOf, pathText } from './syntax.ts'
 import { valueAt } from './value-at.ts'
 
 export interface Expression {
@@ -38,6 +38,7 @@ const MISSING = new Set<unknown>([
   'unknown_variable',
   'invalid_comprehension_range',
 ])
+const MOST_LEVELS = 500
 const MOST_KEPT = 10_000
 const compiled = new Map<string, Expression>()
 
@@ -73,6 +74,12 @@ export function expressionIssues(source: string, names: readonly string[], path:
 
 function compile(source: string): Expression {
   const syntax = parse(source)
+  if (depthOf(syntax) > MOST_LEVELS) {
+    throw new ExpressionError(
+      `The expression ${code(clip(source, 60))} is deeper than the limit of ${MOST_LEVELS} operators.`,
+      'Shorten it: a long chain of `||` can be one `in` with a list.',
+    )
+  }
   const reads = readsOf(syntax)
   const names = new Set(reads.map(({ path }) => String(path[0])))
   const { program, type } = typeCheck(source, syntax)

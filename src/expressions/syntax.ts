@@ -32,6 +32,13 @@ export function* nodesOf(node: Node): Generator<Node> {
   for (const child of childrenOf(node)) yield* nodesOf(child)
 }
 
+/** Found without recursion, which a chain of thousands of operators would overflow. */
+export function depthOf(root: Node): number {
+  let depth = 0
+  for (let level = [root]; level.length > 0; level = level.flatMap(childrenOf)) depth++
+  return depth
+}
+
 /** Whether its time can grow faster than its data: through a pattern, a loop in a loop, or a name bound to a value. */
 export function mayRunLong(root: Node): boolean {
   const methods = [...nodesOf(root)].flatMap((node) => (node.op === 'rcall' || node.op === 'call' ? node.args[0] : []))
