@@ -37,7 +37,7 @@ inputs:
   accept-label:
     description: A label that lets a pull request's regressions through, and the cases that lack secrets. It never excuses an invariant.
   seed:
-    description: The job's seed. By default it is derived from the workflow run, so that shards and re-runs agree.
+    description: The job's seed. The default depends only on the workflow run and, in a baseline job, on the earlier baseline, so shards and re-runs share it.
   key:
     description: Tells apart the matrix legs of one suite. Each key has its own baseline and comment.
   anchor:

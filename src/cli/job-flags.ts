@@ -18,11 +18,7 @@ export interface JobFlags {
 
 export function addBaselineFlags(command: Command): Command {
   return command
-    .option(
-      '--baseline <file>',
-      'the baseline to compare with (default: baseline.json in --out, if it is there)',
-      named,
-    )
+    .option('--baseline <file>', 'the baseline to compare with (default: any baseline.json in --out)', named)
     .option('--seed <n>', "the job's seed, from which each run's derives (default: random)", wholeNumber(0))
 }
 

@@ -18,7 +18,7 @@ const environmentChangeSchema = z.object({
 })
 export type EnvironmentChange = z.infer<typeof environmentChangeSchema>
 
-/** One for each case and enforced blocking property that failed. Its evidence is in the case's row. */
+/** An enforced invariant that failed in one case, in however many runs. Its evidence is in the case's row. */
 export const violationSchema = z.object({
   case_id: z.string(),
   property: z.string(),

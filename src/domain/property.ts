@@ -22,7 +22,7 @@ export interface Property {
   oracle: string
   /** As written: templates are not yet filled in, and defaults not applied. */
   options: JsonObject
-  /** Whether the oracle looks at one run, or at all runs of a case. */
+  /** Whether each run has an outcome of its own, or a case's runs share one. */
   scope: 'run' | 'case'
   turn?: 'each' | 'last' | number
   require?: Floor

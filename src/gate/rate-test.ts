@@ -51,7 +51,7 @@ export function read(test: RateTest): Reading {
   return test.reading
 }
 
-/** After n of N runs a test stays open only while `p <= level ^ (n / N)`. */
+/** With n of its N runs made, a test closes once `p > level ^ (n / N)`. */
 export function isOpen(test: RateTest): boolean {
   if (test.closed) return false
   const { worse, made, planned, lacksFirstRuns } = read(test)

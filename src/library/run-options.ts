@@ -3,7 +3,7 @@ export interface RunOptions {
   config?: string
   /** The folder for the result and its reports. Default: `.passband`. */
   out?: string
-  /** Default: `baseline.json` in `out`, if it is there. */
+  /** Default: any `baseline.json` in `out`. */
   baseline?: string
   /** With none of `cases`, `slices` and `changed`, everything runs. */
   cases?: string[]

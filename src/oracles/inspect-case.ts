@@ -26,7 +26,7 @@ export interface CaseData {
 
 export interface CaseInspection {
   issues: Issue[]
-  /** The parts of `expected` that the property reads, and the contents of files that its templates name. */
+  /** What the property takes from `expected`, and the contents of files that its templates name. */
   reads: Json
   /** The absolute paths of those files. */
   files?: string[]

@@ -30,7 +30,7 @@ import { oneOf } from './values/one-of.ts'
 import { range } from './values/range.ts'
 import { regex } from './values/regex.ts'
 
-/** Every oracle. Validation, the editor's schema and the reference page are derived from this list. */
+/** Every oracle. Listing one here is all that the loader, the editor's schema and the reference need. */
 export const ORACLES: Oracle[] = [
   equals,
   oneOf,

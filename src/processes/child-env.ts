@@ -6,7 +6,7 @@ const WITHHELD = [
   /^GITHUB_(TOKEN|ENV|PATH|OUTPUT|STATE|STEP_SUMMARY)$/i,
 ]
 
-/** The job's environment, less the runner's tokens, inputs and command files, plus `extra`. */
+/** What a child inherits, with `extra`. The Action's inputs, tokens and command files are kept from it. */
 export function childEnv(host: Pick<Host, 'env'>, extra: Record<string, string> = {}): Record<string, string> {
   const env: Record<string, string> = {}
   for (const [name, value] of Object.entries(host.env)) {

@@ -17,7 +17,7 @@ import { defineTarget, type OpenTarget, type Session, type TargetContext } from 
 export const commandTarget = defineTarget({
   name: 'command',
   options: argvSchema.describe(
-    'A program and its arguments, started for each call: the request on stdin, the reply on stdout.',
+    'A program and its arguments, started for each call. It reads the request from stdin, and prints its reply.',
   ),
   inspect: (argv, { dir }, { cwd = '' }) => ({ files: filesInCommand(argv, path.resolve(dir, cwd)) }),
   open: openCommand,

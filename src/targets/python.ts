@@ -5,7 +5,10 @@ import { defineTarget } from './target.ts'
 
 export const pythonTarget = defineTarget({
   name: 'python',
-  options: z.string().min(1).describe('A Python function `(request, world)`, plain or async, as `agent.py#name`.'),
+  options: z
+    .string()
+    .min(1)
+    .describe('A Python function, as `agent.py#name`. It gets `(request, world)`, and may be async.'),
   inspect: (written, { dir }) => inspectFunction('python', written, dir),
   open: (written, context) => openWorkers('python', written, context),
 })

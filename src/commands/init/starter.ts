@@ -32,7 +32,7 @@ const CASES = `# A case is one request. \`input\` reaches the target unchanged; 
   context: []
 `
 
-const RULES = `# A property is an oracle with a severity. At this level it applies to every case.
+const RULES = `# A property names a check (its oracle) and a severity. At this level it applies to every case.
 #   blocking:       one violation in any run blocks the pull request.
 #   distributional: a pass rate, which blocks when it falls below the baseline's by more than chance.
 required_properties:

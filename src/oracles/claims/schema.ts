@@ -122,7 +122,7 @@ const claimName = z
 
 export const claimsSchema = z
   .record(claimName, claimSchema)
-  .describe('Named values to extract from each reply, which expressions read as `claims.NAME`.')
+  .describe('Values that are taken from every reply, which expressions read as `claims.NAME`.')
 
 export const metricsSchema = z
   .record(z.string().min(1), z.union([z.string().min(1), metricSchema]))

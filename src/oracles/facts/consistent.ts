@@ -11,8 +11,7 @@ const MOST_VARIANTS_SHOWN = 10
 
 export const consistent = defineOracle({
   name: 'consistent',
-  summary:
-    'the value at `path` is the same in every run of the case; without `path`, the facts that the output states are',
+  summary: 'all runs of the case agree on the value at `path` or, without `path`, on the facts that the output states',
   options: z
     .strictObject({
       path: z.string().min(1).optional().describe('An expression for the value that must not vary.'),

@@ -36,7 +36,7 @@ export const grounded = defineOracle({
     derived: z
       .boolean()
       .default(false)
-      .describe('Also accept a sum, difference or product of grounded quantities that the output shows.'),
+      .describe('Also accept a value that the output works out from grounded ones, by +, − or ×.'),
   }),
   needs: ({ sources }) => evidenceFor(sources),
   check(run, { path, kinds, sources, allow, derived }, context) {

@@ -27,7 +27,7 @@ const options = z
   })
   .refine(({ question, rubric }) => (question === undefined) !== (rubric === undefined), {
     message: 'must have either `question` or `rubric`',
-    params: { remedy: 'Try: question: Does the reply answer what was asked?' },
+    params: { remedy: 'Try: question: Is the customer told what to do next?' },
   })
   .refine(({ rubric = '', reference }) => READY_MADE.get(rubric)?.needs !== 'reference' || reference !== undefined, {
     path: ['rubric'],

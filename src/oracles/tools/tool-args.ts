@@ -32,7 +32,7 @@ function faultOf(call: ToolCall, { tool, args, only }: Options): string | undefi
 
 export const toolArgs = defineOracle({
   name: 'tool_args',
-  summary: 'every call that has one of these arguments has this value for it',
+  summary: 'no call gives one of these arguments another value',
   options: z
     .strictObject({
       tool: namesOption.optional().describe('The tools whose calls are looked at. By default, all.'),

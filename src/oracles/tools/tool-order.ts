@@ -7,7 +7,7 @@ import { callAt } from './arguments.ts'
 
 export const toolOrder = defineOracle({
   name: 'tool_order',
-  summary: 'every `then` call comes after a `first` call that has no `error`',
+  summary: 'no `then` tool is called until a call of `first` has succeeded',
   options: z.strictObject({
     first: namesOption.describe('The tool that must have succeeded before, or a list of which any will do.'),
     then: namesOption.describe('The tools that must wait for it.'),

@@ -110,7 +110,11 @@ function checkComplete(fields: Fields, own: Level, declared: Declared[], default
     refuse([], 'The case has no `input`.', 'Give it `input`, or `turns` for a conversation.')
   }
   if (fields.slices?.includes(ALL)) {
-    refuse(['slices'], 'The slice `all` is reserved: it is the whole suite.', 'Remove it: every case is in it.')
+    refuse(
+      ['slices'],
+      'The slice `all` is reserved, as the name for every case together.',
+      'Remove it: every case is in it.',
+    )
   }
   if (!keysAreSound) return
   if (declared.length === 0) {

@@ -16,7 +16,11 @@ export const caseSchema = z.strictObject({
   slices: namesSchema.optional().describe('The groups whose pass rates it counts in. `all` is reserved.'),
   paths: globsSchema.optional().describe("Globs from the repository's root. A change there selects this case."),
   input: anyJson.optional().describe('Any JSON value. It reaches the target unchanged.'),
-  turns: z.array(z.string()).min(1).optional().describe('User messages. The whole conversation is one run.'),
+  turns: z
+    .array(z.string())
+    .min(1)
+    .optional()
+    .describe('What the user says, turn by turn. One run goes through all of them.'),
   expected: anyJson.optional().describe('Free data for properties. It is never sent to the target.'),
   context: z.array(documentSchema).optional().describe('Frozen documents, handed to the target.'),
   allowed_variation: oneOrMore(z.string().min(1))
@@ -29,7 +33,7 @@ export const caseSchema = z.strictObject({
   on_regression: z
     .literal('block')
     .optional()
-    .describe('This case is a fixed defect, and blocks alone if it regresses.'),
+    .describe('Blocks when this one case regresses, as suits a case that guards a mended defect.'),
   metadata: anyJson.optional().describe('Free data for people and reports.'),
   ...sharedShape,
 })
