@@ -3,6 +3,7 @@ import path from 'node:path'
 import { fileURLToPath } from 'node:url'
 import { build } from 'esbuild'
 import { licences } from './licences.mjs'
+import { oneCore } from './one-core.mjs'
 import { separateZod } from './separate-zod.mjs'
 
 export const ROOT = fileURLToPath(new URL('../..', import.meta.url))
@@ -18,9 +19,8 @@ const ENTRIES = {
 const BANNER =
   "import{createRequire as passbandRequire}from'node:module';const require=passbandRequire(import.meta.url);"
 
-/** Bundles the named entries. Chunks are split off so that heavy libraries load only when used. */
-export async function bundle(folder, entries = Object.keys(ENTRIES)) {
-  const { metafile, outputFiles } = await build({
+function buildEntries(folder, entries, plugins) {
+  return build({
     absWorkingDir: ROOT,
     entryPoints: Object.fromEntries(entries.map((name) => [name, ENTRIES[name]])),
     outdir: folder,
@@ -33,14 +33,31 @@ export async function bundle(folder, entries = Object.keys(ENTRIES)) {
     target: 'node20',
     mainFields: ['module', 'main'],
     banner: { js: BANNER },
-    plugins: [separateZod],
+    plugins,
     legalComments: 'none',
     metafile: true,
     write: false,
     logLevel: 'error',
   })
+}
+
+/** Bundles the named entries. Chunks are split off so that heavy libraries load only when used. */
+export async function bundle(folder, entries = Object.keys(ENTRIES)) {
+  // The child starts once for each concurrent run, so it shares no chunk with the rest.
+  const builds = await Promise.all([
+    buildEntries(
+      folder,
+      entries.filter((name) => name !== 'child'),
+      [separateZod, oneCore],
+    ),
+    buildEntries(
+      folder,
+      entries.filter((name) => name === 'child'),
+      [],
+    ),
+  ])
   fs.rmSync(path.join(folder, 'chunks'), { recursive: true, force: true })
-  for (const file of outputFiles) {
+  for (const file of builds.flatMap(({ outputFiles }) => outputFiles)) {
     fs.mkdirSync(path.dirname(file.path), { recursive: true })
     fs.writeFileSync(file.path, file.contents, { mode: path.basename(file.path) === 'cli.js' ? 0o755 : 0o644 })
   }
@@ -49,6 +66,8 @@ export async function bundle(folder, entries = Object.keys(ENTRIES)) {
     fs.copyFileSync(path.join(children, name), path.join(folder, name))
   }
   fs.writeFileSync(path.join(folder, 'package.json'), '{ "type": "module" }\n')
-  const inputs = Object.keys(metafile.inputs).map((input) => input.replace(/^libraries:/, ''))
+  const inputs = builds
+    .flatMap(({ metafile }) => Object.keys(metafile.inputs))
+    .map((input) => input.replace(/^libraries:/, ''))
   fs.writeFileSync(path.join(folder, 'licences.txt'), licences(ROOT, inputs))
 }

@@ -1,3 +1,5 @@
+import { availableParallelism } from 'node:os'
+
 export interface Member {
   readonly alive: boolean
   close(): Promise<void>
@@ -13,6 +15,11 @@ const SLOW_MS = 20
 /** Work that waits this long with nothing finishing does not wait for a measurement. */
 const STALL_MS = 100
 const SAMPLES = 5
+/**
+ * Processes that start together share the cores, and none is ready until all are. So they start a few at a time, and
+ * one that takes longer than this to load no longer holds the next one back.
+ */
+const HEAD_START_MS = 150
 
 /** Lends processes, each to one user at a time. It starts with one, and grows to `size` if the work is slow. */
 export class Pool<M extends Member> {
@@ -28,6 +35,7 @@ export class Pool<M extends Member> {
   readonly #durations: number[] = []
   #size: number
   #allowed = 1
+  #freeCores = availableParallelism()
   #stall: NodeJS.Timeout | undefined
   #closed = false
 
@@ -94,7 +102,7 @@ export class Pool<M extends Member> {
       else this.#retire(member)
     }
     const room = Math.min(this.#allowed, this.#size) - this.#members.size
-    while (this.#starting.size < Math.min(room, this.#waiters.length)) this.#grow()
+    while (this.#freeCores > 0 && this.#starting.size < Math.min(room, this.#waiters.length)) this.#grow()
 
     if (this.#waiters.length > 0 && this.#lentAt.size > 0 && this.#allowed < this.#size) {
       this.#stall ??= setTimeout(() => this.#stalled(), STALL_MS)
@@ -134,6 +142,14 @@ export class Pool<M extends Member> {
         this.#dispatch()
       })
     this.#starting.add(starting)
+    void this.#holdCore(starting)
+  }
+
+  async #holdCore(starting: Promise<void>): Promise<void> {
+    this.#freeCores--
+    await Promise.race([starting, new Promise((resolve) => setTimeout(resolve, HEAD_START_MS).unref())])
+    this.#freeCores++
+    this.#dispatch()
   }
 
   #failedToStart(error: unknown): void {

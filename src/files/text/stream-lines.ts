@@ -5,7 +5,8 @@ import { tooLarge } from '../limit-problems.ts'
 import { decodeBytes, utf16Of } from './decode.ts'
 import { unreadable } from './unreadable.ts'
 
-const CHUNK_BYTES = 256 * 1024
+/** The text of a larger chunk would be a "large object", which V8 is slow to collect. */
+const CHUNK_BYTES = 48 * 1024
 const [LF, CR] = [0x0a, 0x0d]
 
 /** A file's lines, a batch at a time, so that a file of any size needs little memory. */

@@ -6,10 +6,16 @@ import { loadFunction, type UserFunction } from './load-function.ts'
 import { settled, toPlain } from './to-plain.ts'
 import { worldStubs } from './world-stubs.ts'
 
+const READ_BYTES = 64 * 1024
+
 /** Runs the user's functions for the parent, one call at a time. */
 export function serveCalls(): void {
+  const split = lineSplitter(receive)
+  const buffer = Buffer.allocUnsafe(READ_BYTES)
+  // `onread` spares each call the work of a stream. It reuses its buffer, so the splitter gets a copy.
+  const onread = { buffer, callback: (bytes: number) => split(Buffer.from(buffer.subarray(0, bytes))) }
   // The protocol has a descriptor of its own, so nothing that the user's code prints can be taken for a reply.
-  const channel = new net.Socket({ fd: 3 })
+  const channel = new net.Socket({ fd: 3, onread } as net.SocketConstructorOpts)
   const functions = new Map<string, UserFunction>()
   const worlds = worldStubs(send)
   // The application may replace these, as libraries that fake the time do.
@@ -52,7 +58,6 @@ export function serveCalls(): void {
   }
 
   process.on('uncaughtException', die)
-  channel.on('data', lineSplitter(receive))
   channel.on('end', () => exit(0))
   channel.on('error', () => exit(0))
 }

@@ -57,13 +57,16 @@ export async function embedRuns(result: Result, file: string): Promise<EmbeddedR
     }
   }
 
+  const wantsPassing = (): boolean =>
+    (troubled.size < known.size && hasRoom(passing)) || (troubled.size > 0 && hasRoom(beside))
+  const wantsFailing = (): boolean => troubled.size > 0 && hasRoom(failing)
+
   /** Parsing is most of the work, so a line that no room is left for is not parsed. */
   function isWanted(line: string): boolean {
-    const wantsPassing = (troubled.size < known.size && hasRoom(passing)) || (troubled.size > 0 && hasRoom(beside))
-    return wantsPassing || (hasRoom(failing) && MAY_HAVE_FAILED.test(line))
+    return wantsPassing() || (wantsFailing() && MAY_HAVE_FAILED.test(line))
   }
 
-  const complete = await readRuns(file, consider, isWanted)
+  const complete = await readRuns(file, consider, isWanted, () => wantsPassing() || wantsFailing())
 
   // The runs that the comment quotes are in the result, and have room of their own.
   const quoted: Room = { runs: 1000, chars: 2_000_000 }
@@ -86,6 +89,7 @@ async function readRuns(
   file: string,
   use: (run: CheckedRun) => void,
   isWanted: (line: string) => boolean,
+  wantsMore: () => boolean,
 ): Promise<boolean> {
   if (!isFile(file)) return false
   for await (const lines of streamLines(file)) {
@@ -96,6 +100,7 @@ async function readRuns(
         continue
       }
     }
+    if (!wantsMore()) break
   }
   return true
 }
