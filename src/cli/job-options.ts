@@ -44,7 +44,7 @@ export async function jobOptions(
 }
 
 /** The named baseline, or else the one in `out`, if it is there. */
-export async function baselineOf(named: string | undefined, out: string): Promise<Baseline | undefined> {
+async function baselineOf(named: string | undefined, out: string): Promise<Baseline | undefined> {
   const file = named ?? path.join(out, 'baseline.json')
   if (named === undefined && !fs.existsSync(file)) return undefined
   return (await import('../baseline/baseline-file.ts')).readBaseline(file)

@@ -42,7 +42,7 @@ export function joinShards(
   return { shards, reasons: reasons.length > 0 ? reasons : missing(shards) }
 }
 
-export function shardReason(kind: string, message: string): Reason {
+function shardReason(kind: string, message: string): Reason {
   return {
     verdict: 'error',
     kind,

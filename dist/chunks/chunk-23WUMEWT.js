@@ -1,0 +1,1 @@
+import{createRequire as passbandRequire}from'node:module';const require=passbandRequire(import.meta.url);
