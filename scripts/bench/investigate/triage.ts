@@ -26,7 +26,7 @@ interface Plant {
 
 const STATES_FEE = { oracle: 'states', value: '€49' }
 const ENGLISH = [
-  'What does it cost to cancel today?',
+  'Will I pay anything if I cancel?',
   'I want to cancel the plan.',
   'Can I cancel, and is there a fee?',
   'Please tell me how to cancel my plan.',

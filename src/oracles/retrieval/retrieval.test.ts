@@ -6,7 +6,7 @@ const context = [
   { id: 'refunds', text: 'Refunds are accepted for 30 days.', tenant: 'a', metadata: { groups: ['all'] } },
   {
     id: 'fees#2',
-    text: 'Annual plans carry a fee of €49.00.',
+    text: 'Leaving a yearly plan costs €49.00.',
     tenant: 'a',
     metadata: { source: 'fees', groups: ['staff'] },
   },
