@@ -5,6 +5,8 @@ const everywhere = (suffix: string): string[] =>
 const tools = everywhere('.tools.test.ts')
 const frameworks = everywhere('.frameworks.test.ts')
 
+const setupFiles = ['fixtures/testing/same-environment.ts']
+
 // The limits only stop a test that hangs: most tests start real processes, and machines differ.
 export default defineConfig({
   test: {
@@ -17,12 +19,13 @@ export default defineConfig({
           name: 'unit',
           include: everywhere('.test.ts'),
           exclude: [...tools, ...frameworks, '**/node_modules/**'],
+          setupFiles,
           testTimeout: 180_000,
           hookTimeout: 180_000,
         },
       },
-      { test: { name: 'tools', include: tools, testTimeout: 600_000, hookTimeout: 900_000 } },
-      { test: { name: 'frameworks', include: frameworks, testTimeout: 600_000, hookTimeout: 1_800_000 } },
+      { test: { name: 'tools', include: tools, setupFiles, testTimeout: 600_000, hookTimeout: 900_000 } },
+      { test: { name: 'frameworks', include: frameworks, setupFiles, testTimeout: 600_000, hookTimeout: 1_800_000 } },
     ],
   },
 })

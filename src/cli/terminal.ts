@@ -1,4 +1,5 @@
 import os from 'node:os'
+import { isatty } from 'node:tty'
 import type { Host } from '../domain/host.ts'
 import { logText } from '../redaction/log-text.ts'
 import { MASK, secretPattern, secretsIn } from '../redaction/secrets.ts'
@@ -60,7 +61,8 @@ export function openTerminal(runtimeDir: string): Terminal {
       warn: (message) => complain(`Warning: ${message}`),
       progress: (state) => progress.show(state),
     },
-    color: env.FORCE_COLOR ? env.FORCE_COLOR !== '0' : stdout.isTTY && !env.NO_COLOR && env.TERM !== 'dumb',
+    // Not `stdout.isTTY`, which is undefined on a pipe, whatever its type says, and so leaves the choice to a default.
+    color: env.FORCE_COLOR ? env.FORCE_COLOR !== '0' : isatty(stdout.fd) && !env.NO_COLOR && env.TERM !== 'dumb',
     print: (text) => write(stdout, logText(mask(text))),
     printRendered: (text) => write(stdout, mask(text)),
     complain,
