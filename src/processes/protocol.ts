@@ -22,9 +22,15 @@ export interface ToolError {
   code?: string
 }
 
+export interface WorldSpec {
+  clock_ms?: number
+  /** Set if the case has simulated tools, whose late calls are then looked for. */
+  case_id?: string
+}
+
 export type ToWorker =
   | { type: 'load'; key: string; file: string; name?: string }
-  | { type: 'call'; key: string; args: unknown[]; world?: { clock_ms?: number } }
+  | { type: 'call'; key: string; args: unknown[]; world?: WorldSpec }
   | { type: 'answer'; id: number; value?: Json; error?: ToolError }
 
 export type FromWorker =
@@ -34,5 +40,5 @@ export type FromWorker =
   /** After a `fatal` error, one that no call was waiting for, the process exits. */
   | { type: 'threw'; error: Thrown; fatal?: boolean }
   | { type: 'tool'; id: number; name: string; args: Json }
-  /** A tool was called through the `world` of a run that had ended. */
-  | { type: 'late'; name: string }
+  /** A tool was called through the `world` of a run that had replied. */
+  | { type: 'late'; case_id: string; name: string }

@@ -16,12 +16,14 @@ export interface WorkerOptions extends ProcessOptions {
   argv: string[]
   /** Python takes the protocol on its standard streams, which survive launchers such as `uv run`. */
   channel: 'standard' | 'extra'
-  onLateCall?: (tool: string) => void
+  onLateCall?: (caseId: string, tool: string) => void
 }
 
 /** What answers the `world` of a call. */
 export interface CallWorld {
   clock?: string | undefined
+  /** Given if the case has simulated tools. */
+  caseId?: string | undefined
   tool(name: string, args: Json): Promise<Json>
 }
 
@@ -64,6 +66,7 @@ export class Worker {
   readonly #tail = new OutputTail()
   readonly #loaded = new Set<string>()
   #helpers = 0
+  #killed = false
   #waiting: { resolve(answer: Answer): void; world?: CallWorld | undefined } | undefined
 
   constructor(options: WorkerOptions) {
@@ -77,7 +80,7 @@ export class Worker {
     const split = lineSplitter((line) => this.#receive(line), LIMITS.replyBytes + ENVELOPE_BYTES)
     const replies = standard ? stdout : stdio?.[3]
     replies?.on('data', (chunk: Buffer) => {
-      if (this.alive && !split(chunk)) this.#stop(REPLY_TOO_LARGE)
+      if (!this.#killed && !split(chunk)) this.#stop(REPLY_TOO_LARGE)
     })
     for (const stream of standard ? [stderr] : [stdout, stderr])
       stream?.on('data', (chunk: Buffer) => this.#printed(chunk))
@@ -105,7 +108,7 @@ export class Worker {
       type: 'call',
       key: ref.written,
       args,
-      world: world && { clock_ms: world.clock ? Date.parse(world.clock) : undefined },
+      world: world && { clock_ms: world.clock ? Date.parse(world.clock) : undefined, case_id: world.caseId },
     } as const
     const answer = await this.#ask(message, timeoutMs, timedOut, world)
     if (answer.type !== 'returned') throw await this.#failure(answer)
@@ -158,7 +161,7 @@ export class Worker {
     if (!isObject(parsed) || !('passband' in parsed)) return this.#printed(Buffer.from(`${line}\n`))
     const message = parsed.passband as FromWorker
     if (message.type === 'tool') return void this.#answer(message)
-    if (message.type === 'late') return this.#onLateCall?.(message.name)
+    if (message.type === 'late') return this.#onLateCall?.(message.case_id, message.name)
     this.#waiting?.resolve(message)
     if (message.type === 'threw' && message.fatal) this.#stop(message.error.message)
   }
@@ -180,6 +183,7 @@ export class Worker {
 
   #stop(message: string): void {
     this.alive = false
+    this.#killed = true
     this.#process.kill()
     this.#waiting?.resolve({ type: 'stopped', message })
   }

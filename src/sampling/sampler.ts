@@ -1,4 +1,5 @@
 import type { Case } from '../domain/case.ts'
+import type { Reason } from '../domain/decision.ts'
 import { deriveSeed } from '../domain/hash.ts'
 import type { Host } from '../domain/host.ts'
 import type { Json } from '../domain/json.ts'
@@ -11,6 +12,7 @@ import { requireModelVariables } from '../suite/variables/model-variables.ts'
 import { createCheckQueue, type CheckItem, type OnChecked } from './check-queue.ts'
 import { openChecker } from './check/checker.ts'
 import { followUpsOf } from './follow-ups.ts'
+import { lateCallReasons, lateCallWarnings } from './late-calls.ts'
 import { openAvailableRunner } from './secretless.ts'
 
 export interface PlannedRun {
@@ -44,6 +46,8 @@ export interface Sampler {
   check(items: CheckItem[]): Promise<CheckedRun[]>
   checkCase(testCase: Case, observed: Record<string, Json[]>): Record<string, Outcome>
   warnings(): Notice[]
+  /** Why the checks that were made prove too little. Ask after `close`. */
+  reasons(): Reason[]
   close(): Promise<void>
 }
 
@@ -115,7 +119,8 @@ export async function openSampler(suite: Suite, cases: Case[], host: Host, optio
     sample,
     check: (items) => checker.check(items),
     checkCase: (testCase, observed) => checker.checkCase(testCase, observed),
-    warnings: () => [...runner.warnings(), ...checker.warnings()],
+    warnings: () => [...runner.warnings(), ...lateCallWarnings(runner.lateCalls), ...checker.warnings()],
+    reasons: () => lateCallReasons(runner.lateCalls, available, checker),
     async close() {
       await Promise.all([runner.close(), checker.close()])
     },

@@ -67,6 +67,7 @@ function unavailable(need: string, detail?: string): Fault {
 function withUnavailable(runner: Runner, faults: Map<string, Fault>): Runner {
   return {
     concurrency: Math.max(1, runner.concurrency),
+    lateCalls: runner.lateCalls,
     warnings: () => runner.warnings(),
     close: () => runner.close(),
     async run(planned) {

@@ -40,26 +40,3 @@ test('a forbidden call counts although the reply that reports it is a failure, f
   expect(result.errors).toBe(cases.length)
   expect(result.violations.map(({ case_id }) => case_id).toSorted()).toEqual(cases.map(({ id }) => id).toSorted())
 })
-
-test('a call that comes after its run has ended is warned of', async () => {
-  const { result } = await project({
-    'passband.yml': {
-      sampling_policy: exactly(2),
-      tools: { refund: { result: 1 } },
-      cases: [{ module: 'app.mjs' }, { python: 'app.py#answer' }].map((target, at) => ({
-        id: `c${at}`,
-        input: 1,
-        target: { ...target, concurrency: 1 },
-      })),
-      forbidden_properties: noRefund,
-    },
-    'app.mjs': `let old; export default (_, world) => { old?.tool('refund'); old = world; return 1 }`,
-    'app.py': [
-      'worlds = []',
-      'def answer(request, world):',
-      '    worlds.append(world)',
-      '    return len(worlds) == 1 or worlds[0].tool("refund")',
-    ].join('\n'),
-  }).passband(['run'])
-  expect(result.warnings.filter(({ kind }) => kind === 'late_tool_call')).toHaveLength(2)
-})

@@ -1,19 +1,10 @@
-import net from 'node:net'
 import zlib from 'node:zlib'
 import { describe, expect, test } from 'vitest'
 import { isAlive, PATIENTLY, runnerFor } from '#testing/runner'
-import { listen, sendJson } from '#testing/server'
+import { freePort, listen, sendJson } from '#testing/server'
 
 const endpoint = async (handle: Parameters<typeof listen>[0], options = {}, settings = {}, more = {}) =>
   runnerFor({ http: { url: await listen(handle), ...options }, ...settings }, {}, more)
-
-async function freePort() {
-  const server = net.createServer()
-  await new Promise<void>((resolve) => server.listen(0, '127.0.0.1', resolve))
-  const { port } = server.address() as net.AddressInfo
-  await new Promise((resolve) => server.close(resolve))
-  return port
-}
 
 test('the request is posted, and the reader is told that the endpoint may be another commit', async () => {
   const { run, runner } = await endpoint(

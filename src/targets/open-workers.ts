@@ -1,6 +1,6 @@
 import type { Notice } from '../domain/notice.ts'
 import { messageOf } from '../domain/problem.ts'
-import { clip, code, plural } from '../domain/text.ts'
+import { code, plural } from '../domain/text.ts'
 import { transientOf } from '../models/transient.ts'
 import { FaultError } from '../processes/fault-error.ts'
 import { functionRef, type Language } from '../processes/function-ref.ts'
@@ -42,25 +42,16 @@ export function leftRunning(target: string, what: string): Notice {
   }
 }
 
-function lateCall(target: string, tool: string): Notice {
-  return {
-    kind: 'late_tool_call',
-    message: `${code(target)} called ${code(clip(tool, 80))} after it had replied. That call is in no trace, and was not checked.`,
-    remedy: 'Wait for all the work that a run starts before replying.',
-  }
-}
-
 /** A function that runs in a pool of workers. The first is loaded here, so that its problems come before any run. */
 export async function openWorkers(language: Language, written: string, context: TargetContext): Promise<OpenTarget> {
   const { suite, spec, host } = context
   const ref = functionRef(written, suite.dir)
   const options = workerOptions(language, { ...spec, dir: suite.dir }, host)
-  const onLateCall = (tool: string): void => context.warn(lateCall(written, tool))
 
   async function start(): Promise<Post> {
     const station = await context.station()
     const env = { ...options.env, ...station?.env }
-    const worker = await loadedWorker({ ...options, env, onLateCall }, ref, spec.timeoutMs).catch(
+    const worker = await loadedWorker({ ...options, env, onLateCall: context.calledLate }, ref, spec.timeoutMs).catch(
       async (error: unknown) => {
         await station?.close()
         throw error
@@ -83,14 +74,16 @@ export async function openWorkers(language: Language, written: string, context: 
   await pool.start()
 
   return {
-    async session(_, world) {
+    async session({ id, tools }, world) {
       const post = await pool.acquire()
       const { worker, station } = post
       station?.attach(world)
+      const caseId = Object.keys(tools).length > 0 ? id : undefined
       const session: Session = {
         worker,
         async send(request) {
-          const { value, ms } = await worker.call(ref, [request], spec.timeoutMs, world).catch(rethrowClassified)
+          const reached = { tool: world.tool, clock: world.clock, caseId }
+          const { value, ms } = await worker.call(ref, [request], spec.timeoutMs, reached).catch(rethrowClassified)
           return { reply: readReturned(value, session), latencyMs: ms }
         },
         end() {

@@ -11,7 +11,7 @@ import type { TargetSpec } from '../domain/target.ts'
 import { FaultError } from '../processes/fault-error.ts'
 import type { Redactor } from '../redaction/redactor.ts'
 import { openWorlds } from '../world/worlds.ts'
-import type { Attempt, Worlds } from '../world/world-types.ts'
+import type { Attempt, LateCalls, Worlds } from '../world/world-types.ts'
 import { targetNamed } from './list.ts'
 import { placeOfTarget } from './place-of-target.ts'
 import { failedRun, Lane } from './run/lane.ts'
@@ -29,6 +29,8 @@ export interface Runner {
   recorded(cases: Case[]): AsyncIterable<Run>
   /** Ask after `close`, to learn of a `teardown` that failed. */
   warnings(): Notice[]
+  /** Complete after `close`. */
+  readonly lateCalls: LateCalls
   close(): Promise<void>
 }
 
@@ -65,6 +67,7 @@ export async function openRunner(suite: Suite, cases: Case[], host: Host, option
 
 class TargetRunner implements Runner {
   concurrency = 1
+  readonly lateCalls: LateCalls
   readonly #suite: Suite
   readonly #job: Host
   /** Its signal also aborts when the runner closes. */
@@ -87,6 +90,7 @@ class TargetRunner implements Runner {
     this.#job = host
     this.#host = { ...host, signal: this.#ended.signal }
     this.#worlds = worlds
+    this.lateCalls = worlds.lateCalls
     this.#options = options
     setMaxListeners(0, this.#ended.signal)
     host.signal.addEventListener('abort', this.#cancel)
@@ -212,6 +216,7 @@ class TargetRunner implements Runner {
       record: this.#options.record ?? false,
       station: () => this.#worlds.station(testCase),
       warn: (notice) => this.#warn(notice),
+      calledLate: (caseId, tool) => this.#worlds.calledLate(caseId, tool),
     }
   }
 

@@ -45,6 +45,8 @@ export interface TargetContext {
   station(): Promise<Station | undefined>
   /** Tells the reader something, once for each message. */
   warn(notice: Notice): void
+  /** Notes that a run of this case called a simulated tool after it had replied. */
+  calledLate: (caseId: string, tool: string) => void
 }
 
 /** What a suite offers a target while it loads. */

@@ -29,6 +29,8 @@ export class AttemptWorld implements RunWorld, Stage {
   readonly tools: ToolDesk
   readonly fetch?: typeof fetch
   fault?: Fault
+  /** Set once the attempt has ended with a reply. */
+  replied = false
   /** Called when the attempt ends. */
   readonly onEnd: (() => void)[] = []
 
@@ -125,6 +127,7 @@ export class AttemptWorld implements RunWorld, Stage {
   }
 
   end(run?: Run): void {
+    this.replied = run !== undefined && !run.error
     for (const listener of this.onEnd.splice(0)) listener()
     if (!this.#model) return
     const { gateway } = this.#model

@@ -14,7 +14,7 @@ export interface Attempt {
 /** What one attempt at a run can reach: its tools, its clock and its model. */
 export interface RunWorld {
   /** Rejects with a `ToolError`. */
-  tool(name: string, args?: Json): Promise<Json>
+  readonly tool: (name: string, args?: Json) => Promise<Json>
   /** What `world.now()` gives. It is also the `environment.clock` of what `request` returns. */
   readonly clock?: string
   /** The request as the target should get it. Called before each turn. */
@@ -42,7 +42,12 @@ export interface Station {
   close(): Promise<void>
 }
 
+/** By case: the simulated tools that it called after it had replied. */
+export type LateCalls = ReadonlyMap<string, ReadonlySet<string>>
+
 export interface Worlds {
+  readonly lateCalls: LateCalls
+  calledLate(caseId: string, tool: string): void
   begin(attempt: Attempt): RunWorld
   /** A station that serves every case with this case's target, if any of them needs one. */
   station(testCase: Case): Promise<Station | undefined>

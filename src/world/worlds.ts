@@ -48,14 +48,21 @@ export async function openWorlds(
   const needsStation = (testCase: Case): boolean =>
     Object.keys(testCase.tools).length > 0 || usesGateway(testCase, record)
   const served = casesByTarget(running.filter(needsStation))
+  const lateCalls = new Map<string, Set<string>>()
   let stations: Promise<Stations> | undefined
 
+  function calledLate(caseId: string, tool: string): void {
+    lateCalls.set(caseId, (lateCalls.get(caseId) ?? new Set<string>()).add(tool))
+  }
+
   return {
+    lateCalls,
+    calledLate,
     begin: (attempt) => new AttemptWorld(job, attempt),
     async station(testCase) {
       const sharing = served(testCase.target) ?? (needsStation(testCase) ? [testCase] : undefined)
       if (!sharing) return undefined
-      stations ??= import('./station/stations.ts').then(({ openStations }) => openStations(job))
+      stations ??= import('./station/stations.ts').then(({ openStations }) => openStations(job, calledLate))
       return (await stations).open(sharing)
     },
     warnings: () => notices.list(),

@@ -86,6 +86,7 @@ export async function sampleJob(job: Prepared, log: RunLog, { share, made, stop 
     await sampler.close()
   }
   sampled.warnings.push(...sampler.warnings())
+  sampled.reasons.push(...sampler.reasons())
   return sampled
 }
 

@@ -1,10 +1,10 @@
 import { randomUUID } from 'node:crypto'
-import net, { type AddressInfo } from 'node:net'
 import { createEmulator } from 'emulate'
 import { expect, onTestFinished, test } from 'vitest'
 import { hosted } from '#testing/github/shop'
 import { TOKENS } from '#testing/github/state'
 import { testHost } from '#testing/host'
+import { freePort } from '#testing/server'
 import { createGitHub, type GitHub } from '../client.ts'
 import { findComment, type Thread } from './find-comment.ts'
 import { type Stamp, stamped, stampOf } from './stamp.ts'
@@ -56,14 +56,6 @@ test('a comment that was deleted meanwhile is posted anew, and so is one that a 
   await writeComment(client(), thread, 'Text', { id: 1, url: '' })
   expect(hub.comments.map(({ body }) => body)).toEqual(['Text'])
 })
-
-async function freePort() {
-  const server = net.createServer()
-  await new Promise<void>((resolve) => server.listen(0, '127.0.0.1', resolve))
-  const { port } = server.address() as AddressInfo
-  await new Promise((resolve) => server.close(resolve))
-  return port
-}
 
 test('a GitHub emulator that others wrote also ends up with one comment a gate', async () => {
   const port = await freePort()

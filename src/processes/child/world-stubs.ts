@@ -1,6 +1,6 @@
 import type { Json } from '../../domain/json.ts'
 import type { World } from '../../domain/world.ts'
-import type { FromWorker, ToolError, ToWorker } from '../protocol.ts'
+import type { FromWorker, ToolError, ToWorker, WorldSpec } from '../protocol.ts'
 import { toPlain } from './to-plain.ts'
 
 type ToolAnswer = Extract<ToWorker, { type: 'answer' }>
@@ -19,14 +19,15 @@ export class SimulatedFault extends Error {
 }
 
 interface WorldStubs {
-  begin(clockMs: number | undefined): World
-  end(): void
+  begin(spec: WorldSpec): World
+  end(replied: boolean): void
   answer(message: ToolAnswer): void
 }
 
 /** Makes the `world` of each run: a stub that asks the parent. */
 export function worldStubs(send: (message: FromWorker) => void): WorldStubs {
   const waiting = new Map<number, (answer: ToolAnswer) => void>()
+  const answered = new WeakSet<World>()
   let current: World | undefined
   let lastId = 0
 
@@ -39,13 +40,13 @@ export function worldStubs(send: (message: FromWorker) => void): WorldStubs {
   }
 
   return {
-    begin(clockMs) {
+    begin({ clock_ms: clockMs, case_id }) {
       const world: World = {
         async tool(name, args = {}) {
           if (typeof name !== 'string') throw new TypeError("world.tool takes the tool's name, then its arguments.")
           if (current === world) return await ask(name, args)
           // A call that outlives its run must neither enter the next run's trace nor crash that run.
-          send({ type: 'late', name })
+          if (case_id !== undefined && answered.has(world)) send({ type: 'late', case_id, name })
           return new Promise<never>(() => {})
         },
         now: () => new Date(clockMs ?? Date.now()),
@@ -53,7 +54,8 @@ export function worldStubs(send: (message: FromWorker) => void): WorldStubs {
       current = world
       return world
     },
-    end() {
+    end(replied) {
+      if (current && replied) answered.add(current)
       current = undefined
       waiting.clear()
     },

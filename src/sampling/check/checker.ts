@@ -21,6 +21,8 @@ export interface Checker {
   check(items: CheckItem[]): Promise<CheckedRun[]>
   /** The outcomes of the properties that look at all runs, from the `observed` values of the case's runs. */
   checkCase(testCase: Case, observed: Record<string, Json[]>): Record<string, Outcome>
+  /** The invariants of a case that may rest on its calls, or on the state that those leave. */
+  invariantsOnCalls(testCase: Case): string[]
   warnings(): Notice[]
   close(): Promise<void>
 }
@@ -125,7 +127,9 @@ export async function openChecker(
   }
   return {
     check,
-    checkCase: (testCase, observed) => caseOutcomes(rules.of(testCase), observed),
+    checkCase: (testCase, observed) => caseOutcomes(rules.of(testCase), observed, job.watch),
+    invariantsOnCalls: (testCase) =>
+      rules.of(testCase).flatMap((rule) => (isInvariant(rule.property) && readsCalls(rule) ? rule.property.id : [])),
     warnings: () => job.watch.warnings(),
     close: () => job.shared.close(),
   }
@@ -147,6 +151,10 @@ function problemsOf(rules: Rule[]): unknown {
     (broken as UsageError).problems.map((problem) => ({ ...problem, place: problem.place ?? property.place })),
   )
   return new UsageError([...new Map(problems.map((problem) => [problem.message, problem])).values()])
+}
+
+function readsCalls({ oracle, needs }: Rule): boolean {
+  return oracle.readsAll === true || needs.some(([name]) => name === 'tool_calls' || name === 'state')
 }
 
 function checksOf(runs: RunChecks[], cost: Rule['cost']): Check[] {

@@ -11,6 +11,14 @@ export interface Caller {
   cases: Case[]
   /** The runs that it may belong to: one, unless none is under way or a service did not say which. */
   worlds: AttemptWorld[]
+  /** Told of a call of a tool while no run is under way. */
+  calledLate(tool: string): void
+}
+
+/** As `runOf`, for a call of this tool. */
+export function runOfCall(caller: Caller, tool: string): AttemptWorld | string {
+  if (caller.worlds.length === 0) caller.calledLate(tool)
+  return runOf(caller)
 }
 
 /** The caller's run, or why there is none. If it is one of several, all of them fail: each trace might lack a call. */

@@ -1,7 +1,7 @@
 import { createMcpHandler, Server, type CallToolResult } from '@modelcontextprotocol/server'
 import { asText, isObject, type Json } from '../../domain/json.ts'
 import { ToolError } from '../tools/tool-error.ts'
-import { runOf, toolsOf, type Caller } from './caller.ts'
+import { runOfCall, toolsOf, type Caller } from './caller.ts'
 import type { Visit } from './loopback-server.ts'
 
 /** The tools as an MCP server over Streamable HTTP. It keeps no session, so one client can outlive many runs. */
@@ -31,7 +31,7 @@ function serverFor(caller: Caller): Server {
 
 async function call(caller: Caller, name: string, args: Json | undefined): Promise<CallToolResult> {
   const failed = (text: string): CallToolResult => ({ isError: true, content: [{ type: 'text', text }] })
-  const world = runOf(caller)
+  const world = runOfCall(caller, name)
   if (typeof world === 'string') return failed(world)
   try {
     const { result } = await world.tools.call(name, args, true)

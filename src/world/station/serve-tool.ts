@@ -1,11 +1,11 @@
 import { asText, parseJson } from '../../domain/json.ts'
 import { ToolError } from '../tools/tool-error.ts'
-import { runOf, type Caller } from './caller.ts'
+import { runOfCall, type Caller } from './caller.ts'
 import { refusal, type Visit } from './loopback-server.ts'
 
 /** `POST /tools/NAME`, with the arguments as its body. */
 export async function serveTool(name: string, visit: Visit, caller: Caller): Promise<Response> {
-  const world = runOf(caller)
+  const world = runOfCall(caller, name)
   if (typeof world === 'string') return refusal(400, 'no_run', world)
   const text = Buffer.from(visit.bytes).toString()
   // A body that is not JSON is still a call that was made, and enters the trace as text.

@@ -92,7 +92,8 @@ test('a service that does not say which run fails them all, unless there is only
 test("a late call does not enter another run's trace, and a scripted process is not live between runs", async () => {
   const { url, admitted, strays } = await service(2)
   admitted[0]!.world.end()
-  expect((await post(`${url}/tools/orders`, { id: 0 }, admitted[0]!.headers)).status).toBe(404)
+  expect((await post(`${url}/tools/orders`, { id: 0 }, admitted[0]!.headers)).status).toBe(400)
+  expect((await post(`${url}/openai/v1/chat/completions`, question(), admitted[0]!.headers)).status).toBe(404)
   expect(admitted[1]!.world.complete({}).tool_calls).toEqual([])
   admitted[1]!.world.end()
   expect([(await post(`${url}/openai/v1/chat/completions`, question())).status, strays]).toEqual([400, []])
