@@ -44,6 +44,22 @@ test('a pool is filled once and refreshed cheaply, and a merged regression refil
   expect(after.result.trend).toHaveLength(5)
 })
 
+test('a merged violation is existing to the next pull request, and the return of a mended one is new', async () => {
+  const { passband } = shop({
+    required_properties: [{ ...CORRECT, severity: 'blocking' }],
+    gate: { existing_violations: 'warn' },
+  })
+  const clean = await passband(['baseline'])
+  const merged = await passband(['baseline', ...clean.asBaseline], { WRONG: '01' })
+  const innocent = await passband(['run', ...merged.asBaseline], { WRONG: '01' })
+  const mended = await passband(['baseline', ...merged.asBaseline])
+  const relapse = await passband(['run', ...mended.asBaseline], { WRONG: '01' })
+  expect([innocent, relapse].map(({ code, result }) => [code, result.violations.map(({ status }) => status)])).toEqual([
+    [0, ['existing', 'existing']],
+    [1, ['new', 'new']],
+  ])
+})
+
 test('a shift that was merged is not reported against the next pull request', async () => {
   const { passband } = shop()
   const merged = await passband(['baseline', ...(await passband(['baseline'])).asBaseline], { LENGTH: '500' })

@@ -220,6 +220,32 @@ describe('a baseline job', () => {
     expect(gate.refilled()).toEqual({ slices: [], cases: new Set(['c9']) })
   })
 
+  test('refills the cases in which an invariant was broken or mended, and no others', () => {
+    const guarded = cases(30, () => ({ properties: [guard()] }))
+    const clean = () => ({ guard: passes(20) })
+    const violated = (i: number) => ({ guard: i < 2 ? fails(20) : passes(20) })
+    for (const [base, head] of [
+      [clean, violated],
+      [violated, clean],
+    ] as const) {
+      const { gate, rounds } = play({ ...job, cases: guarded, base, head })
+      expect([rounds, gate.refilled()]).toEqual([[60, 36], { slices: [], cases: new Set(['c0', 'c1']) }])
+    }
+  })
+
+  test('refills every case of an invariant whose violations rose thinly across the suite', () => {
+    const guarded = cases(30, () => ({ properties: [guard()] }))
+    const refilled = (violating: number) =>
+      play({
+        ...job,
+        cases: guarded,
+        base: () => ({ guard: passes(20) }),
+        head: (i) => ({ guard: i < violating ? `f${passes(19)}` : passes(20) }),
+      }).gate.refilled()
+    expect(refilled(1)).toEqual({ slices: [], cases: new Set() })
+    expect(refilled(4)).toEqual({ slices: ['all'], cases: new Set(guarded.map(({ id }) => id)) })
+  })
+
   test('is no error when the budget ends during a fill or a refill', () => {
     expect(play({ ...job, head: healthy, budget: 100 }).decision).toMatchObject({
       verdict: 'pass',

@@ -34,7 +34,7 @@ export function createGate(input: GateInput): Gate {
   const family = familyOf(comparisons, suite.gate.alpha, job === 'check')
   const standing: Standing = { ...input, comparisons, family }
 
-  const refilled = lazy(() => (job === 'baseline' ? whatMoved(family) : { slices: [], cases: new Set<string>() }))
+  const refilled = lazy(() => (job === 'baseline' ? whatMoved(standing) : { slices: [], cases: new Set<string>() }))
   const knownViolations = lazy(() => violatedInBaseline(suite, baseline))
   const rounds = job === 'check' ? pacedRounds(tallies, family.enforced) : poolRounds(comparisons, refilled)
 

@@ -1,12 +1,16 @@
-import type { Case } from '../domain/case.ts'
+import { ALL, type Case } from '../domain/case.ts'
 import { isInvariant } from '../domain/property.ts'
 import type { RunRecord } from '../domain/run.ts'
 import type { Order } from '../domain/tally.ts'
 import { atMost } from '../stats/at-most.ts'
+import type { Stratum } from '../stats/counts.ts'
+import { exactTest, type Tails } from '../stats/exact-test.ts'
 import { type Comparison, isComparable } from './comparison.ts'
-import type { Family } from './family.ts'
+import { groupBy } from './group-by.ts'
+import { checksOf, pooledChecks } from './outcomes.ts'
 import { firstRuns, poolRuns } from './planned-runs.ts'
-import { type RateTest, read } from './rate-test.ts'
+import { read } from './rate-test.ts'
+import type { Standing } from './standing.ts'
 
 /** Fresh runs that differ from the pool at this level, in either direction, end the pooling of the two. */
 const MOVED_LEVEL = 0.01
@@ -34,15 +38,35 @@ export function* poolRounds(comparisons: readonly Comparison[], refilled: () => 
  * A slice is refilled whole: a drop that is spread over its cases leaves most of them looking unchanged. A single case
  * that moved is refilled too, or its own test would hold the old runs against the next pull request.
  */
-export function whatMoved(family: Family): Refilled {
-  const moved = new Set(family.enforced.filter(hasMoved))
+export function whatMoved(standing: Standing): Refilled {
+  const { family } = standing
+  const moved = new Set(family.enforced.filter((test) => hasMoved(read(test))))
   const slices = new Set(family.slices.filter(({ test }) => test && moved.has(test)).map(({ slice }) => slice))
   const cases = new Set([...moved].flatMap(({ series }) => series.map(({ tally }) => tally.case.id)))
+
+  // Invariants too: beside old runs, a merged violation would look new, and the return of a mended one existing.
+  for (const strata of invariantStrata(standing)) {
+    for (const stratum of strata) if (hasMoved(exactTest([stratum]))) cases.add(stratum.caseId)
+    const rest = strata.filter(({ caseId }) => !cases.has(caseId))
+    if (!hasMoved(exactTest(rest))) continue
+    slices.add(ALL)
+    for (const { caseId } of rest) cases.add(caseId)
+  }
   return { slices: [...slices], cases }
 }
 
-function hasMoved(test: RateTest): boolean {
-  const { worse, better } = read(test)
+/** For each invariant: its checks in the cases that the pool has too. */
+function invariantStrata({ tallies, baseline }: Standing): Iterable<(Stratum & { caseId: string })[]> {
+  const strata = tallies.flatMap((tally) =>
+    tally.case.properties.filter(isInvariant).flatMap((property) => {
+      const base = pooledChecks(tally.case, property, baseline)
+      return base ? [{ id: property.id, caseId: tally.case.id, base, head: checksOf(tally, property) }] : []
+    }),
+  )
+  return groupBy(strata, ({ id }) => id).values()
+}
+
+function hasMoved({ worse, better }: Tails): boolean {
   return atMost(Math.min(worse, better), MOVED_LEVEL)
 }
 
