@@ -1,7 +1,7 @@
 import type { CaseRow, FloorRow, SliceRow, Violation } from '../domain/decision.ts'
+import { groupBy } from '../domain/group-by.ts'
 import type { Result } from '../domain/result.ts'
 import { clip, plural } from '../domain/text.ts'
-import { groupBy } from '../gate/group-by.ts'
 import { type Check, checkOf, type Digest, digestOf } from './digest.ts'
 import { inert } from './inert.ts'
 import { otherReasons, sentenceOf } from './words/caveats.ts'

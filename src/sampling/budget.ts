@@ -1,6 +1,7 @@
 import type { Case } from '../domain/case.ts'
 import type { CheckedRun } from '../domain/run.ts'
 import type { Budget } from '../domain/suite.ts'
+import { isRecorded } from '../gate/planned-runs.ts'
 import type { Admit } from './sampler.ts'
 import { spentOn } from './spend.ts'
 
@@ -82,10 +83,6 @@ export function createMeter(budget: Budget, clock: Clock, spentBeforeUsd = 0): M
       if (!isRecorded(testCase)) runs++
     },
   }
-}
-
-function isRecorded(testCase: Case): boolean {
-  return testCase.target.kind === 'recorded'
 }
 
 /** A recorded reply was paid for elsewhere: only its checks cost this job anything. */

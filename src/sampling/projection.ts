@@ -1,5 +1,7 @@
 import type { Case } from '../domain/case.ts'
 import type { RunRecord } from '../domain/run.ts'
+import { isRecorded } from '../gate/planned-runs.ts'
+import { mean } from '../stats/describe.ts'
 
 export type CostOfRun = (testCase: Case) => number | undefined
 
@@ -7,10 +9,10 @@ export type CostOfRun = (testCase: Case) => number | undefined
 export function costFrom(earlier: ReadonlyMap<string, { runs: RunRecord[] }> | undefined): CostOfRun {
   const means = new Map<string, number>()
   for (const [id, { runs }] of earlier ?? []) {
-    const mean = meanOf(runs.flatMap((run) => run.spent_usd ?? []))
-    if (mean !== undefined) means.set(id, mean)
+    const costs = runs.flatMap((run) => run.spent_usd ?? [])
+    if (costs.length > 0) means.set(id, mean(costs))
   }
-  const overall = meanOf([...means.values()])
+  const overall = means.size > 0 ? mean([...means.values()]) : undefined
   return ({ id }) => means.get(id) ?? overall
 }
 
@@ -23,13 +25,9 @@ export function project(
   let runs = 0
   let costUsd = 0
   for (const testCase of cases) {
-    if (testCase.target.kind === 'recorded') continue
+    if (isRecorded(testCase)) continue
     runs += runsOf(testCase)
     costUsd += runsOf(testCase) * (costOf(testCase) ?? Number.NaN)
   }
   return { runs, cost_usd: Number.isNaN(costUsd) ? null : costUsd }
-}
-
-function meanOf(values: number[]): number | undefined {
-  return values.length === 0 ? undefined : values.reduce((sum, value) => sum + value, 0) / values.length
 }

@@ -1,7 +1,7 @@
+import { groupBy } from '../../domain/group-by.ts'
 import type { Notice } from '../../domain/notice.ts'
 import type { Tally } from '../../domain/tally.ts'
 import { formatCount, plural } from '../../domain/text.ts'
-import { groupBy } from '../group-by.ts'
 import { hasCompletedRun } from '../outcomes.ts'
 import { firstRuns, isRecorded } from '../planned-runs.ts'
 import type { Ending } from '../standing.ts'

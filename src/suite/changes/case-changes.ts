@@ -1,6 +1,6 @@
+import { groupBy } from '../../domain/group-by.ts'
 import type { SuiteChange } from '../../domain/result.ts'
 import { code, listNames, plural } from '../../domain/text.ts'
-import { groupBy } from '../group-by.ts'
 import { caseEdits } from './case-edits.ts'
 import { type CaseEdit, harmless, weakening } from './edit.ts'
 import { profileComparer } from './profile-comparer.ts'
@@ -20,7 +20,7 @@ export function caseChanges(before: Version, after: Version): SuiteChange[] {
 
   const compare = profileComparer(before, after)
   const added = new Set([...after.cases.values()].filter(({ id }) => !before.cases.has(id)))
-  const addedByContent = groupBy(added, (one) => [contentOf(one)])
+  const addedByContent = groupBy(added, (one) => contentOf(one))
 
   for (const old of before.cases.values()) {
     const now = after.cases.get(old.id) ?? addedByContent.get(contentOf(old))?.pop()

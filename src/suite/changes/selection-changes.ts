@@ -1,8 +1,8 @@
 import { ALL } from '../../domain/case.ts'
+import { groupByEach } from '../../domain/group-by.ts'
 import { canonicalJson } from '../../domain/json.ts'
 import type { SuiteChange } from '../../domain/result.ts'
 import { listNames, plural } from '../../domain/text.ts'
-import { groupBy } from '../group-by.ts'
 import { pathMatcher, portablePath } from '../selection/path-matcher.ts'
 import { without } from './edit.ts'
 import type { Version } from './stored-cases.ts'
@@ -60,7 +60,7 @@ function rulesOf({ snapshot, cases }: Version): Rule[] {
       .filter((one) => ids.includes(one.id) || [ALL, ...one.profile.slices].some((slice) => slices.includes(slice)))
       .map(({ id }) => id),
   }))
-  const byPaths = groupBy(all, ({ profile }) => (profile.paths.length > 0 ? [canonicalJson(profile.paths)] : []))
+  const byPaths = groupByEach(all, ({ profile }) => (profile.paths.length > 0 ? [canonicalJson(profile.paths)] : []))
   const fromCases = [...byPaths.values()].map((members) => ({
     paths: members[0]!.profile.paths,
     ids: members.map(({ id }) => id),

@@ -1,11 +1,11 @@
 import { ALL } from '../../domain/case.ts'
+import { groupBy } from '../../domain/group-by.ts'
 import { isObject } from '../../domain/json.ts'
 import { isInvariant, isRated } from '../../domain/property.ts'
 import type { Suite } from '../../domain/suite.ts'
 import { code, listNames } from '../../domain/text.ts'
 import { valueAt } from '../../files/entry.ts'
 import { modelWarnings } from '../../models/model-warnings.ts'
-import { groupBy } from '../group-by.ts'
 
 type Warning = Suite['warnings'][number]
 
@@ -25,7 +25,7 @@ export function suiteWarnings(suite: Suite): Warning[] {
 
 function twinSlices({ cases }: Suite): Warning[] {
   const names = new Set(cases.flatMap(({ slices }) => slices))
-  const bySpelling = groupBy(names, (slice) => [plainSpelling(slice)])
+  const bySpelling = groupBy(names, plainSpelling)
   return [...bySpelling.values()]
     .filter((twins) => twins.length > 1)
     .map((twins) => ({

@@ -1,6 +1,6 @@
 import { ALL, type Case } from '../../domain/case.ts'
-import { groupBy } from '../group-by.ts'
+import { groupByEach } from '../../domain/group-by.ts'
 
 export function casesBySlice(cases: readonly Case[]): Map<string, Case[]> {
-  return groupBy(cases, ({ slices }) => [ALL, ...slices])
+  return groupByEach(cases, ({ slices }) => [ALL, ...slices])
 }

@@ -1,8 +1,8 @@
 import path from 'node:path'
 import type { Case } from '../../domain/case.ts'
+import { groupBy, groupByEach } from '../../domain/group-by.ts'
 import type { SelectionReason } from '../../domain/result.ts'
 import type { Suite } from '../../domain/suite.ts'
-import { groupBy } from '../group-by.ts'
 import { casesBySlice } from './cases-by-slice.ts'
 import { pathMatcher, type PathMatcher, portablePath } from './path-matcher.ts'
 
@@ -21,10 +21,10 @@ export function pathRules(suite: Suite): (changed: string) => PathPick[] {
     new Map([...index].map(([file, cases]) => [fromRoot(file), cases]))
 
   const suiteFile = fromRoot(suite.file)
-  const caseFiles = byPath(groupBy(suite.cases, ({ place }) => [place.file]))
+  const caseFiles = byPath(groupBy(suite.cases, ({ place }) => place.file))
   // A change that empties a case file removes cases, which must be told even if the file is under `ignore`.
   for (const file of suite.emptyCaseFiles ?? []) caseFiles.set(fromRoot(file), [])
-  const namedFiles = byPath(groupBy(suite.cases, ({ files }) => files))
+  const namedFiles = byPath(groupByEach(suite.cases, ({ files }) => files))
   for (const file of suite.files ?? []) namedFiles.set(fromRoot(file), suite.cases)
   const globRules = [...selectRules(suite), ...casePathRules(suite)]
   const isIgnored = pathMatcher(suite.ignore)
@@ -49,7 +49,7 @@ type GlobRule = PathPick & { matches: PathMatcher }
 function selectRules({ select, cases }: Suite): GlobRule[] {
   if (select.length === 0) return []
   const bySlice = casesBySlice(cases)
-  const byId = groupBy(cases, ({ id }) => [id])
+  const byId = groupBy(cases, ({ id }) => id)
   return select.map((rule, index) => ({
     rule: 'select',
     group: `select ${index}`,
@@ -63,7 +63,7 @@ function selectRules({ select, cases }: Suite): GlobRule[] {
 }
 
 function casePathRules({ cases }: Suite): GlobRule[] {
-  const byGlobs = groupBy(cases, ({ paths }) => (paths.length > 0 ? [JSON.stringify(paths)] : []))
+  const byGlobs = groupByEach(cases, ({ paths }) => (paths.length > 0 ? [JSON.stringify(paths)] : []))
   return [...byGlobs.values()].map((members) => ({
     rule: 'select',
     group: 'paths',
