@@ -19,6 +19,27 @@ export function descendantsOf(pid: number): number[] {
   return childrenOf(pid).flatMap((child) => [child, ...descendantsOf(child)])
 }
 
+/** The variable by which a process's offspring are known, even after they have left its tree and its group. */
+export const MARK = 'PASSBAND_PROCESS'
+
+/** On Linux: the processes, started since `pid`, that inherited this value of `MARK`. */
+export function markedSince(pid: number, mark: string): number[] {
+  if (process.platform !== 'linux') return []
+  const read = (file: string): string => {
+    try {
+      return fs.readFileSync(`/proc/${file}`, 'latin1')
+    } catch {
+      return ''
+    }
+  }
+  // Ids rise until they wrap around, and the last one given out tells whether they have.
+  const latest = Number(read('loadavg').split(' ')[4])
+  if (latest === pid) return []
+  const least = latest > pid ? pid : 0
+  const ids = fs.readdirSync('/proc').map(Number)
+  return ids.filter((id) => id > least && id !== pid && read(`${id}/environ`).includes(`${MARK}=${mark}\0`))
+}
+
 /** On Linux: whether it is more than a zombie, which a container may never reap. */
 export function isRunning(pid: number): boolean {
   try {

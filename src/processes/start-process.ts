@@ -1,7 +1,8 @@
 import { spawn, type ChildProcess, type StdioOptions } from 'node:child_process'
+import { randomUUID } from 'node:crypto'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { code } from '../domain/text.ts'
-import { descendantsOf, isRunning, killTree, signalProcess } from './process-tree.ts'
+import { descendantsOf, isRunning, killTree, MARK, markedSince, signalProcess } from './process-tree.ts'
 import { watchGroup } from './watchdog.ts'
 
 /** A line for the shell, or a program with its arguments. */
@@ -23,6 +24,8 @@ export interface Exit {
 export interface StartedProcess {
   child: ChildProcess
   exited: Promise<Exit>
+  /** The processes that it has started and that still run. Only Linux tells them. */
+  offspring(): number[]
   /** Kills it and all that it started. Must be called even after it has exited. Tells whether it had left any behind. */
   kill(): boolean
   /** Asks it to end, by SIGTERM unless `ask` is given, and kills what is left after `graceMs`. */
@@ -61,7 +64,8 @@ function spawnCommand(command: Command, stdio: StdioOptions, { cwd, env }: Proce
 /** Starts a process in a group of its own, which dies when the job is cancelled or this process ends. */
 export function startProcess(command: Command, stdio: StdioOptions, options: ProcessOptions): StartedProcess {
   options.signal.throwIfAborted()
-  const child = spawnCommand(command, stdio, options)
+  const mark = randomUUID()
+  const child = spawnCommand(command, stdio, { ...options, env: { ...options.env, [MARK]: mark } })
   const { pid } = child
   const killers = killersOf(options.signal)
   const unwatch = pid === undefined ? undefined : watchGroup(pid)
@@ -75,18 +79,22 @@ export function startProcess(command: Command, stdio: StdioOptions, options: Pro
     })
   })
 
+  function offspring(): number[] {
+    return pid === undefined ? [] : [...new Set([...(isLive() ? descendantsOf(pid) : []), ...markedSince(pid, mark)])]
+  }
+
   function kill(): boolean {
     if (!killers.delete(kill) || pid === undefined) return false
     const live = isLive()
     if (live) killTree(pid)
-    const leftBehind = !live && !WINDOWS && signalProcess(-pid, 'SIGKILL')
+    const left = WINDOWS ? [] : [-pid, ...markedSince(pid, mark)].filter((id) => signalProcess(id, 'SIGKILL'))
     unwatch?.()
-    return leftBehind
+    return !live && left.length > 0
   }
 
   async function stop(graceMs: number, ask?: () => void): Promise<void> {
     if (pid !== undefined && killers.has(kill) && isLive() && !WINDOWS) {
-      // They can be found only while their parent lives.
+      // Those with an environment of their own can be found only while their parent lives.
       const descendants = descendantsOf(pid)
       const timer = setTimeout(kill, graceMs)
       if (ask) ask()
@@ -103,7 +111,7 @@ export function startProcess(command: Command, stdio: StdioOptions, options: Pro
   }
 
   killers.add(kill)
-  return { child, exited, kill, stop }
+  return { child, exited, offspring, kill, stop }
 }
 
 /** Lets what a process has already printed arrive, which may be a turn of the event loop behind other news of it. */

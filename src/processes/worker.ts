@@ -8,7 +8,6 @@ import { FaultError, formatDuration, REPLY_TOO_LARGE, timedOut } from './fault-e
 import type { FunctionRef } from './function-ref.ts'
 import { lineSplitter } from './line-splitter.ts'
 import { FLOOD_BYTES, FLOODED, OutputTail } from './output-tail.ts'
-import { descendantsOf } from './process-tree.ts'
 import type { FromWorker, Thrown, ToolError, ToWorker } from './protocol.ts'
 import { outputSettled, startProcess, type ProcessOptions, type StartedProcess } from './start-process.ts'
 
@@ -128,8 +127,7 @@ export class Worker {
   }
 
   #descendants(): number {
-    const { pid } = this.#process.child
-    return this.alive && pid !== undefined ? descendantsOf(pid).length : 0
+    return this.alive ? this.#process.offspring().length : 0
   }
 
   #ask(message: ToWorker, timeoutMs: number, late: (ms: number) => string, world?: CallWorld): Promise<Answer> {

@@ -76,7 +76,12 @@ describe('loading', () => {
       { env: { PORT: 80 } },
       { host: { env } },
     )
-    expect((await run()).output).toEqual({ GITHUB_SHA: 'd', RUNNER_TRACKING_ID: 'e', PORT: '80' })
+    expect((await run()).output).toEqual({
+      PASSBAND_PROCESS: expect.any(String),
+      GITHUB_SHA: 'd',
+      RUNNER_TRACKING_ID: 'e',
+      PORT: '80',
+    })
   })
 })
 
