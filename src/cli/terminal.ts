@@ -2,7 +2,7 @@ import os from 'node:os'
 import { isatty } from 'node:tty'
 import type { Host } from '../domain/host.ts'
 import { logText } from '../redaction/log-text.ts'
-import { MASK, secretPattern, secretsIn } from '../redaction/secrets.ts'
+import { secretMasker, secretsIn } from '../redaction/secrets.ts'
 import { progressLine } from './progress-line.ts'
 
 /** A CI runner kills the job some seconds after its signal, so tidying up may not take longer. */
@@ -29,10 +29,9 @@ export function openTerminal(runtimeDir: string): Terminal {
   const progress = progressLine(stderr)
   const cancellation = new AbortController()
   const secrets = secretsIn(env)
-  let pattern = secretPattern(secrets)
+  let mask = secretMasker(secrets)
   let cancelled: number | undefined
 
-  const mask = (text: string): string => (pattern ? text.replace(pattern, MASK) : text)
   function write(stream: NodeJS.WriteStream, text: string): void {
     progress.clear()
     stream.write(`${text.trimEnd()}\n`)
@@ -68,7 +67,7 @@ export function openTerminal(runtimeDir: string): Terminal {
     complain,
     addSecrets(more) {
       secrets.push(...more)
-      pattern = secretPattern(secrets)
+      mask = secretMasker(secrets)
     },
     cancelled: () => cancelled,
     async close() {

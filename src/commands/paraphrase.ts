@@ -15,7 +15,7 @@ import { ChangeError } from '../relations/change.ts'
 import { paraphrasesText, readParaphrases } from '../relations/paraphrase-file.ts'
 import { paraphrasePrompt } from '../relations/paraphrase-prompt.ts'
 import { paraphraseOptions, spelledOut, wordingOf } from '../relations/paraphrase.ts'
-import { unwritable } from '../report/unwritable.ts'
+import { unwritable } from '../redaction/unwritable.ts'
 import { select } from '../suite/select.ts'
 import { requireModelVariables } from '../suite/variables/model-variables.ts'
 

@@ -6,7 +6,7 @@ import { UsageError } from '../domain/problem.ts'
 import type { Suite } from '../domain/suite.ts'
 import type { Redactor } from '../redaction/redactor.ts'
 import { createWriter } from '../redaction/writer.ts'
-import { unwritable } from '../report/unwritable.ts'
+import { unwritable } from '../redaction/unwritable.ts'
 
 /** The digest of each file that was written, by which an edit shows. */
 const DIGESTS_FILE = '.written.json'

@@ -11,7 +11,7 @@ import type { Result } from '../domain/result.ts'
 import type { Suite } from '../domain/suite.ts'
 import { code, formatCount } from '../domain/text.ts'
 import { currentBranch, headCommit } from '../processes/git.ts'
-import { MASK, secretPattern, secretsIn } from '../redaction/secrets.ts'
+import { secretMasker, secretsIn } from '../redaction/secrets.ts'
 import { loadSuite } from '../suite/load-suite.ts'
 import type { RunOptions } from './run-options.ts'
 
@@ -35,12 +35,11 @@ function checkWhole(name: string, value: number | undefined, least: number, most
 }
 
 function masking(host: Host, secrets: string[]): Host {
-  const pattern = secretPattern(secrets)
-  if (!pattern) return host
+  const mask = secretMasker(secrets)
   return {
     ...host,
-    info: (message) => host.info(message.replace(pattern, MASK)),
-    warn: (message) => host.warn(message.replace(pattern, MASK)),
+    info: (message) => host.info(mask(message)),
+    warn: (message) => host.warn(mask(message)),
   }
 }
 

@@ -1,7 +1,7 @@
 import type { CheckedRun, Outcome, Run } from '../domain/run.ts'
 import type { Redactor } from './redactor.ts'
 
-/** A run that may be stored and shown. The names of its case and properties, and our own words, stay as they are. */
+/** A run that may be stored and shown. The names of its case and properties, and our own words and figures, stay as they are. */
 export function redactRun(run: CheckedRun, redactor: Redactor): CheckedRun {
   if (!redactor.active) return run
   const { outcomes, observed, metrics, follow_ups: followUps, ...rest } = run
@@ -12,14 +12,14 @@ export function redactRun(run: CheckedRun, redactor: Redactor): CheckedRun {
       status: outcome.status,
     })),
     observed: observed && redactValues(observed, redactor),
-    metrics: redactValues(metrics, redactor),
+    metrics: mapValues(metrics, (metric) => (typeof metric === 'number' ? metric : redactor.value(metric))),
     follow_ups: followUps && mapValues(followUps, (followUp) => redactReply(followUp, redactor)),
   }
 }
 
 function redactReply<Made extends Run>(run: Made, redactor: Redactor): Made {
   const error = run.error && { ...redactValues(run.error, redactor), kind: run.error.kind }
-  return { ...redactValues(run, redactor), case_id: run.case_id, ...(error && { error }) }
+  return { ...redactValues(run, redactor), case_id: run.case_id, seed: run.seed, ...(error && { error }) }
 }
 
 function redactValues<Fields extends object>(fields: Fields, redactor: Redactor): Fields {

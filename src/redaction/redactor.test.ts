@@ -22,6 +22,59 @@ describe('secrets', () => {
     expect(spellings.map(text)).toEqual(['***', '"***"', '***', '***', 'short'])
   })
 
+  test.each([
+    ['Python JSON', String.raw`pa55 \u00e9/&'\"\\<end`],
+    ['Go JSON', String.raw`pa55 é/\u0026'\"\\\u003cend`],
+    ['PHP JSON inside JSON', String.raw`pa55 \\u00e9\\\/&'\\\"\\\\<end`],
+    ['a Python literal of bytes', String.raw`pa55 \xc3\xa9/&\'"\\<end`],
+    ['a path', 'pa55%20%C3%A9/%26%27%22%5C%3Cend'],
+    ['a form', 'pa55+%c3%a9%2f%26%27%22%5c%3cend'],
+    ['HTML', 'pa55 &#233;/&amp;&#x27;&quot;\\&lt;end'],
+  ])('are masked as %s spells them', async (_, spelt) => {
+    const { text } = await createRedactor({ secrets: [`pa55 é/&'"\\<end`] })
+    expect(text(`(${spelt})`)).toBe('(***)')
+  })
+
+  test.each(['al:', 'bob:', 'jane:'])('are masked in the Base64 of a longer text, after %s', async (user) => {
+    const secret = 'k3y>>>???~~~secret'
+    const { text } = await createRedactor({ secrets: [secret] })
+    for (const encoding of ['base64', 'base64url'] as const) {
+      expect(text(Buffer.from(`${user}${secret}!`).toString(encoding))).toMatch(/^\w{4,7}\*{3}[\w=]{1,5}$/)
+    }
+  })
+
+  test.each([
+    ['Bearer t0ken-alone', 'Bad token t0ken-alone', 'Bad token ***'],
+    ['https://shop.test/v1?api-version=2026-01-01&key=in-a-query', '2026-01-01 in-a-query', '2026-01-01 ***'],
+    [
+      'https://shop.test/small-2026-01-01/a1b2c3d4e5f6g7h8',
+      '/small-2026-01-01/a1b2c3d4e5f6g7h8',
+      '/small-2026-01-01/***',
+    ],
+    ['postgres://app:s3cret%40db@db.test/shop', 'password=s3cret@db', 'password=***'],
+    ['postgres://postgres:postgres@db.test/shop', 'postgres is down', 'postgres is down'],
+    ['-----BEGIN KEY-----\nMIIEvQIB/ADANBg\n-----END KEY-----', '  MIIEvQIB/ADANBg\r\n', '  ***\r\n'],
+    [
+      JSON.stringify({ type: 'service_account', key: 'a\nMIIEvQIB\n' }),
+      'service_account MIIEvQIB',
+      'service_account ***',
+    ],
+  ])('the telling part of %j is masked alone', async (secret, shown, masked) => {
+    expect((await createRedactor({ secrets: [secret] })).text(shown)).toBe(masked)
+  })
+
+  test('a very long one is masked too', async () => {
+    const secret = Array.from({ length: 4000 }, (_, index) => `piece${index}`).join('')
+    expect((await createRedactor({ secrets: [secret] })).text(`(${secret})`)).toMatch(/^\(\*+\)$/)
+  })
+
+  test("one that is a number is masked in a run's data, and its seed and metrics stay", async () => {
+    const figures = { seed: 12345678, metrics: { size: 12345678 } }
+    const run = { case_id: 'a', run: 1, ...figures, output: { pin: 12345678 }, outcomes: {} }
+    const redacted = redactRun(run, await createRedactor({ secrets: ['12345678'] }))
+    expect(redacted).toMatchObject({ ...figures, output: { pin: '***' } })
+  })
+
   test('one that holds another is masked whole', async () => {
     expect((await createRedactor({ secrets: ['abcdefgh', 'abcdefgh-and-more'] })).text('abcdefgh-and-more')).toBe('***')
   })

@@ -1,6 +1,7 @@
-import { isObject } from '../domain/json.ts'
+import type { Json } from '../domain/json.ts'
 import type { RedactSettings } from '../domain/suite.ts'
-import { MASK, secretPattern } from './secrets.ts'
+import { mapTexts, type Replace } from './map-texts.ts'
+import { isMaskedInText, secretMasker } from './secrets.ts'
 import { standIn } from './stand-in.ts'
 import { type NamedSuite, suiteNames } from './suite-names.ts'
 
@@ -9,7 +10,7 @@ export interface Redactor {
   active: boolean
   /** Masks secrets, and replaces the suite's patterns and kinds of personal data. Doing it twice changes nothing more. */
   text(this: void, text: string): string
-  /** The same, for every text and key in a JSON value. */
+  /** The same, for every text, key and long number in a JSON value. */
   value<Value>(value: Value): Value
   /** Masks secrets alone. */
   mask(text: string): string
@@ -18,8 +19,6 @@ export interface Redactor {
   /** What `text` would replace by a stand-in, so that a replay can put it back. */
   standIns(text: string): [original: string, standIn: string][]
 }
-
-type Replace = (text: string) => string
 
 /** Passes each match in a text, with its kind, through `replace`. */
 type Scan = (text: string, replace: (found: string, kind: string) => string) => string
@@ -30,11 +29,10 @@ interface Settings {
 }
 
 export async function createRedactor(settings: Settings | (Settings & NamedSuite)): Promise<Redactor> {
-  const secrets = secretPattern(settings.secrets)
   const scans = await scansFor(settings.redact)
-  const mask: Replace = secrets ? (text) => text.replace(secrets, MASK) : (text) => text
+  const mask = secretMasker(settings.secrets)
   const text: Replace = (original) => scans.reduce((current, scan) => scan(current, standIn), mask(original))
-  const active = secrets !== undefined || scans.length > 0
+  const active = settings.secrets.some(isMaskedInText) || scans.length > 0
   let names: Set<string> | undefined
 
   function standIns(original: string): [string, string][] {
@@ -54,7 +52,7 @@ export async function createRedactor(settings: Settings | (Settings & NamedSuite
     text,
     standIns,
     isName: (candidate) => 'cases' in settings && (names ??= suiteNames(settings)).has(candidate),
-    value: <Value>(value: Value) => (active ? (mapTexts(value, text) as Value) : value),
+    value: <Value>(value: Value) => (active ? (mapTexts(value as Json, text) as Value) : value),
   }
 }
 
@@ -80,11 +78,4 @@ async function personalDataScan({ kinds, region }: RedactSettings): Promise<Scan
     }
     return result + text.slice(at)
   }
-}
-
-function mapTexts(value: unknown, replace: Replace): unknown {
-  if (typeof value === 'string') return replace(value)
-  if (Array.isArray(value)) return value.map((item) => mapTexts(item, replace))
-  if (!isObject(value)) return value
-  return Object.fromEntries(Object.entries(value).map(([key, item]) => [replace(key), mapTexts(item, replace)]))
 }

@@ -1,7 +1,12 @@
+import type { Replace } from './map-texts.ts'
+import { secretParts } from './secret-parts.ts'
+import { spellingsOf } from './spellings.ts'
+
 const SECRET_NAME = /(KEY|TOKEN|SECRET|PASSWORD)$/i
 
 /** A shorter value would be found inside ordinary words and numbers. */
 const SHORTEST_MASKED = 8
+const LONGEST_PIECE = 256
 
 export const MASK = '***'
 
@@ -10,42 +15,35 @@ export function secretsIn(env: Readonly<Record<string, string | undefined>>): st
   return Object.entries(env).flatMap(([name, value]) => (value && SECRET_NAME.test(name) ? [value] : []))
 }
 
-/** Finds the secrets as they are, and as JSON, a URL or Base64 spells them. Undefined if there is none to find. */
-export function secretPattern(secrets: readonly string[]): RegExp | undefined {
-  const spellings = new Set(
-    secrets
-      .map((secret) => secret.trim())
-      .filter((secret) => secret.length >= SHORTEST_MASKED)
-      .flatMap(spellingsOf),
-  )
-  if (spellings.size === 0) return undefined
+export function isMaskedInText(secret: string): boolean {
+  return secret.trim().length >= SHORTEST_MASKED
+}
+
+/** A function that masks the secrets and their telling parts, in any usual spelling. */
+export function secretMasker(secrets: readonly string[]): Replace {
+  const texts = secrets
+    .map((secret) => secret.trim())
+    .flatMap((secret) => [...piecesOf(secret), ...secretParts(secret)])
+    .filter(isMaskedInText)
+  if (texts.length === 0) return (text) => text
   // Longest first, so that a secret which holds another is masked whole.
-  const sorted = [...spellings].toSorted((a, b) => b.length - a.length)
-  return new RegExp(sorted.map((text) => text.replaceAll(/[\\^$.*+?()[\]{}|]/g, '\\$&')).join('|'), 'g')
+  const spellings = [...new Set(texts)].toSorted((a, b) => b.length - a.length).flatMap(spellingsOf)
+  const anyAnchor = new RegExp(spellings.map(({ anchor }) => anchor).join('|'))
+  return (text) => {
+    if (!anyAnchor.test(text)) return text
+    return spellings.reduce(
+      (masked, { anchor, pattern }) => (masked.includes(anchor) ? masked.replace(pattern, MASK) : masked),
+      text,
+    )
+  }
 }
 
-function spellingsOf(secret: string): string[] {
-  const bytes = Buffer.from(secret)
-  const inJson = jsonEscaped(secret)
-  return [
-    secret,
-    ...withoutQuery(secret),
-    inJson,
-    jsonEscaped(inJson),
-    encodeURIComponent(bytes.toString()),
-    bytes.toString('base64').replace(/=+$/, ''),
-  ]
-}
-
-/** An error names an address without its query, and the path may hold a token. */
-function withoutQuery(secret: string): string[] {
-  if (!/^https?:\/\//i.test(secret) || !URL.canParse(secret)) return []
-  const { origin, pathname } = new URL(secret)
-  return pathname === '/' ? [] : [origin + pathname.replace(/\/$/, '')]
-}
-
-function jsonEscaped(text: string): string {
-  return JSON.stringify(text).slice(1, -1)
+/** A long pattern is slow to compile, so a very long secret is found in pieces of equal size. */
+function piecesOf(secret: string): string[] {
+  const characters = Array.from(secret)
+  const count = Math.ceil(characters.length / LONGEST_PIECE)
+  const start = (index: number): number => Math.round((index * characters.length) / count)
+  return Array.from({ length: count }, (_, index) => characters.slice(start(index), start(index + 1)).join(''))
 }
 
 /** Whether a setting is a secret, however short, or holds one that is masked in free text. */

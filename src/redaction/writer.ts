@@ -27,7 +27,7 @@ export interface LineWriter {
 export interface Writer {
   /** Text, whole or in pieces that do not cut through a secret. */
   file(path: string, text: string | Iterable<string>): void
-  json(path: string, value: unknown): void
+  json(path: string, value: unknown, indent?: number): void
   /** JSON Lines. */
   lines(path: string): LineWriter
   /** Masks text that leaves by another way, such as a comment. */
@@ -51,7 +51,7 @@ export function createWriter(redactor: Redactor): Writer {
     mask,
     stringify,
     file: (path, text) => writePieces(path, typeof text === 'string' ? [text] : text, mask),
-    json: (path, value) => writePieces(path, [stringify(value), '\n'], (piece) => piece),
+    json: (path, value, indent) => writePieces(path, [stringify(value, indent), '\n'], (piece) => piece),
     lines(path) {
       const file = openAtomicFile(path)
       return {

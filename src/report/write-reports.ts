@@ -6,7 +6,7 @@ import { renderComment } from './comment/comment.ts'
 import { embedRuns } from './html/embed-runs.ts'
 import { renderPage } from './html/page.tsx'
 import { renderJunit } from './junit.ts'
-import { unwritable } from './unwritable.ts'
+import { unwritable } from '../redaction/unwritable.ts'
 
 /** Writes `result.json` and the reports. Returns a problem for each file that could not be written. */
 export async function writeReports(result: Result, out: string, writer: Writer): Promise<Problem[]> {

@@ -1,5 +1,4 @@
 import { asText, isObject, parseJson, type Json, type JsonObject } from '../domain/json.ts'
-import { clip } from '../domain/text.ts'
 
 /** A reply's shape is not understood. The run is an error, never an empty trace. */
 export class ReplyError extends Error {}
@@ -19,10 +18,15 @@ export type Message =
 /** Reads a message of one format, or returns `undefined` if it is of another. */
 export type MessageReader = (message: JsonObject) => Message[] | undefined
 
+const MOST_KEYS_SHOWN = 12
+
+/** No word is cut, since half a secret would not be masked. */
 export function notUnderstood(what: string, value: unknown): ReplyError {
-  const shape = isObject(value) ? `an object with the keys ${Object.keys(value).join(', ') || '(none)'}` : typeOf(value)
-  const type = isObject(value) && typeof value.type === 'string' ? `, of type ${clip(value.type, 60)}` : ''
-  return new ReplyError(`${what} is not understood: it is ${clip(shape, 200)}${type}.`)
+  if (!isObject(value)) return new ReplyError(`${what} is not understood: it is ${typeOf(value)}.`)
+  const keys = Object.keys(value)
+  const shown = keys.slice(0, MOST_KEYS_SHOWN).join(', ') + (keys.length > MOST_KEYS_SHOWN ? ' and more' : '')
+  const type = typeof value.type === 'string' ? `, of type ${value.type}` : ''
+  return new ReplyError(`${what} is not understood: it is an object with the keys ${shown || '(none)'}${type}.`)
 }
 
 function typeOf(value: unknown): string {

@@ -42,6 +42,12 @@ const WORDING = {
     message: (cases: string) => `In ${cases} the application retrieved other documents than the recording holds.`,
     remedy: "Let it use the request's `context`, where there is one, instead of retrieving.",
   },
+  recording_masked: {
+    message: (cases: string) =>
+      `A secret was masked in the recording of ${cases}, so a replay will not be quite like the run that was recorded.`,
+    remedy:
+      "Keep secrets out of prompts and results. If it is an ordinary word, such as a test database's password, choose another.",
+  },
   not_recorded: {
     message: (cases: string) =>
       `A run of ${cases} failed for want of its model, or before it began, and was not recorded.`,

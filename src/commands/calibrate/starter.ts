@@ -3,7 +3,7 @@ import starter from '../../../fixtures/calibration/starter.json' with { type: 'j
 import { UsageError } from '../../domain/problem.ts'
 import { createRedactor } from '../../redaction/redactor.ts'
 import { createWriter } from '../../redaction/writer.ts'
-import { unwritable } from '../../report/unwritable.ts'
+import { unwritable } from '../../redaction/unwritable.ts'
 
 /** Writes the starter set into a folder, so that its lines can be looked up and copied. Returns the file. */
 export async function writeStarter(out: string): Promise<string> {

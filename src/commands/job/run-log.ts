@@ -2,7 +2,7 @@ import path from 'node:path'
 import type { Problem } from '../../domain/problem.ts'
 import type { CheckedRun } from '../../domain/run.ts'
 import type { LineWriter, Writer } from '../../redaction/writer.ts'
-import { unwritable } from '../../report/unwritable.ts'
+import { unwritable } from '../../redaction/unwritable.ts'
 
 export const RUNS_FILE = 'runs.jsonl'
 

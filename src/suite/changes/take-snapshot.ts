@@ -9,7 +9,7 @@ import { fillTemplates } from '../../expressions/template.ts'
 import { plainest } from '../../files/zod/plainest.ts'
 import { defaultTurn } from '../../oracles/default-turn.ts'
 import { oracleNamed } from '../../oracles/list.ts'
-import { secretPattern } from '../../redaction/secrets.ts'
+import { secretMasker } from '../../redaction/secrets.ts'
 import { changeSchema } from '../../relations/schema.ts'
 import { callsNoModel } from '../../world/calls-no-model.ts'
 import { optionRule } from './option-kinds.ts'
@@ -137,7 +137,7 @@ function filledFor({ input, expected }: Case, limits: JsonObject): JsonObject | 
 
 /** Replaces long texts, and any that holds a secret, by a digest, which still shows that one has changed. */
 function compactor(secrets: string[]): (value: Json) => Json {
-  const secret = secretPattern(secrets)
-  const isKept = (text: string): boolean => text.length <= LONGEST_TEXT && !(secret && text.search(secret) >= 0)
+  const mask = secretMasker(secrets)
+  const isKept = (text: string): boolean => text.length <= LONGEST_TEXT && mask(text) === text
   return (value) => mapStrings(value, (text) => (isKept(text) ? text : `#${hashOf(text)}`))
 }

@@ -2,7 +2,7 @@ import { type Issue, type Place, type Problem, UsageError } from '../../domain/p
 import type { Suite } from '../../domain/suite.ts'
 import { formatCount } from '../../domain/text.ts'
 import type { Entry } from '../../files/entry.ts'
-import { MASK, secretPattern } from '../../redaction/secrets.ts'
+import { secretMasker } from '../../redaction/secrets.ts'
 
 /** A generated file can repeat one mistake 100,000 times. */
 const MOST_ALIKE = 10
@@ -42,8 +42,7 @@ export class Diagnostics {
   /** Throws the problems, if there are any: those of `firstFile` first, and each file's in the order of its lines. */
   throwIfAny(firstFile: string): void {
     if (this.#problems.size === 0) return
-    const secrets = secretPattern([...this.secrets])
-    const mask = (text: string): string => (secrets ? text.replaceAll(secrets, MASK) : text)
+    const mask = secretMasker([...this.secrets])
     const problems = withoutRepeats([...this.#problems.values()].toSorted(byPlace(firstFile)))
     const shown = problems.slice(0, MOST_PROBLEMS)
     if (problems.length > shown.length) {

@@ -1,5 +1,4 @@
 import { asText, isObject, type Json, type JsonObject } from '../../domain/json.ts'
-import { clip } from '../../domain/text.ts'
 import type { Api } from '../apis/api.ts'
 import { chatApi } from '../apis/chat-api.ts'
 import { messagesApi } from '../apis/messages-api.ts'
@@ -35,7 +34,7 @@ function read(api: Api, body: JsonObject): Native {
     body.status === 'in_progress' ||
     body.status === 'cancelled'
   ) {
-    const reason = clip(textIn(objectIn(body.error).message), 300)
+    const reason = textIn(objectIn(body.error).message)
     throw new ReplyError(`The model's response has the status ${asText(body.status)}, and no answer. ${reason}`.trim())
   }
   const answer = api.read(body)

@@ -1,9 +1,9 @@
+import type { Replace } from '../../redaction/map-texts.ts'
 import type { Exchange } from '../gateway/exchange.ts'
 import { protocolOf } from '../gateway/protocols/list.ts'
 import { objectIn, textIn } from '../../traces/json-parts.ts'
 import { conversationIn, promptHash } from '../gateway/read-exchange.ts'
 import type { NoticeKind } from '../notices.ts'
-import type { Replace } from './map-texts.ts'
 import type { RecordedRun } from './recording.ts'
 
 type Asked = Pick<Exchange, 'method' | 'path' | 'request'>

@@ -1,6 +1,6 @@
 import type { Json } from '../../domain/json.ts'
 import type { Redactor } from '../../redaction/redactor.ts'
-import { mapTexts } from './map-texts.ts'
+import { mapOpened } from './embedded-json.ts'
 
 /** A shorter stand-in, such as `000`, is shared by many values and occurs in ordinary text. */
 const SHORTEST_RESTORED = 8
@@ -23,7 +23,7 @@ export class Originals {
 
   learn(value: Json): void {
     if (!this.#redactor.active) return
-    mapTexts(value, (text) => {
+    mapOpened(value, (text) => {
       for (const [original, standIn] of this.#redactor.standIns(text)) {
         const telling = standIn.replaceAll(/[^\p{L}\p{N}]/gu, '').length >= SHORTEST_RESTORED
         if (telling && !this.#byStandIn.has(standIn)) this.#byStandIn.set(standIn, original)

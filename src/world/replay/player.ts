@@ -9,7 +9,7 @@ import type { Exchange } from '../gateway/exchange.ts'
 import { protocolOf } from '../gateway/protocols/list.ts'
 import { comparableForm, withoutLabels } from './comparable.ts'
 import { differenceFromNearest } from './difference.ts'
-import { mapTexts } from './map-texts.ts'
+import { mapOpened } from './embedded-json.ts'
 import { Originals } from './originals.ts'
 import { fromRecorded, mapResponse } from './recorded-response.ts'
 import type { RecordedCall, RecordedRun } from './recording.ts'
@@ -121,6 +121,6 @@ export class Player {
   }
 
   #restored<Value>(value: Value): Value {
-    return this.#originals.any ? (mapTexts(value as Json, this.#originals.restore) as Value) : value
+    return this.#originals.any ? (mapOpened(value as Json, this.#originals.restore) as Value) : value
   }
 }

@@ -2,6 +2,7 @@ import { asText, canonicalJson, isObject, type Json } from '../../domain/json.ts
 import type { Reply, ToolCall } from '../../domain/reply.ts'
 import type { Document, Request } from '../../domain/request.ts'
 import type { Run } from '../../domain/run.ts'
+import type { Replace } from '../../redaction/map-texts.ts'
 import { isTransient, type Exchange } from '../gateway/exchange.ts'
 import type { Gateway } from '../gateway/gateway.ts'
 import { protocolOf } from '../gateway/protocols/list.ts'
@@ -9,7 +10,7 @@ import type { Job } from '../stage.ts'
 import type { MadeCall } from '../tools/tool-desk.ts'
 import { TOOL_ERROR_CODES } from '../tools/tool-error.ts'
 import type { Attempt } from '../world-types.ts'
-import { embeddedJson, mapTexts, type Replace } from './map-texts.ts'
+import { embeddedJson, mapOpened } from './embedded-json.ts'
 import { mapResponse, toRecorded } from './recorded-response.ts'
 import type { RecordedCall, RecordedExchange } from './recording.ts'
 
@@ -45,13 +46,16 @@ export class Recorder {
     const { notices, recordings, redactor } = this.#job
     const { case: testCase, seed } = this.#attempt
     if (!isWorthKeeping(run, gateway.exchanges, made)) return notices.add('not_recorded', testCase.id)
-    const redact = (text: string): string => redactor.text(gateway.withoutKeys(text))
+    const redact = (text: string): string => {
+      if (redactor.mask(text) !== text) notices.add('recording_masked', testCase.id)
+      return redactor.text(gateway.withoutKeys(text))
+    }
     recordings.add(testCase, {
       run: run.run,
       seed,
       clock: this.clock,
       session: this.#session && redact(this.#session),
-      contexts: mapTexts(this.#contexts, redact) as (Document[] | null)[],
+      contexts: mapOpened(this.#contexts, redact) as (Document[] | null)[],
       fingerprint: redactor.value(run.fingerprint ?? {}),
       tool_calls: recordedCalls(this.#trace, made, redact),
       exchanges: recordedExchanges(gateway.exchanges, redact),
@@ -78,7 +82,7 @@ function recordedExchanges(exchanges: Exchange[], redact: Replace): RecordedExch
       turn,
       method,
       path: redact(path),
-      request: mapTexts(request, redact),
+      request: mapOpened(request, redact),
       response: mapResponse(toRecorded(response), protocolOf(exchange), redact),
     }
   })
@@ -89,12 +93,12 @@ function recordedCalls(trace: ToolCall[], made: MadeCall[], redact: Replace): Re
   const simulated = new Map(made.map((entry) => [entry.call, entry]))
   return trace.flatMap((call): RecordedCall[] => {
     const { name, result, error } = call
-    const head = { name, arguments: mapTexts(call.arguments, redact) }
+    const head = { name, arguments: mapOpened(call.arguments, redact) }
     if (error !== undefined) return [{ ...head, error: errorOf(error, redact) }]
     if (result === undefined) return []
     // A conversation holds a result as text, where the tool gave a value.
     const value = typeof result === 'string' && !simulated.has(call) ? (embeddedJson(result) ?? result) : result
-    return [{ ...head, result: mapTexts(value, redact), malformed: simulated.get(call)?.malformed }]
+    return [{ ...head, result: mapOpened(value, redact), malformed: simulated.get(call)?.malformed }]
   })
 }
 

@@ -265,6 +265,17 @@ describe('redaction', () => {
 })
 
 describe('the file', () => {
+  test("keeps a case's id whole though a secret is part of it, and the report tells of the masking", async () => {
+    const written = { ...exact, id: 'reset_password' }
+    const job = await worldsOf(written, { upstream: await counting(), secrets: ['password'], record: true })
+    const run = await job.begin()
+    run.finish({ output: await ask(run, question('I lost my password')) })
+    await job.worlds.close()
+    expect(job.worlds.warnings()).toMatchObject([{ kind: 'recording_masked' }])
+    const replayed = await (await worldsOf(written, { dir: job.dir, secrets: ['password'] })).begin()
+    expect(await ask(replayed, question('I lost my password'))).toBe('answer 1')
+  })
+
   test('cases share it, and recording one keeps the others', async () => {
     const dir = await record(
       [

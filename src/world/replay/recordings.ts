@@ -2,12 +2,13 @@ import fs from 'node:fs'
 import path from 'node:path'
 import type { Case } from '../../domain/case.ts'
 import type { Host } from '../../domain/host.ts'
-import { messageOf, UsageError, type Problem } from '../../domain/problem.ts'
+import { UsageError, type Problem } from '../../domain/problem.ts'
 import type { Fault } from '../../domain/run.ts'
 import type { Suite } from '../../domain/suite.ts'
 import { code, plural } from '../../domain/text.ts'
 import { DAY_MS } from '../../facts/calendar.ts'
 import type { Redactor } from '../../redaction/redactor.ts'
+import { unwritable } from '../../redaction/unwritable.ts'
 import { createWriter } from '../../redaction/writer.ts'
 import type { Notices } from '../notices.ts'
 import type { Attempt } from '../world-types.ts'
@@ -103,10 +104,10 @@ export class Recordings {
         byText(a.id, b.id),
       )
       try {
-        // It is redacted already, and `file` masks secrets once more.
-        writer.file(file, `${JSON.stringify({ format: RECORDING_FORMAT, cases }, undefined, 2)}\n`)
+        // It is redacted already, and secrets are masked once more. The ids of the cases stay whole.
+        writer.json(file, { format: RECORDING_FORMAT, cases }, 2)
       } catch (error) {
-        throw unwritable(file, error)
+        throw new UsageError(unwritable(file, error))
       }
       this.#host.info(`Recorded ${plural(made.size, 'case')} in ${path.relative(this.#host.cwd, file)}`)
     }
@@ -142,11 +143,6 @@ function checkWritable(file: string): void {
     fs.mkdirSync(path.dirname(file), { recursive: true })
     fs.accessSync(path.dirname(file), fs.constants.W_OK)
   } catch (error) {
-    throw unwritable(file, error)
+    throw new UsageError(unwritable(file, error))
   }
-}
-
-function unwritable(file: string, error: unknown): UsageError {
-  const message = `The recording cannot be written: ${messageOf(error)}`
-  return new UsageError({ place: { file }, message, remedy: 'Name a file in a folder that can be written to.' })
 }
