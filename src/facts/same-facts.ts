@@ -1,6 +1,7 @@
 import type { Json } from '../domain/json.ts'
 import { type Fact, isMoment, isSmallCount, tidy } from './fact.ts'
 import { claimsIn } from './facts-in.ts'
+import { FactIndex } from './support/fact-index.ts'
 import { convert, dimensionOf } from './words/units.ts'
 
 /** The sorted, normalised facts that a text states, so that two wordings can be compared. */
@@ -13,6 +14,16 @@ export function comparableFacts(value: Json): Fact[] {
   return claimsIn(value)
     .map(({ fact }) => fact)
     .filter((fact) => !isSmallCount(fact))
+}
+
+/** The facts that the others do not state in any spelling. */
+export function lacking(facts: Fact[], others: Fact[]): Fact[] {
+  const index = new FactIndex(
+    others.map((fact) => ({ fact, within: fact.text })),
+    { exact: true },
+  )
+  const keys = new Set(others.map(factKey))
+  return facts.filter((fact) => !keys.has(factKey(fact)) && !index.supports(fact))
 }
 
 /** One spelling for each value: `EUR 49`, `14 day`, `15%`, `2026-09-30`. */

@@ -2,6 +2,7 @@ import type * as z from 'zod'
 import type { Case } from '../domain/case.ts'
 import type { Host } from '../domain/host.ts'
 import type { Json } from '../domain/json.ts'
+import type { Notice } from '../domain/notice.ts'
 import type { Evidence, Observation } from '../domain/observation.ts'
 import type { Issue } from '../domain/problem.ts'
 import type { Usage } from '../domain/reply.ts'
@@ -17,6 +18,8 @@ export interface Match {
   detail?: string
   /** A digest of what a model was asked. Two different answers to it show that the model flips. */
   asked?: string
+  /** What a match could not see, for a warning. It completes "the property passed, but …". */
+  caveat?: Pick<Notice, 'message' | 'remedy'>
 }
 
 /** What lies behind a match, for calibration. */

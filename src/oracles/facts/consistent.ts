@@ -2,16 +2,31 @@ import * as z from 'zod'
 import { canonicalJson, isObject, type Json } from '../../domain/json.ts'
 import { code, listNames, plural } from '../../domain/text.ts'
 import { type Fact, FACT_KINDS } from '../../facts/fact.ts'
-import { comparableFacts, factKey } from '../../facts/same-facts.ts'
-import { FactIndex } from '../../facts/support/fact-index.ts'
+import { comparableFacts, factKey, lacking } from '../../facts/same-facts.ts'
 import { defineOracle, type Match } from '../oracle.ts'
 import { shown } from '../quote.ts'
+import { isProse, labelKey } from '../text/label.ts'
+import { type Label, labelsIn } from './labels-in.ts'
 
 const MOST_VARIANTS_SHOWN = 10
 
+/** What is kept of a run, without a `path`. */
+interface Substance {
+  facts: Fact[]
+  labels: Label[]
+  /** It is prose, and nothing in it can be compared. */
+  isBlank: boolean
+}
+
+const NO_FACTS = {
+  message: 'the replies of some case state no fact, and wordings are not compared.',
+  remedy: `Give it a ${code('path')} to a field or a claim, or keep it from such cases with ${code('slices')}.`,
+}
+
 export const consistent = defineOracle({
   name: 'consistent',
-  summary: 'all runs of the case agree on the value at `path` or, without `path`, on the facts that the output states',
+  summary:
+    'all runs of the case agree on the value at `path` or, without `path`, on the facts and the labels in the output',
   options: z
     .strictObject({
       path: z.string().min(1).optional().describe('An expression for the value that must not vary.'),
@@ -36,13 +51,17 @@ export const consistent = defineOracle({
         const value = context.valueAt(path, run)
         return value === undefined ? {} : { value }
       }
-      const facts = comparableFacts(run.output ?? null).filter(({ kind }) => kinds?.includes(kind) ?? true)
+      const { output = null } = run
+      const facts = comparableFacts(output).filter(({ kind }) => kinds?.includes(kind) ?? true)
       const distinct = new Map(facts.map((fact) => [factKey(fact), withoutCode(fact)]))
+      const labels = kinds ? [] : labelsIn(output)
+      const isBlank = !kinds && isProse(output) && facts.length + labels.length === 0
+      const substance: Substance = { facts: [...distinct.values()], labels, isBlank }
       // Through text, which drops the keys that are `undefined`.
-      return JSON.parse(JSON.stringify([...distinct.values()])) as Json
+      return JSON.parse(JSON.stringify(substance)) as Json
     },
     check: (values, { path, allow_omissions = false }) =>
-      path === undefined ? sameFacts(values as unknown as Fact[][], allow_omissions) : oneValue(values, path),
+      path === undefined ? sameSubstance(values as unknown as Substance[], allow_omissions) : oneValue(values, path),
   },
 })
 
@@ -85,20 +104,50 @@ function oneValue(observed: Json[], path: string): Match {
   return { matches: false, evidence: `${evidence}${variants.length > 2 ? ', and others' : ''}.`, ...words }
 }
 
-function lacking(facts: Fact[], others: Fact[]): Fact[] {
-  const index = new FactIndex(
-    others.map((fact) => ({ fact, within: fact.text })),
-    { exact: true },
-  )
-  return facts.filter((fact) => !index.supports(fact))
-}
-
 /** What each of two runs states that the other does not, if that makes them differ. */
 function differenceOf(a: Fact[], b: Fact[], allowOmissions: boolean): [Fact[], Fact[]] | undefined {
   const [onlyA, onlyB] = [lacking(a, b), lacking(b, a)]
   if (!allowOmissions) return onlyA.length + onlyB.length > 0 ? [onlyA, onlyB] : undefined
   const kind = FACT_KINDS.find((one) => [onlyA, onlyB].every((facts) => facts.some((fact) => fact.kind === one)))
   return kind && [onlyA.filter((fact) => fact.kind === kind), onlyB.filter((fact) => fact.kind === kind)]
+}
+
+function sameSubstance(runs: Substance[], allowOmissions: boolean): Match {
+  const match =
+    otherLabel(runs, allowOmissions) ??
+    sameFacts(
+      runs.map(({ facts }) => facts),
+      allowOmissions,
+    )
+  return match.matches && runs.some(({ isBlank }) => isBlank) && runs.every(({ facts }) => facts.length === 0)
+    ? { ...match, caveat: NO_FACTS }
+    : match
+}
+
+/** The first place whose labels differ between the runs that have any there. */
+function otherLabel(runs: Substance[], allowOmissions: boolean): Match | undefined {
+  const places = new Map<string, { place: string; byRun: Map<number, Map<string, string>> }>()
+  for (const [run, { labels }] of runs.entries()) {
+    for (const [place, kind, text] of labels) {
+      const found = places.get(`${kind} ${place}`) ?? { place, byRun: new Map<number, Map<string, string>>() }
+      found.byRun.set(run, (found.byRun.get(run) ?? new Map<string, string>()).set(labelKey(text), text))
+      places.set(`${kind} ${place}`, found)
+    }
+  }
+  for (const { place, byRun } of places.values()) {
+    const [usual, ...others] = variantsOf([...byRun.values()], (labels) => [...labels.keys()].toSorted().join('\n'))
+    if (!usual) continue
+    const other = others.find(({ item }) => !allowOmissions || (exceeds(item, usual.item) && exceeds(usual.item, item)))
+    if (!other) continue
+    const [one, another] = [usual, other].map(({ item, runs: count }) => `${listNames([...item.values()])} in ${count}`)
+    const evidence = `${code(place)} differs between the ${runs.length} runs: ${one}, but ${another}.`
+    return { matches: false, evidence, expected: 'the same in every run' }
+  }
+  return undefined
+}
+
+function exceeds(labels: Map<string, string>, others: Map<string, string>): boolean {
+  return [...labels.keys()].some((key) => !others.has(key))
 }
 
 function sameFacts(runs: Fact[][], allowOmissions: boolean): Match {

@@ -86,7 +86,7 @@ describe('consistent', () => {
     const runs = await checker.check(values.map((output) => ({ case: testCase, run: aRun({ output }) })))
     const outcome = checker.checkCase(testCase, { p: runs.map((run) => run.observed!.p!) }).p!
     await checker.close()
-    return outcome
+    return { ...outcome, warnings: checker.warnings() }
   }
 
   test('compares the value at a path', async () => {
@@ -99,6 +99,23 @@ describe('consistent', () => {
   test('keeps only the last digits of a phone number', async () => {
     expect((await over({}, 'Call +1 805 555 1234.', 'Call (805) 555-1234.')).status).toBe('pass')
     expect((await over({}, 'Call 805-555-1234.', 'Call 805-555-9999.')).evidence).toMatch(/`…1234` in 1, but `…9999`/)
+  })
+
+  test('compares labels, truth values and an opening yes or no', async () => {
+    expect((await over({}, 'approved', 'Approved.', 'denied')).evidence).toMatch(/in 2, but `denied` in 1/)
+    expect((await over({}, { ok: true, fee: 49 }, '{"ok": false, "fee": 49}')).evidence).toMatch(/`output.ok` differs/)
+    expect((await over({}, 'Yes, for 30 days in all.', 'No, not for 30 days.')).status).toBe('fail')
+    expect((await over({}, 'Yes, for 30 days in all.', 'Within thirty days.')).status).toBe('pass')
+    expect((await over({}, { tags: ['a', 'b'] }, { tags: ['b', 'a'] })).status).toBe('pass')
+    expect((await over({ allow_omissions: true }, { tags: ['a', 'b'] }, { tags: ['b'] })).status).toBe('pass')
+    expect((await over({ kinds: ['money'] }, 'approved', 'denied')).status).toBe('pass')
+  })
+
+  test('warns where the replies give it nothing to compare', async () => {
+    expect((await over({}, 'That can be refunded.', 'That cannot be refunded.')).warnings).toMatchObject([
+      { kind: 'partly_checked' },
+    ])
+    expect((await over({}, 'That takes 30 days.', 'It takes thirty days.')).warnings).toEqual([])
   })
 
   test('compares the facts, whatever the wording', async () => {

@@ -1,10 +1,13 @@
 import * as z from 'zod'
-import { canonicalJson, isObject, parseJson, type Json } from '../../domain/json.ts'
+import { asText, canonicalJson, isObject, parseJson, type Json } from '../../domain/json.ts'
 import type { Observation } from '../../domain/observation.ts'
 import { code, listNames } from '../../domain/text.ts'
-import { comparableFacts, factKey } from '../../facts/same-facts.ts'
+import { type Fact, isBare } from '../../facts/fact.ts'
+import { comparableFacts, factKey, lacking } from '../../facts/same-facts.ts'
 import { CheckError, defineOracle, type Match } from '../oracle.ts'
-import { shown, shownRoute } from '../quote.ts'
+import { quote, shown, shownRoute } from '../quote.ts'
+import { isProse, labelKey } from '../text/label.ts'
+import { oppositionOf } from './opposition.ts'
 
 const options = z
   .strictObject({
@@ -30,10 +33,12 @@ const options = z
   })
 type Options = z.output<typeof options>
 
-/** A reply of so few words is a label, such as "not eligible", and not a wording. */
-const LABEL = /^\s*\S+(\s+\S+){0,2}\s*$/
-/** In a script without spaces, a whole paragraph would be one word. */
-const UNSPACED_PROSE = /(?:[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}].*?){9}/su
+const REMEDY = `Compare the decision itself with a ${code('path')} or a claim, or the meaning with a ${code('judge')}.`
+const NO_FACTS = { message: 'in some runs it had no fact to compare.', remedy: REMEDY }
+const NEGATION = {
+  message: 'it compares facts, and in some runs one of the two replies has a negation that the other lacks.',
+  remedy: REMEDY,
+}
 
 /** What is compared, by a key that ignores spelling, with the text to show. */
 type Items = Map<string, string>
@@ -58,17 +63,20 @@ export const same = defineOracle({
     const isWording = path === undefined && [before, after].some(isProse)
     if (of === undefined && !isWording) return sameValues(subject, before, after, as, path === undefined)
 
-    const [had, has] = [factsOf(before), factsOf(after)]
+    const [stated, has] = [factsOf(before), factsOf(after)]
     // A fact that the user gave may come back without any evidence for it.
-    if (as === 'absent') for (const key of factsOf(run.input).keys()) had.delete(key)
-    const isEmpty = had.size === 0 && (as === 'absent' || has.size === 0)
-    return of === undefined && isEmpty ? withoutFacts(before === after, as) : compare('The facts', had, has, as)
+    const had = as === 'absent' ? lacking(stated, factsOf(run.input)) : stated
+    const isEmpty = had.length === 0 && (as === 'absent' || has.length === 0)
+    if (of === 'facts') return { ...sameFacts(had, has, as), caveat: isEmpty ? NO_FACTS : undefined }
+    const facts = sameFacts(had, has, as)
+    if (!facts.matches && !isEmpty) return facts
+    // A run with fewer rights or less evidence may well say no.
+    const opposition = as === 'equal' ? oppositionOf(asText(before), asText(after)) : undefined
+    if (opposition?.sentences) return opposite(opposition.sentences)
+    if (isEmpty) return withoutFacts(before === after, as)
+    return { ...facts, caveat: opposition?.isPossible ? NEGATION : undefined }
   },
 })
-
-function isProse(value: Json | undefined): boolean {
-  return typeof value === 'string' && (!LABEL.test(value) || UNSPACED_PROSE.test(value))
-}
 
 /** With no fact to look for, only a reply that has not changed at all tells anything. */
 function withoutFacts(isUnchanged: boolean, as: Options['as']): Match {
@@ -83,8 +91,34 @@ function parsed(output: Json | undefined): Json | undefined {
   return typeof output === 'string' && /^\s*[[{]/.test(output) ? (parseJson(output) ?? output) : output
 }
 
-function factsOf(value: Json | undefined): Items {
-  return new Map(comparableFacts(value ?? null).map((fact) => [factKey(fact), fact.text]))
+function factsOf(value: Json | undefined): Fact[] {
+  return comparableFacts(value ?? null)
+}
+
+function sameFacts(had: Fact[], has: Fact[], as: Options['as']): Match {
+  const [before, after] = [byKey(had), byKey(has)]
+  // A bare number may be the same fact with its unit left out, but it is no proof that the fact was kept.
+  const isBareKept = (fact: Fact): boolean => !isBare(fact) || before.has(factKey(fact))
+  const gained = new Set(lacking(has, had))
+  const kept = has.filter((fact) => !gained.has(fact) && isBareKept(fact))
+  return verdict('The facts', before, after, as, {
+    lost: [...byKey(lacking(had, has)).values()],
+    gained: [...byKey([...gained]).values()],
+    kept: [...byKey(kept).values()],
+  })
+}
+
+function byKey(facts: Fact[]): Items {
+  return new Map(facts.map((fact) => [factKey(fact), fact.text]))
+}
+
+function opposite([was, is]: [string, string]): Match {
+  return {
+    matches: false,
+    evidence: `The reply said ${quote(was)}, and after the change ${quote(is)}.`,
+    expected: shown(was),
+    observed: shown(is),
+  }
 }
 
 function sameTools(original: Observation, changed: Observation, as: Options['as']): Match {
@@ -112,18 +146,6 @@ function sameValues(
   return { matches, evidence, expected: shown(before), observed: shown(after) }
 }
 
-/** Its facts in any spelling, and its other words: "Yes, 30 days" is not "No, 30 days". */
-function labelKey(label: string): string {
-  const normal = comparableFacts(label).reduce(
-    (text, fact) => text.replace(fact.text, () => ` ${factKey(fact)} `),
-    label,
-  )
-  return normal
-    .toLowerCase()
-    .replaceAll(/(?:\s|[.,!](?!\d))+/g, ' ')
-    .trim()
-}
-
 /** The items of a list, the entries of an object, or the value itself. */
 function itemsOf(value: Json | undefined, keyOf: (value: Json) => string): Items {
   if (value === undefined || value === null) return new Map()
@@ -138,14 +160,18 @@ function itemsOf(value: Json | undefined, keyOf: (value: Json) => string): Items
 function compare(subject: string, had: Items, has: Items, as: Options['as']): Match {
   const textsOf = (items: Items, keep: (key: string) => boolean): string[] =>
     [...items].filter(([key]) => keep(key)).map(([, text]) => text)
-  const faults = {
-    lost: as === 'equal' ? textsOf(had, (key) => !has.has(key)) : [],
-    gained: as === 'absent' ? [] : textsOf(has, (key) => !had.has(key)),
-    kept: as === 'absent' ? textsOf(has, (key) => had.has(key)) : [],
-  }
-  const found = Object.entries(faults).flatMap(([verb, texts]) =>
-    texts.length > 0 ? [`${verb} ${listNames(texts)}`] : [],
-  )
+  return verdict(subject, had, has, as, {
+    lost: textsOf(had, (key) => !has.has(key)),
+    gained: textsOf(has, (key) => !had.has(key)),
+    kept: textsOf(has, (key) => had.has(key)),
+  })
+}
+
+type Fate = 'lost' | 'gained' | 'kept'
+const FAULTS: Record<Options['as'], Fate[]> = { equal: ['lost', 'gained'], subset: ['gained'], absent: ['kept'] }
+
+function verdict(subject: string, had: Items, has: Items, as: Options['as'], fates: Record<Fate, string[]>): Match {
+  const found = FAULTS[as].flatMap((fate) => (fates[fate].length > 0 ? `${fate} ${listNames(fates[fate])}` : []))
   const all = (items: Items): string => [...items.values()].join(', ') || 'none'
   const wanted = { equal: 'the same as', subset: 'among', absent: 'none of' }[as]
   return {

@@ -115,6 +115,7 @@ export class Check implements Task {
   #found(found: Found): void {
     const { property, oracle, oracleCost } = this.rule
     if ('bounded' in found && found.bounded && !property.forbidden) this.#watch.bounded(property.id, found.bounded)
+    if ('caveat' in found && found.caveat && !property.forbidden) this.#watch.caveat(property.id, found.caveat)
     if ('asked' in found && found.asked && isInvariant(property))
       this.#watch.judged(property.id, found.asked, found.matches)
     this.#end(outcomeOf(found, property.forbidden, oracleCost === 'model' || oracle.models !== undefined), true)

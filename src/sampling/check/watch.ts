@@ -95,6 +95,11 @@ export class Watch {
     else if (this.#verdicts.size < MOST_NAMES) this.#verdicts.set(key, matches)
   }
 
+  caveat(property: string, { message, remedy }: Pick<Notice, 'message' | 'remedy'>): void {
+    const notice = { kind: 'partly_checked', property, message: `${code(property)} passed, but ${message}`, remedy }
+    this.#notices.set(`caveat ${property}`, notice)
+  }
+
   skipped(property: string, why: string): void {
     const message = `${code(property)} was left unchecked on some runs. ${why}`
     this.#notices.set(`skipped ${property}`, { kind: 'not_checked', property, message })

@@ -1,0 +1,50 @@
+import { factKey } from './same-facts.ts'
+import { findFacts } from './find-facts.ts'
+import { scanOf } from './scan-facts.ts'
+import { isFunctionWord, type Language } from './text/language.ts'
+import { tokenize } from './text/tokenize.ts'
+import { wordList } from './text/word-list.ts'
+
+const ANSWER = /^[\s*_#>¡]{0,8}(?:(yes|ja|oui|sí|sim)|no|nein|non|não)[*_]{0,2}(?:\s?[,.!:;–—]|\s-\s|\s*$)/i
+
+const isNegation = wordList(
+  'not no never cannot non nicht kein keine keinen keinem keiner nie pas jamais aucun aucune nunca nao',
+)
+/** These come and go with a negation: "does not", "ne … pas". */
+const isAuxiliary = wordList('do does did ne n any')
+/** Function words that turn a sentence round as a negation does: "not after 30 days" is "within 30 days". */
+const isDirection = wordList('after before until if without nach vor bis wenn si hasta ate')
+
+/** The yes or no that a reply opens with. */
+export function openingAnswer(text: string): 'yes' | 'no' | undefined {
+  const match = ANSWER.exec(text)
+  return match ? (match[1] ? 'yes' : 'no') : undefined
+}
+
+export interface Stance {
+  /** What the sentence is about: its facts and its other words, in any order and without the negations. */
+  subject: string
+  isDenied: boolean
+}
+
+/** Whether each sentence affirms or denies, as far as its words show. Two negations cancel out. */
+export function stancesOf(sentences: string[]): Stance[] {
+  const { language } = scanOf(sentences.join('\n'))
+  return sentences.map((sentence) => stanceOf(sentence, language))
+}
+
+function stanceOf(sentence: string, language: Language): Stance {
+  const text = sentence.replace(ANSWER, '').replaceAll(/\p{L}{1,8}n['’]t\b/giu, 'not')
+  const facts = findFacts(text)
+  const between = [{ end: 0 }, ...facts].map(({ end }, at) => text.slice(end, facts[at]?.start))
+  const words = tokenize(between.join(' ')).flatMap(({ type, word }) => (type === 'word' ? word : []))
+  // Portuguese "no" is "in the".
+  const denies = (word: string): boolean => isNegation(word) && (word !== 'no' || language !== 'pt')
+  const content = words.filter(
+    (word) => isDirection(word) || !(isNegation(word) || isAuxiliary(word) || isFunctionWord(word)),
+  )
+  return {
+    subject: [...new Set([...content, ...facts.map(factKey)])].toSorted().join(' '),
+    isDenied: words.filter(denies).length % 2 === 1,
+  }
+}
