@@ -106,10 +106,26 @@ test('a dry run shows the projection, and runs nothing', async () => {
 test.each([
   [{ runs: 19 }, '{ cost_usd: 0.1 }', 2, /budget\.runs.* at least 20/],
   [{ usd: 1 }, '{ cost_usd: 0.1 }', 3, /ended before every case had its first runs/],
+  [{ usd: 0.5 }, '{ cost_usd: 0.1 }', 3, /Raise `budget\.usd`/],
   [{ usd: 1 }, 'undefined', 3, /cost of a run is unknown/],
 ])('the budget %j, with usage %s, is no silent pass', async (budget, usage, code, message) => {
   const job = await suiteOf(`export default () => ({ output: true, usage: ${usage} })`, { budget }).passband(['run'])
   expect([job.code, job.log]).toEqual([code, expect.stringMatching(message)])
+})
+
+test.each(['run', 'baseline'])('%s does not ask for a larger budget when the cost is unknown', async (command) => {
+  const job = await suiteOf('export default () => true', { budget: { usd: 1 } }).passband([command])
+  expect([job.code, job.result.reasons.map(({ kind }) => kind)]).toEqual([3, ['budget_cost_unknown']])
+  expect(job.log).not.toContain('Raise')
+})
+
+test('a dry run says when the dollars will not cover the first runs', async () => {
+  const app = 'export default () => ({ output: true, usage: { cost_usd: 0.05 } })'
+  const stored = path.join((await suiteOf(app).passband(['baseline'])).out, 'baseline.json')
+  const dryRun = async (usd: number) =>
+    (await suiteOf(app, { budget: { usd } }).passband(['run', '--dry-run', '--baseline', stored])).log
+  expect(await dryRun(0.9)).toContain('The budget of $0.9 is likely to end')
+  expect(await dryRun(1)).not.toContain('The budget')
 })
 
 test.each([

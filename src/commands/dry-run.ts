@@ -4,7 +4,7 @@ import type { Selection } from '../domain/selection.ts'
 import type { Suite } from '../domain/suite.ts'
 import type { JobOptions } from './job.ts'
 import { prepare } from './job/prepare.ts'
-import { describeProjection, projectJob } from './job/project-job.ts'
+import { calibrationOf, describeProjection, projectJob } from './job/project-job.ts'
 
 /** What a job would select and spend. It runs and writes nothing. */
 export async function dryRun(
@@ -14,5 +14,5 @@ export async function dryRun(
   host: Host,
 ): Promise<{ selection: Selection; summary: string }> {
   const job = await prepare(kind, suite, options, host)
-  return { selection: job.selection, summary: describeProjection(job, projectJob(job)) }
+  return { selection: job.selection, summary: describeProjection(job, projectJob(job), await calibrationOf(job)) }
 }

@@ -6,7 +6,7 @@ import type { Suite } from '../domain/suite.ts'
 import { formatCount, plural } from '../domain/text.ts'
 import type { JobOptions } from './job.ts'
 import { prepare } from './job/prepare.ts'
-import { firstRuns, projectJob } from './job/project-job.ts'
+import { firstRunsOf, projectJob } from './job/project-job.ts'
 import { openRunLog } from './job/run-log.ts'
 import { sampleJob } from './job/sample-job.ts'
 import { SHARD_FILE, SHARD_FORMAT, suiteHash, type Shard } from './shards/shard-file.ts'
@@ -36,10 +36,11 @@ export async function runShard(suite: Suite, options: ShardOptions, host: Host):
   const { index, count } = options.shard
   const job = await prepare(options.job, suite, options, host)
   const { cases, reasons: selection } = job.selection
-  const first = firstRuns(job)
-  projectJob(job, first)
+  projectJob(job)
   const share =
-    shareOut(cases, count, ({ id }) => first.get(id) ?? 0, options.baseline)[index - 1]?.map(({ id }) => id) ?? []
+    shareOut(cases, count, (testCase) => firstRunsOf(job, testCase), options.baseline)[index - 1]?.map(
+      ({ id }) => id,
+    ) ?? []
   host.info(
     `Shard ${index}/${count}: ${formatCount(share.length)} of ${plural(cases.length, 'selected case')}. Seed ${job.seed}.`,
   )

@@ -1,3 +1,4 @@
+import type { PooledCase } from '../domain/baseline.ts'
 import { ALL, type Case } from '../domain/case.ts'
 import { groupBy } from '../domain/group-by.ts'
 import { isInvariant } from '../domain/property.ts'
@@ -8,7 +9,7 @@ import type { Stratum } from '../stats/counts.ts'
 import { exactTest, type Tails } from '../stats/exact-test.ts'
 import { type Comparison, isComparable } from './comparison.ts'
 import { checksOf, pooledChecks } from './outcomes.ts'
-import { firstRuns, poolRuns } from './planned-runs.ts'
+import { planOf, poolRuns } from './planned-runs.ts'
 import { read } from './rate-test.ts'
 import type { Standing } from './standing.ts'
 
@@ -25,9 +26,9 @@ export interface Refilled {
 export function* poolRounds(comparisons: readonly Comparison[], refilled: () => Refilled): Generator<Order[], void> {
   // The thinnest come first, so that jobs with a small budget take turns at filling the pool.
   yield comparisons
-    .map((comparison) => ({ tally: comparison.tally, held: usablePooledRuns(comparison) }))
+    .map(({ tally, pooled }) => ({ tally, held: usablePooledRuns(tally.case, pooled) }))
     .toSorted((a, b) => a.held - b.held)
-    .map(({ tally, held }) => ({ tally, upTo: Math.max(firstRuns(tally), poolRuns(tally) - held) }))
+    .map(({ tally, held }) => ({ tally, upTo: runsToFill(tally.case, held) }))
   const { cases } = refilled()
   yield comparisons
     .filter(({ tally }) => cases.has(tally.case.id))
@@ -70,10 +71,15 @@ function hasMoved({ worse, better }: Tails): boolean {
   return atMost(Math.min(worse, better), MOVED_LEVEL)
 }
 
-function usablePooledRuns({ tally, pooled }: Comparison): number {
-  const ids = tally.case.properties.filter(({ scope }) => scope === 'run').map(({ id }) => id)
-  if (!pooled || !ids.every((id) => isComparable(tally.case, pooled, id))) return 0
-  return pooled.runs.filter((run) => isFullyChecked(run, tally.case)).length
+/** The first runs of a baseline job, for a case of which the pool holds `held`. */
+export function runsToFill(testCase: Case, held: number): number {
+  return Math.max(planOf(testCase).first, testCase.sampling_policy.baseline_runs - held)
+}
+
+export function usablePooledRuns(testCase: Case, pooled: PooledCase | undefined): number {
+  const ids = testCase.properties.filter(({ scope }) => scope === 'run').map(({ id }) => id)
+  if (!pooled || !ids.every((id) => isComparable(testCase, pooled, id))) return 0
+  return pooled.runs.filter((run) => isFullyChecked(run, testCase)).length
 }
 
 function isFullyChecked({ outcomes, error }: RunRecord, { properties }: Case): boolean {

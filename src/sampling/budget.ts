@@ -25,11 +25,11 @@ interface Clock {
 }
 
 /** Admits a run only if the budget can still pay for it and for those in flight. */
-export function createMeter(budget: Budget, clock: Clock, spentBeforeUsd = 0): Meter {
+export function createMeter(budget: Budget, clock: Clock): Meter {
   const deadlineMs = clock.nowMs() + (budget.minutes ?? Infinity) * 60_000
   let runs = 0
   let inFlight = 0
-  let spentUsd = spentBeforeUsd
+  let spentUsd = 0
   let dearestUsd: number | undefined
   let latestMs = 0
   let ended: BudgetEnd | undefined

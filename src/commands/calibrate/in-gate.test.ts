@@ -53,6 +53,15 @@ test('a calibration is rerun when the labels or the judge change, and only then'
   expect(changed.read('comment.md')).toContain('floating alias')
 })
 
+test('a dry run counts the checks of a calibration that is due, and makes none', async () => {
+  const app = await judgedApp(byRubric, { severity: 'blocking' })
+  const due = await app.job('run', '--dry-run')
+  expect([due.log, due.labelCalls]).toEqual([expect.stringContaining('Calibrating `good` adds 4 checks'), 0])
+  const base = await app.job('baseline')
+  expect(base.labelCalls).toBe(4)
+  expect((await app.job('run', '--dry-run', ...base.asBaseline)).log).not.toContain('Calibrating')
+})
+
 test('a rubric that misses its labels blocks, and goes on blocking once it is merged', async () => {
   const app = await judgedApp()
   const base = await app.job('baseline')

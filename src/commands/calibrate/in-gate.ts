@@ -8,6 +8,7 @@ import type { Suite } from '../../domain/suite.ts'
 import { clip, code, plural } from '../../domain/text.ts'
 import { percent } from '../../report/words/figures.ts'
 import { addSpent, fromUsage, NOTHING_SPENT } from '../../sampling/spend.ts'
+import { budgetLeft } from '../job/budget-left.ts'
 import type { Prepared } from '../job/prepare.ts'
 import { type Calibrated, type Calibration, verdictOn } from './calibration.ts'
 import type { Subject } from './find-property.ts'
@@ -17,14 +18,21 @@ import { type Labelled, readLabels } from './read-labels.ts'
 
 const MOST_SHOWN = 5
 
+export interface CalibrationPlan {
+  /** The properties that will ask a model about their labels. */
+  due: { id: string; checks: number }[]
+  make(): Promise<Calibrated>
+}
+
 /**
- * Measures each selected property that names labels, unless the baseline holds a good calibration of the same oracle,
- * judge, rubric and labels. One that missed is never stored, so it is measured in every job until it is mended.
+ * Plans to measure each selected property that names labels, unless the baseline holds a good calibration of the same
+ * oracle, judge, rubric and labels. One that missed is never stored, so it is measured in every job until it is mended.
  */
-export async function calibrateInGate(job: Prepared): Promise<Calibrated> {
+export async function planCalibration(job: Prepared): Promise<CalibrationPlan> {
   const { suite, options, host } = job
   const calibrated: Calibrated = { reasons: [], warnings: [], spent: NOTHING_SPENT, stored: [] }
   const selected = new Set(job.selection.cases.flatMap(({ properties }) => properties.map(definitionOf)))
+  const unmeasured: { property: Property; items: Labelled[]; hash: string }[] = []
 
   for (const [definition, subject] of subjectsOf(suite)) {
     const { property } = subject
@@ -39,23 +47,35 @@ export async function calibrateInGate(job: Prepared): Promise<Calibrated> {
     } else if (options.withoutSecrets && unsetModelVariables(suite, property.models ?? [], host).length > 0) {
       tell(calibrated, withoutSecrets(property), property.enforce && options.acceptedBy === undefined)
     } else {
-      await remeasure(job, property, { items, hash }, calibrated)
+      unmeasured.push({ property, items, hash })
     }
   }
-  return calibrated
+  return {
+    due: unmeasured
+      .filter(({ property }) => property.models?.length)
+      .map(({ property, items }) => ({ id: property.id, checks: items.length * repeatsOf(property) })),
+    async make() {
+      for (const { property, ...labels } of unmeasured) await remeasure(job, property, labels, calibrated)
+      return calibrated
+    },
+  }
+}
+
+/** Only where a flip can block is it worth a second round of calls. */
+function repeatsOf(property: Property): number {
+  return canFlip(property) && isInvariant(property) ? 2 : 1
 }
 
 async function remeasure(
-  { suite, host, redactor }: Prepared,
+  job: Prepared,
   property: Property,
   { items, hash }: { items: Labelled[]; hash: string },
   calibrated: Calibrated,
 ): Promise<void> {
+  const { suite, host, redactor } = job
   requireModelVariables(suite, property.models ?? [], host)
-  const { usd } = suite.budget
-  const budget = { ...suite.budget, usd: usd && usd - (calibrated.spent.cost_usd ?? 0) }
-  // Only where a flip can block is it worth a second round of calls.
-  const repeats = canFlip(property) && isInvariant(property) ? 2 : 1
+  const budget = budgetLeft(job, calibrated.spent)
+  const repeats = repeatsOf(property)
   const found = await measure({ ...suite, budget }, property, items, { repeats, reorder: false, redactor }, host)
   host.info(`Calibrated ${code(property.id)}: it ${agreesWith(found)}.`)
   if (found.usage) calibrated.spent = addSpent(calibrated.spent, fromUsage(0, found.usage))

@@ -1,31 +1,34 @@
 import type { Case } from '../../domain/case.ts'
 import { UsageError } from '../../domain/problem.ts'
 import type { Projection } from '../../domain/result.ts'
-import { emptyTally } from '../../domain/tally.ts'
-import { code, formatCount, plural } from '../../domain/text.ts'
+import type { Budget } from '../../domain/suite.ts'
+import { code, formatCount, listNames, plural } from '../../domain/text.ts'
 import { pooledCase } from '../../gate/comparison.ts'
-import { createGate } from '../../gate/gate.ts'
-import { isRecorded } from '../../gate/planned-runs.ts'
+import { isRecorded, planOf } from '../../gate/planned-runs.ts'
+import { runsToFill, usablePooledRuns } from '../../gate/pool-rounds.ts'
 import { costFrom, project } from '../../sampling/projection.ts'
+import { atMost } from '../../stats/at-most.ts'
+import { sum } from '../../stats/describe.ts'
+import type { CalibrationPlan } from '../calibrate/in-gate.ts'
 import type { Prepared } from './prepare.ts'
 
-/** By case: the runs that the job makes before it looks at any outcome. */
-export function firstRuns({ kind, suite, selection, options, startedAt }: Prepared): Map<string, number> {
-  const gate = createGate({
-    suite,
-    tallies: selection.cases.map(emptyTally),
-    baseline: options.baseline,
-    job: kind,
-    now: startedAt,
-  })
-  return new Map(gate.nextRound().map(({ tally, upTo }) => [tally.case.id, upTo]))
+/** The runs of a case that the job makes before it looks at any outcome. */
+export function firstRunsOf({ kind, options }: Prepared, testCase: Case): number {
+  if (kind === 'check' || isRecorded(testCase)) return planOf(testCase).first
+  return runsToFill(testCase, usablePooledRuns(testCase, pooledCase(testCase, options.baseline)))
+}
+
+/** Undefined for a suite in which no property names labels. */
+export async function calibrationOf(job: Prepared): Promise<CalibrationPlan | undefined> {
+  if (!job.suite.cases.some(({ properties }) => properties.some(({ calibration }) => calibration))) return undefined
+  return (await import('../calibrate/in-gate.ts')).planCalibration(job)
 }
 
 /** The runs and the cost of the job: before any top-up, and at most. Refuses a budget that could not decide anything. */
-export function projectJob(job: Prepared, first = firstRuns(job)): Projection {
+export function projectJob(job: Prepared): Projection {
   const { kind, suite, selection, options } = job
   const costOf = costFrom(options.baseline?.cases)
-  const firstOf = ({ id }: Case): number => first.get(id) ?? 0
+  const firstOf = (testCase: Case): number => firstRunsOf(job, testCase)
   const mostOf = (testCase: Case): number => {
     const { max_runs: maxRuns, baseline_runs: baselineRuns } = testCase.sampling_policy
     if (kind === 'baseline') return baselineRuns
@@ -54,7 +57,11 @@ function shareWithin(runs: number, limit: number): number {
 }
 
 /** One line for the log, before the first run. */
-export function describeProjection({ selection, suite, seed }: Prepared, projected: Projection): string {
+export function describeProjection(
+  { selection, suite, seed }: Prepared,
+  projected: Projection,
+  calibration?: CalibrationPlan,
+): string {
   const cases = `${formatCount(selection.cases.length)} of ${plural(suite.cases.length, 'case')}`
   const recorded = selection.cases.some(isRecorded)
   const cost = (usd: number | null): string =>
@@ -67,5 +74,20 @@ export function describeProjection({ selection, suite, seed }: Prepared, project
     ...(recorded ? ['all recorded runs'] : []),
     ...(projected.cost_usd === null ? ['cost unknown'] : []),
   ]
-  return `${cases}: ${parts.join(', ')}. Seed ${seed}.`
+  const notes = [...describeCalibration(calibration?.due ?? []), ...describeShortfall(projected, suite.budget)]
+  return [`${cases}: ${parts.join(', ')}.`, ...notes, `Seed ${seed}.`].join(' ')
+}
+
+/** A calibration is due because something in it changed, so an earlier one does not tell its cost. */
+function describeCalibration(due: CalibrationPlan['due']): string[] {
+  if (due.length === 0) return []
+  const checks = plural(sum(due.map((one) => one.checks)), 'check')
+  return [
+    `Calibrating ${listNames([...new Set(due.map(({ id }) => id))])} adds ${checks} by a model, at a cost not yet known.`,
+  ]
+}
+
+function describeShortfall({ cost_usd: firstUsd }: Projection, { usd }: Budget): string[] {
+  if (usd === undefined || firstUsd === null || atMost(firstUsd, usd)) return []
+  return [`The budget of $${usd} is likely to end before the first runs do.`]
 }

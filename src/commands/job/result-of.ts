@@ -23,6 +23,7 @@ export async function resultOf(
     decision,
     distinct([...(options.reasons ?? []), ...sampled.reasons, ...(calibrated?.reasons ?? [])]),
   )
+  const isCostUnknown = sampled.meter.ended() === 'unknown_cost'
   const now = host.now()
   return {
     format: RESULT_FORMAT,
@@ -32,7 +33,7 @@ export async function resultOf(
     warnings: distinct([
       ...(options.warnings ?? []),
       ...foreignBaseline(job),
-      ...decision.warnings,
+      ...decision.warnings.filter(({ kind }) => !(isCostUnknown && kind === 'budget_ended')),
       ...sampled.warnings,
       ...(calibrated?.warnings ?? []),
       ...warningsOnModels(job, sampled),
@@ -71,7 +72,10 @@ function warningsOnModels({ suite, selection }: Prepared, { ledger }: Sampled): 
 }
 
 /** A violation that blocks comes before any error, and an error before a floor or a regression. */
-function inOrderOfPrecedence({ reasons, violations }: Decision, more: Reason[]): Reason[] {
+function inOrderOfPrecedence({ reasons: ofGate, violations }: Decision, more: Reason[]): Reason[] {
+  // The gate knows that the budget ended; the job knows which limit it was, and so what to change.
+  const namesLimit = more.some(({ kind }) => kind === 'budget_too_small' || kind === 'budget_cost_unknown')
+  const reasons = namesLimit ? ofGate.filter(({ kind }) => kind !== 'budget_too_small') : ofGate
   const deciding = violations.some(({ blocks }) => blocks) ? 1 : 0
   const blocks = more.filter(({ verdict }) => verdict === 'block')
   const errors = more.filter(

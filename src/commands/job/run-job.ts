@@ -2,7 +2,7 @@ import type { Result } from '../../domain/result.ts'
 import { writeReports } from '../../report/write-reports.ts'
 import type { Job } from '../job.ts'
 import type { Prepared } from './prepare.ts'
-import { describeProjection, projectJob } from './project-job.ts'
+import { calibrationOf, describeProjection, projectJob } from './project-job.ts'
 import type { Rechecked } from './recheck.ts'
 import { resultOf } from './result-of.ts'
 import { openRunLog } from './run-log.ts'
@@ -14,10 +14,11 @@ const EXIT_CODES = { pass: 0, block: 1, error: 3 } as const
 export async function runJob(job: Prepared, sharing?: Sharing): Promise<Job> {
   const { options, host, writer } = job
   const projected = projectJob(job)
-  host.info(describeProjection(job, projected))
+  const calibration = sharing?.stop ? undefined : await calibrationOf(job)
+  host.info(describeProjection(job, projected, calibration))
   const log = openRunLog(options.out, writer)
   try {
-    if (!sharing?.stop) job.calibrated = await calibrateIfAsked(job)
+    job.calibrated = await calibration?.make()
     const sampled = await sampleJob(job, log, sharing)
     const rechecked = await recheckIfAsked(job, sampled)
     host.signal.throwIfAborted()
@@ -36,11 +37,6 @@ export async function runJob(job: Prepared, sharing?: Sharing): Promise<Job> {
   } finally {
     log.discard()
   }
-}
-
-async function calibrateIfAsked(job: Prepared): Promise<Prepared['calibrated']> {
-  if (!job.suite.cases.some(({ properties }) => properties.some(({ calibration }) => calibration))) return undefined
-  return (await import('../calibrate/in-gate.ts')).calibrateInGate(job)
 }
 
 async function recheckIfAsked(job: Prepared, sampled: Sampled): Promise<Rechecked | undefined> {

@@ -14,6 +14,7 @@ import { caseByCase, evenly, runsIn } from '../../sampling/plan.ts'
 import { costFrom } from '../../sampling/projection.ts'
 import { sampleRounds } from '../../sampling/rounds.ts'
 import { openSampler, type Sampler } from '../../sampling/sampler.ts'
+import { budgetLeft } from './budget-left.ts'
 import { budgetReasons } from './budget-reasons.ts'
 import type { Prepared } from './prepare.ts'
 import type { RunLog } from './run-log.ts'
@@ -50,14 +51,10 @@ export async function sampleJob(job: Prepared, log: RunLog, { share, made, stop 
     job: job.kind,
     now: job.startedAt,
   })
-  const meter = createMeter(
-    suite.budget,
-    {
-      nowMs: () => host.now().getTime(),
-      expectedUsd: costFrom(options.baseline?.cases),
-    },
-    job.calibrated?.spent.cost_usd ?? 0,
-  )
+  const meter = createMeter(budgetLeft(job, job.calibrated?.spent), {
+    nowMs: () => host.now().getTime(),
+    expectedUsd: costFrom(options.baseline?.cases),
+  })
   const sampled: Sampled = { gate, ledger, meter, unfinished: new Set(), reasons: [], warnings: [] }
   if (cases.length === 0) return sampled
 
