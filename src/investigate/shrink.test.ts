@@ -152,5 +152,42 @@ test('a case that fails far more often once it is cut down is pointed out', asyn
     `({ context, seed }) => context.length === 0 || draw(seed) < 0.3 ? 'wrong' : 'fine'`,
     WITH_PAGES,
   )
-  expect((await shrunk(study)).text).toContain('it may now fail for another reason')
+  expect((await shrunk(study)).text).toContain('It fails more often than before')
+})
+
+const NOTES = [{ id: 'card', text: 'A card refund takes 5 days.' }, ...PAGES]
+const GROUNDED = {
+  required_properties: [invariant('p', 'grounded', {})],
+  cases: [{ id: 'a', input: 'How long?', context: NOTES }],
+}
+
+test('the document stays without which the application invents other figures, and more often', async () => {
+  const app = `({ context, seed }) => {
+    if (!${has('card')}) return 20 + Math.floor(draw(seed, 'figure') * 30) + ' minutes'
+    return draw(seed) < 0.15 ? 10 + Math.floor(draw(seed, 'figure') * 6) + ' days' : '5 days'
+  }`
+  const { ids, text } = await shrunk(await studied(app, GROUNDED))
+  expect(ids).toEqual(['card'])
+  expect(text).toMatch(/fails in another way, and was not taken: The output states `\d+ minutes`/)
+})
+
+test('a trigger that the other documents dilute is still cut down to itself', async () => {
+  const app = `({ context, seed }) => ${has('d3')} && draw(seed) < 2 / context.length ? '45 days' : 'Soon.'`
+  expect((await shrunk(await studied(app, GROUNDED))).ids).toEqual(['d3'])
+})
+
+test('the question stays, though the property fails without it too', async () => {
+  const app = `({ input }) => input.includes('refund') ? 'Refunds take 45 days.' : 'Do you ask about refunds?'`
+  const cases = [{ id: 'a', input: 'Hello. How long does a refund take? Thank you.' }]
+  const required_properties = [invariant('p', 'contains', { value: '30 days' })]
+  const { written } = await shrunk(await studied(app, { required_properties, cases }))
+  expect(written.input).toBe('How long does a refund take?')
+})
+
+test.each([
+  ['a figure that changes with every removal', `'Total: €' + 100 * context.length`],
+  ['words that never repeat', `String(draw(seed)).replace(/\\d|\\./g, (digit) => 'abcdefghij'[digit] ?? '')`],
+])('a failing reply with %s is the same failure', async (_, reply) => {
+  const app = `({ context, seed }) => ${has('d3')} ? ${reply} : 'fine'`
+  expect((await shrunk(await studied(app, WITH_PAGES))).ids).toEqual(['d3'])
 })

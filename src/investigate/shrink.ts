@@ -90,7 +90,7 @@ function store(
 ): Investigation {
   const { testCase, property } = about
   const { effort, redactor } = lab
-  const { before, after } = shrunk
+  const { before, after, otherFailure } = shrunk
   const origin = `Shrunk from ${code(testCase.id)}${about.frozen ? ', with the documents that a failing run retrieved' : ''}.`
   const summary = [origin, ...describeShrunk(shrunk, property)].map((line) => redactor.text(line))
   const written = withMetadata(withRunsFor(shrunk.written, after, testCase.sampling_policy.runs), 'shrunk', {
@@ -105,12 +105,14 @@ function store(
   const comment = effort.stopped ? [...summary, stopNotice(effort.stopped)] : summary
   const file = writeOutput(about.out, 'shrunk.yml', caseFileText([{ written, comment }]), lab)
 
+  const quoted = (evidence: string): string => clip(redactor.text(evidence), 300)
   const failure = (label: string, { evidence, failed }: Measured): string[] =>
-    evidence && failed > 0 ? [`${label}: ${clip(redactor.text(evidence), 300)}`] : []
+    evidence && failed > 0 ? [`${label}: ${quoted(evidence)}`] : []
   const lines = [
     ...summary,
     ...failure('The failure before', before),
     ...failure('The failure after', after),
+    ...(otherFailure ? [`A smaller case fails in another way, and was not taken: ${quoted(otherFailure)}`] : []),
     ...limitsOf(testCase, shrunk),
   ]
   return { lines, files: [file], effort, exitCode: after.failed > 0 ? 0 : 3 }

@@ -1,14 +1,19 @@
 import type { Case } from '../domain/case.ts'
+import { asText } from '../domain/json.ts'
 import { ownValue } from '../domain/own-value.ts'
 import type { Property } from '../domain/property.ts'
 import type { CheckedRun, Outcome } from '../domain/run.ts'
 import type { Lab } from './lab.ts'
 import { endedInError, type Failures, failuresOf, outcomeIn } from './outcomes.ts'
 
+const REPLY_CHARS = 4000
+
 /** One chance for a property to fail: a run, or for an oracle that looks at all runs, as many as the gate would make. */
 export interface Trial extends Outcome {
   /** A run of it ended in error, perhaps after it had violated the property. */
   crashed: boolean
+  /** The start of the output that failed, where one output decides. */
+  failingReply?: string
 }
 
 export interface Measured extends Failures {
@@ -32,8 +37,7 @@ export async function makeTrials(lab: Lab, testCase: Case, property: Property, c
 }
 
 export function trialsOf(lab: Lab, testCase: Case, property: Property, runs: CheckedRun[]): Trial[] {
-  if (property.scope === 'run')
-    return runs.map((run) => ({ ...outcomeIn(run, property), crashed: endedInError(run, property) }))
+  if (property.scope === 'run') return runs.map((run) => trialOf(run, property))
   const size = runsPerTrial(testCase, property)
   return Array.from({ length: Math.floor(runs.length / size) }, (_, index): Trial => {
     const set = runs.slice(index * size, (index + 1) * size)
@@ -41,6 +45,13 @@ export function trialsOf(lab: Lab, testCase: Case, property: Property, runs: Che
     if (fault) return { status: 'error', evidence: fault.message, crashed: true }
     return { ...checkTogether(lab, testCase, property, set), crashed: false }
   })
+}
+
+function trialOf(run: CheckedRun, property: Property): Trial {
+  const trial = { ...outcomeIn(run, property), crashed: endedInError(run, property) }
+  if (trial.status !== 'fail' || trial.crashed || property.change) return trial
+  const { output } = (trial.turn === undefined ? undefined : run.turns?.[trial.turn - 1]) ?? run
+  return { ...trial, failingReply: asText(output).slice(0, REPLY_CHARS) }
 }
 
 /** The outcome of an oracle that looks at all runs, on these. */

@@ -1,13 +1,11 @@
 import type { Property } from '../../domain/property.ts'
 import { code, listNames, plural } from '../../domain/text.ts'
 import { series } from '../../report/words/figures.ts'
-import { fisherOneSided } from '../fisher-one-sided.ts'
 import { unitOf } from '../trials.ts'
 import { ofRuns } from '../phrases.ts'
 import { PART_KINDS } from './parts.ts'
+import { hasRisen } from './rates.ts'
 import type { Shrunk } from './shrink-case.ts'
-
-const LEVEL = 0.01
 
 /** "16 → 2 documents and 18 → 3 sentences". */
 export function sizeChange({ size: { before, after } }: Shrunk): string | undefined {
@@ -29,9 +27,9 @@ export function describeShrunk(shrunk: Shrunk, property: Property): string[] {
   ]
   if (after.runs > 0 && after.failed === 0)
     lines.push('The failure did not show again, so the result is not confirmed.')
-  if (after.runs > 0 && fisherOneSided(after, before).p <= LEVEL) {
+  if (hasRisen(after, before)) {
     lines.push(
-      'It fails more often than before, so it may now fail for another reason, such as a missing document. Compare the two failures.',
+      'It fails more often than before: what was removed held the failure back, or it now has another reason. Compare the two failures.',
     )
   }
   if (minimal && shrunk.candidates > 0) {

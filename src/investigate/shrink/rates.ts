@@ -1,4 +1,5 @@
 import { upperBound } from '../../stats/intervals.ts'
+import { fisherOneSided } from '../fisher-one-sided.ts'
 import type { Failures } from '../outcomes.ts'
 
 /** The chance that a candidate which fails at the measured rate is taken for healthy. */
@@ -7,6 +8,9 @@ const MISS_CHANCE = 1e-4
 const ODDS_TO_TAKE = 1000
 /** A candidate that fails this much more seldom than the case has lost the trigger, and shows something else. */
 const STRAY_SHARE = 1 / 8
+const RISE_LEVEL = 0.01
+/** A rise that so many runs do not show is too small to be another failure. */
+const MOST_RISE_RUNS = 24
 
 /** The rate to plan with: the lower 90% bound, so that a lucky start does not make the search hasty. */
 export function cautiousRate({ failed, runs }: Failures): number {
@@ -25,4 +29,11 @@ export function stillFails({ failed, runs }: Failures, rate: number): boolean | 
   const logOdds = failed * Math.log(rate / stray) + (runs - failed) * (Math.log1p(-rate) - Math.log1p(-stray))
   if (logOdds >= Math.log(ODDS_TO_TAKE)) return true
   return logOdds <= Math.log(MISS_CHANCE) ? false : undefined
+}
+
+/** Whether these failures come more often than the case's own did. `undefined` asks for more runs. */
+export function hasRisen(now: Failures, before: Failures): boolean | undefined {
+  if (now.failed * before.runs <= before.failed * now.runs) return false
+  if (fisherOneSided(now, before).p <= RISE_LEVEL) return true
+  return now.runs >= MOST_RISE_RUNS ? false : undefined
 }

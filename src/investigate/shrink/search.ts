@@ -4,17 +4,22 @@ import type { JsonObject } from '../../domain/json.ts'
 import type { Property } from '../../domain/property.ts'
 import { caseFrom } from '../case-file.ts'
 import type { Lab } from '../lab.ts'
+import type { Failures } from '../outcomes.ts'
 import { makeTrials, measuredOf, runsPerTrial, type Trial } from '../trials.ts'
 import { withOnly } from '../with-only.ts'
 import { type Anchors, keepsAnchors } from './anchors.ts'
+import type { Likeness } from './likeness.ts'
 import { PART_KINDS, type Parts, partsOf } from './parts.ts'
-import { cleanRunsNeeded, stillFails } from './rates.ts'
+import { cleanRunsNeeded, hasRisen, stillFails } from './rates.ts'
 
 export interface Quarry {
   property: Property
   anchors: Anchors
   /** Whether the case's own failures come with a crash. If not, a candidate that crashes is not the same failure. */
   crashes: boolean
+  /** The case's own failures, and how like them another is. */
+  before: Failures
+  likenessOf(this: void, trial: Trial): Likeness
 }
 
 const LARGEST_BATCH = 8
@@ -26,6 +31,8 @@ export class Search {
   candidates = 0
   /** Whether it had to stop while there were candidates left. */
   cutShort = false
+  /** The evidence of the first candidate that was not taken because it fails in another way. */
+  otherFailure?: string
   readonly #lab: Lab
   readonly #quarry: Quarry
   readonly #floorRuns: number
@@ -98,12 +105,29 @@ export class Search {
     return fails
   }
 
+  /** It must fail as the case did, and not have gained a failure that is commoner than all of the case's own. */
+  #failsAsBefore(trials: Trial[], rate: number): boolean | undefined {
+    const { before, likenessOf } = this.#quarry
+    const { runs } = measuredOf(trials)
+    const failures = trials.filter(({ status }) => status === 'fail')
+    const likenesses = failures.map(likenessOf)
+    const alike = likenesses.filter((likeness) => likeness !== 'unlike').length
+    const others = failures.filter((_, index) => likenesses[index] !== 'same')
+    const fails = stillFails({ failed: alike, runs }, rate)
+    const risen = hasRisen({ failed: others.length, runs }, before)
+    if (risen || (fails === false && stillFails({ failed: failures.length, runs }, rate))) {
+      this.otherFailure ??= others[0]?.evidence
+      return false
+    }
+    return fails && risen === undefined ? undefined : fails
+  }
+
   async #test(candidate: Case, trials: Trial[], rate: number): Promise<boolean> {
     const { property } = this.#quarry
     const needed = cleanRunsNeeded(rate)
     for (;;) {
       const measured = measuredOf(trials)
-      const fails = stillFails(measured, rate)
+      const fails = this.#failsAsBefore(trials, rate)
       // A candidate that mostly ends in error would make a case that does not run.
       const isBroken = measured.errors > 3 * measured.runs
       if (isBroken && measured.errors >= Math.min(needed, LARGEST_BATCH)) return false

@@ -6,6 +6,7 @@ import type { Lab } from '../lab.ts'
 import { makeTrials, type Measured, measuredOf, runsPerTrial, type Trial } from '../trials.ts'
 import { withOnly } from '../with-only.ts'
 import { anchorsOf } from './anchors.ts'
+import { likenessTo } from './likeness.ts'
 import { type PartKind, sizeOf } from './parts.ts'
 import { cautiousRate, cleanRunsNeeded } from './rates.ts'
 import { Search } from './search.ts'
@@ -30,6 +31,8 @@ export interface Shrunk {
   minimal: boolean
   /** What was never removed, since the property could not hold without it. */
   anchors: string[]
+  /** The evidence of a smaller case that was not taken, since it fails in another way. */
+  otherFailure?: string
   /** The tools that the suite gives to every case, and those of them without which it still fails. */
   suiteTools: { all: string[]; needless: string[] }
 }
@@ -70,7 +73,8 @@ export async function shrinkCase(lab: Lab, request: ShrinkRequest): Promise<Shru
   const crashes = first.every(({ status, crashed }) => status !== 'fail' || crashed)
   const start = draftOf(request.case, lab.suite, [property.id])
   const kept = { ...anchors, phrases: [...anchors.phrases, ...(request.keep ?? [])] }
-  const search = new Search(lab, start, { property, anchors: kept, crashes }, floorRuns + confirmTrials * perTrial)
+  const quarry = { property, anchors: kept, crashes, before, likenessOf: likenessTo(first, property, lab.suite) }
+  const search = new Search(lab, start, quarry, floorRuns + confirmTrials * perTrial)
 
   async function confirm(step: JsonObject, id: string): Promise<Pick<Shrunk, 'written' | 'after'>> {
     const written = redactedCase({ ...step, id }, lab.redactor)
@@ -116,6 +120,7 @@ export async function shrinkCase(lab: Lab, request: ShrinkRequest): Promise<Shru
     cleanRuns: cleanRunsNeeded(rate),
     minimal,
     anchors: [...anchors.phrases, ...anchors.tools],
+    otherFailure: search.otherFailure,
     suiteTools: { all, needless },
   }
 }
