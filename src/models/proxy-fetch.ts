@@ -14,7 +14,7 @@ export function proxyFetch({ env }: Pick<Host, 'env'>): typeof fetch {
   }
 }
 
-export function hasProxy(env: Host['env']): boolean {
+function hasProxy(env: Host['env']): boolean {
   return Boolean(env.http_proxy || env.HTTP_PROXY || env.https_proxy || env.HTTPS_PROXY)
 }
 

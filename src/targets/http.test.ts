@@ -137,6 +137,7 @@ describe('streams', () => {
       ),
     ],
     ['Vercel', events({ type: 'reasoning-delta', delta: 'hm' }, { type: 'text-delta', delta: 'Hi 2' })],
+    ['a kind that only ends like another', events({ type: 'append', text: 'Hi 2' }, { type: 'turnEnd', text: 'Hi 2' })],
     ['a last reply', events({ token: 'H' }, { output: 'Hi 2' })],
     ['a last chunk that holds the end', events({ token: 'Hi' }, { token: ' 2', done: true })],
   ])('server-sent events: %s', async (_, text) => {
@@ -147,6 +148,22 @@ describe('streams', () => {
     const options = { chunk_text: '{{ chunk.piece }}', reply: { output: '{{ text }}', context: '{{ body.sources }}' } }
     const made = await streamed('application/x-ndjson', '{"sources":["doc"]}\n{"piece":"Hi"}\n{"piece":"!"}', options)
     expect(made).toMatchObject({ output: 'Hi!', context: [{ text: 'doc' }] })
+  })
+
+  const [refund, lookup] = ['refund', 'lookup'].map((name) => ({ name, arguments: {} }))
+  const asking = { role: 'assistant', content: null, tool_calls: [refund] }
+  const done = { role: 'assistant', content: 'Done' }
+
+  test.each([
+    ['calls one by one', 'tool_calls', [[refund], [refund], [lookup]], [refund, refund, lookup]],
+    ['calls that are summed up', 'tool_calls', [[refund], [lookup], [refund, lookup]], [refund, lookup]],
+    ['messages one by one', 'messages', [[asking], [done]], [refund]],
+    ['messages that grow', 'messages', [[asking], [asking, { ...done, content: 'Do' }], [asking, done]], [refund]],
+  ])('%s each enter the trace once, with or without a template', async (_, key, lists, trace) => {
+    const text = events(...lists.map((list) => ({ [key]: list })))
+    for (const options of [{}, { reply: { [key]: `{{ body.${key} }}` } }]) {
+      expect((await streamed('text/event-stream', text, options)).tool_calls).toEqual(trace)
+    }
   })
 
   test('an error in a stream, or a shape that is not understood, is no reply', async () => {
@@ -199,6 +216,13 @@ test('a proxy carries the requests', async () => {
   const env = { HTTP_PROXY: await listen((_, response, { url }) => sendJson(response, `through to ${url}`)) }
   const { run } = await runnerFor({ http: { url: 'http://app.test:81/' } }, {}, { host: { env } })
   expect((await run()).output).toBe('through to http://app.test:81/')
+})
+
+test('an address that the proxy does not carry is reached as without one', async () => {
+  const url = await listen((_, response, { headers }) => sendJson(response, headers.authorization))
+  const env = { HTTP_PROXY: await listen((_, response) => sendJson(response, 'proxied')) }
+  const { run } = await runnerFor({ http: { url: url.replace('//', '//a:b@') } }, {}, { host: { env } })
+  expect((await run()).output).toBe(`Basic ${btoa('a:b')}`)
 })
 
 test('a rate limit spaces the calls', async () => {

@@ -6,6 +6,7 @@ import { FaultError } from '../../processes/fault-error.ts'
 import { knownCalls } from '../../traces/known-calls.ts'
 import { readReply } from '../../traces/read-reply.ts'
 import { fillOption } from '../request-scope.ts'
+import { mergeChunks } from './merge-chunks.ts'
 import type { HttpOptions } from './options.ts'
 import { readStream, type Stream } from './read-stream.ts'
 import type { HttpResponse } from './transport.ts'
@@ -14,7 +15,7 @@ import type { HttpResponse } from './transport.ts'
 export interface ResponseScope {
   status: number
   headers: Record<string, string>
-  /** Parsed if it is JSON. Of a stream: the keys of all its chunks, the later over the earlier. */
+  /** Parsed if it is JSON. Of a stream: its chunks, merged. */
   body: Json
   /** Of a stream: its pieces of text, joined. */
   text?: string | undefined
@@ -42,29 +43,23 @@ function partsOf(response: HttpResponse, options: HttpOptions): ResponseScope & 
   const { status, headers } = response
   const stream = isSuccess(status) ? readStream(response, options.chunk_text) : undefined
   if (!stream) return { status, headers, body: bodyOf(response), text: response.text }
-  return {
-    status,
-    headers,
-    ...stream,
-    body: Object.fromEntries(stream.chunks.filter(isObject).flatMap(Object.entries)),
-  }
+  return { status, headers, ...stream, body: mergeChunks(stream.chunks) }
 }
 
 function streamedReply({ body, text, chunks = [] }: ResponseScope, raw: string): Json {
   const merged = body as JsonObject
-  // Calls that arrive one by one are all evidence, not only the last.
-  const calls = chunks.filter(isObject).flatMap((chunk) => (Array.isArray(chunk.tool_calls) ? [chunk.tool_calls] : []))
+  const calls = Array.isArray(merged.tool_calls) ? merged.tool_calls : null
   const outputs = chunks.filter(isObject).flatMap((chunk) => (chunk.output === undefined ? [] : [chunk.output]))
   const output =
     outputs.length > 1 && outputs.every((piece) => typeof piece === 'string')
       ? outputs.join('')
       : (outputs.at(-1) ?? text)
-  if (output === undefined && !merged.messages && calls.length === 0) {
+  if (output === undefined && !merged.messages && !calls) {
     throw new FaultError("No text was found in the streamed reply. Say where it is with the target's `chunk_text`.", {
       detail: raw,
     })
   }
-  return { ...merged, ...(output !== undefined && { output }), tool_calls: calls.length > 0 ? calls.flat() : null }
+  return { ...merged, ...(output !== undefined && { output }), tool_calls: calls }
 }
 
 /** A part whose field this response lacks is evidence that is missing, which no check takes for a pass. */

@@ -35,7 +35,11 @@ const TEXT_PATHS = [
   ['answer'],
 ]
 /** Kinds of chunk whose text is not the reply's, or repeats it. */
-const NOT_REPLY_TEXT = /reason|think|tool|function|argument|done|end|complete|final|status|source|meta|ping/i
+const NOT_REPLY_TEXT =
+  /reason|think|tool|function|argument|done|complete|final|status|source|meta|(?<![a-z])(?:end|ping)/i
+
+/** `end` is a word of `message_end` and `messageEnd`, and not of `append`. */
+const isAside = (kind: string): boolean => NOT_REPLY_TEXT.test(kind.replaceAll(/(?<=[a-z])(?=[A-Z])/g, ' '))
 
 function chunkOf(data: string): Json {
   return (/^\s*[[{"]/.test(data) ? parseJson(data) : undefined) ?? data
@@ -60,9 +64,9 @@ function linePieces(text: string): Piece[] {
 }
 
 function usualText({ chunk, event }: Piece): Json | undefined {
-  if (NOT_REPLY_TEXT.test(event)) return undefined
+  if (isAside(event)) return undefined
   if (!isObject(chunk)) return typeof chunk === 'string' ? chunk : undefined
-  if (NOT_REPLY_TEXT.test(asText(chunk.type ?? chunk.event))) return undefined
+  if (isAside(asText(chunk.type ?? chunk.event))) return undefined
   return TEXT_PATHS.map((path) => valueAt(chunk, path)).find((value) => typeof value === 'string')
 }
 

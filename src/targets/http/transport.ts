@@ -4,7 +4,7 @@ import { promisify } from 'node:util'
 import zlib from 'node:zlib'
 import type { Host } from '../../domain/host.ts'
 import { LIMITS } from '../../domain/limits.ts'
-import { hasProxy, proxyFetch } from '../../models/proxy-fetch.ts'
+import { proxyFetch, proxyFor } from '../../models/proxy-fetch.ts'
 import { FaultError, REPLY_TOO_LARGE } from '../../processes/fault-error.ts'
 
 export interface HttpRequest {
@@ -88,7 +88,7 @@ function directTransport(): Transport {
   }
 }
 
-function proxyTransport(host: Host): Transport {
+function proxyTransport(host: Host): Pick<Transport, 'send'> {
   const fetchThrough = proxyFetch(host)
   return {
     async send({ url, ...request }, signal) {
@@ -97,12 +97,15 @@ function proxyTransport(host: Host): Transport {
       const text = textOf(await bytesOf(response.body as AsyncIterable<Uint8Array> | null), headers['content-type'])
       return { status: response.status, headers, cookies: response.headers.getSetCookie(), text }
     },
-    close() {},
   }
 }
 
 export function openTransport(host: Host): Transport {
-  return hasProxy(host.env) ? proxyTransport(host) : directTransport()
+  const [direct, proxied] = [directTransport(), proxyTransport(host)]
+  return {
+    send: (request, signal) => (proxyFor(request.url, host.env) ? proxied : direct).send(request, signal),
+    close: () => direct.close(),
+  }
 }
 
 /** An address as messages show it, without its credentials and query. */

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto'
-import type { Reply } from '../../domain/reply.ts'
+import type { Reply, ToolCall } from '../../domain/reply.ts'
 import type { Request } from '../../domain/request.ts'
 import type { Run, Turn } from '../../domain/run.ts'
 import { FaultError } from '../../processes/fault-error.ts'
@@ -30,16 +30,22 @@ export function asFailure(error: unknown): FaultError {
   throw error
 }
 
-async function exchange(request: Request, { session, world, dir, pace }: Line, earlier?: Turn[]): Promise<Attempted> {
+/** `reported` gathers the calls that the application has told of in its conversation. */
+async function exchange(
+  request: Request,
+  { session, world, dir, pace }: Line,
+  reported: ToolCall[] = [],
+): Promise<Attempted> {
   if (pace) await pace()
   const user = request.messages?.at(-1)?.content ?? ''
   try {
     const { reply, latencyMs } = await session.send(world.request({ ...request, input: withFiles(request.input, dir) }))
-    const own = earlier?.length ? withoutEarlierUsage(withoutEarlierCalls(reply, user, earlier), user) : reply
+    const own = (request.turn ?? 1) > 1 ? withoutEarlierUsage(withoutEarlierCalls(reply, user, reported), user) : reply
+    for (const call of own.tool_calls ?? []) reported.push(call)
     return { reply: { ...world.complete(own), latency_ms: roundMs(latencyMs) } }
   } catch (error) {
     const failure = asFailure(error)
-    return { failure, reply: world.complete(withoutEarlierCalls(session.partial ?? {}, user, earlier ?? [])) }
+    return { failure, reply: world.complete(withoutEarlierCalls(session.partial ?? {}, user, reported)) }
   }
 }
 
@@ -53,10 +59,11 @@ export async function converse({ case: testCase, run, seed }: Attempt, line: Lin
   // Not derived from the seed: a server must never continue the session of an earlier attempt or job.
   const session = randomUUID()
   const turns: Turn[] = []
+  const reported: ToolCall[] = []
   for (const user of script) {
     const messages = [...textsOf(turns), { role: 'user', content: user } as const]
     const next = { ...request, input: input === undefined ? user : input, turn: turns.length + 1, session, messages }
-    const { reply, failure } = await exchange(next, line, turns)
+    const { reply, failure } = await exchange(next, line, reported)
     turns.push({ user, ...reply })
     if (failure || line.world.fault) return { reply: joinTurns(turns), failure }
   }

@@ -3,6 +3,7 @@ import { addUsage, type Reply, type ToolCall } from '../../domain/reply.ts'
 import type { TextMessage } from '../../domain/request.ts'
 import type { Turn } from '../../domain/run.ts'
 import { callsOf, readConversation } from '../../traces/conversation.ts'
+import type { Message } from '../../traces/message.ts'
 import { messageList } from '../../traces/native/message-list.ts'
 import { INFERRED, type ReadReply } from '../../traces/native/with-account.ts'
 
@@ -14,15 +15,41 @@ export function textsOf(turns: Turn[]): TextMessage[] {
   ])
 }
 
-/** An application that answers with its whole history repeats the calls of earlier turns, which must count once. */
-export function withoutEarlierCalls(reply: Reply, user: string, earlier: Turn[]): Reply {
+/**
+ * The place of this turn's message among some messages. The application may have wrapped or rewritten it, and may add
+ * user messages of its own. Failing its words, it is the first of the user's since the last finished answer.
+ */
+function askedAt(messages: Json[], user: string): number {
+  const read = messages.map((message) => readConversation([message]))
+  const lastUser = (fits: (text: string) => boolean): number =>
+    read.findLastIndex((parts) => parts.some((part) => part.role === 'user' && fits(part.text)))
+  const worded = [lastUser((text) => text === user), lastUser((text) => text.includes(user))].find((at) => at >= 0)
+  const isAnswer = (parts: Message[]): boolean =>
+    parts.length > 0 && parts.every((part) => part.role === 'assistant' && part.calls.length === 0)
+  return (
+    worded ??
+    read
+      .slice(
+        0,
+        Math.max(
+          0,
+          lastUser(() => true),
+        ),
+      )
+      .findLastIndex(isAnswer) + 1
+  )
+}
+
+/**
+ * An application that answers with its whole history repeats the calls of earlier turns, which must count once.
+ * `earlier` are those that it reported itself: the trace may hold more, which its history never did.
+ */
+export function withoutEarlierCalls(reply: Reply, user: string, earlier: ToolCall[]): Reply {
   const { messages, tool_calls: calls } = reply
   if (!messages || !calls?.length || earlier.length === 0) return reply
-  const conversation = readConversation(messages)
-  if (callsOf(conversation).length !== calls.length) return reply
-  const asked = conversation.findLastIndex((message) => message.role === 'user' && message.text.includes(user))
-  const before = callsOf(conversation.slice(0, Math.max(0, asked)))
-  const known = earlier.flatMap((turn) => turn.tool_calls ?? []).slice(-before.length)
+  if (callsOf(readConversation(messages)).length !== calls.length) return reply
+  const before = callsOf(readConversation(messages.slice(0, askedAt(messages, user))))
+  const known = earlier.slice(-before.length)
   const isRepeat = before.every(({ name }, index) => known[index]?.name === name)
   return isRepeat ? { ...reply, tool_calls: calls.slice(before.length) } : reply
 }
@@ -31,10 +58,8 @@ export function withoutEarlierCalls(reply: Reply, user: string, earlier: Turn[])
 export function withoutEarlierUsage(reply: ReadReply, user: string): ReadReply {
   const inferred = reply[INFERRED]
   if (!inferred || !reply.messages) return reply
-  const asks = (message: Json): boolean =>
-    readConversation([message]).some((part) => part.role === 'user' && part.text.includes(user))
-  const asked = reply.messages.findLastIndex(asks)
-  if (asked <= 0) return reply
+  const asked = askedAt(reply.messages, user)
+  if (asked === 0) return reply
   const { usage, finishReasons } = messageList(reply.messages.slice(asked))
   return {
     ...reply,
