@@ -1,3 +1,4 @@
+import { ALL } from '../../domain/case.ts'
 import type { Shift } from '../../domain/decision.ts'
 import type { RunRecord } from '../../domain/run.ts'
 import { mean, median, quantile, variance } from '../../stats/describe.ts'
@@ -15,7 +16,9 @@ interface Margin {
   difference: number
 }
 
-const LATENCY = 'latency_ms'
+export const LATENCY = 'latency_ms'
+/** The ratio by which a slice must outdo the suite's move to be told apart from it. */
+export const BEYOND_THE_SUITE = 1.25
 const LEVEL: Margin = { ratio: 1.15, difference: 0 }
 // The two sides ran on different machines at different hours, and the first runs of a job start cold.
 const LATENCY_LEVEL: Margin = { ratio: 1.5, difference: 100 }
@@ -36,9 +39,27 @@ export function numericShifts(metric: string, slices: ReadonlyMap<string, CaseRu
     // Values that grow usually spread out in step, which says nothing more.
     if (moves.length === 0) moves.push(...[spreadMove(cases, isLatency)].filter(isSignificant))
     if (moves.length === 0) return []
+    const own = isLatency ? moves.filter((move) => !isSharedByOthers(move, cases, measured.get(ALL)!)) : moves
     const histogram = histogramOf(valuesOn(cases, 'base'), valuesOn(cases, 'head'))
-    return moves.map((move) => ({ metric, slice, ...move, histogram }))
+    return own.map((move) => ({ metric, slice, ...move, histogram }))
   })
+}
+
+/** Load slows all cases of a job alike, and can lift one slice over the margin that the suite stays under. */
+function isSharedByOthers({ kind, baseline, current }: Move, cases: Cases, all: Cases): boolean {
+  if (kind !== 'level' || cases.length === all.length) return false
+  const inSlice = new Set(cases)
+  const others = all.filter((sides) => !inSlice.has(sides))
+  const [before, now] = [typicalOn(others, 'base', median), typicalOn(others, 'head', median)]
+  return (
+    now > before === current > baseline &&
+    ratioOf(baseline, current) <= BEYOND_THE_SUITE * ratioOf(before, now) &&
+    Math.abs(now - before) >= LATENCY_LEVEL.difference
+  )
+}
+
+function typicalOn(cases: Cases, side: Side, typical: (values: readonly number[]) => number): number {
+  return typical(cases.map((sides) => typical(sides[side])))
 }
 
 function valuesOf(runs: readonly RunRecord[], metric: string): number[] | undefined {
@@ -73,7 +94,7 @@ function sizeOf(summary: (side: Side) => number, margin: Margin): { baseline: nu
 
 function levelMove(cases: Cases, isLatency: boolean): Move | undefined {
   const typical = isLatency ? median : mean
-  const size = sizeOf((side) => typical(cases.map((sides) => typical(sides[side]))), isLatency ? LATENCY_LEVEL : LEVEL)
+  const size = sizeOf((side) => typicalOn(cases, side, typical), isLatency ? LATENCY_LEVEL : LEVEL)
   if (!size) return undefined
   const { higher, lower } = rankTest(cases)
   return { kind: 'level', ...size, p_value: size.current > size.baseline ? higher : lower }

@@ -89,6 +89,24 @@ test('latency must move by more than machines differ, and its tail counts too', 
   expect(named(shiftsOf(latency(500), latency(500, 0.25)))).toContain('latency_ms all tail')
 })
 
+test('latency that moves alone may be load, and is not when the replies grow with it', () => {
+  const replies =
+    (ms: number, chars: number): Measure =>
+    (_, __, random) => ({ metrics: { latency_ms: ms * (1 + random()), output_chars: chars * (1 + random()) } })
+  const mayBeLoad = (chars: number) =>
+    shiftsOf(replies(500, 100), replies(900, chars)).find(({ metric }) => metric === 'latency_ms')!.may_be_load
+  expect([100, 50, 200].map(mayBeLoad)).toEqual([true, true, undefined])
+})
+
+test("a slice's latency is held against the other cases of its job", () => {
+  const latency =
+    (ofSlice: number, ofOthers: number): Measure =>
+    (i, _, random) => ({ metrics: { latency_ms: (i % 3 === 0 ? ofSlice : ofOthers) * (1 + random() / 10) } })
+  expect(shiftsOf(latency(1000, 1000), latency(1600, 1400))).toEqual([])
+  expect(named(shiftsOf(latency(1000, 1000), latency(1600, 1000)))).toEqual(['latency_ms topic0 level'])
+  expect(named(shiftsOf(latency(1000, 2), latency(1600, 4)))).toEqual(['latency_ms topic0 level'])
+})
+
 test('a spread that widens is told, and one that narrows is not', () => {
   const spread =
     (width: number): Measure =>

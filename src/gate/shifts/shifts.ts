@@ -5,10 +5,11 @@ import { completedRuns } from '../outcomes.ts'
 import { firstRuns, isRecorded } from '../planned-runs.ts'
 import type { Standing } from '../standing.ts'
 import { categoryMetrics, categoryShifts } from './category-shifts.ts'
-import { numericShifts, ratioOf } from './numeric-shifts.ts'
+import { BEYOND_THE_SUITE, LATENCY, numericShifts, ratioOf } from './numeric-shifts.ts'
 import { type CaseRuns, metricNames } from './sides.ts'
 
 const MOST_SHIFTS = 40
+const WORK = ['output_chars', 'tokens', 'tool_calls']
 
 /**
  * What has moved besides the pass rates. The shifts share an `alpha` of their own, first among the metrics and then
@@ -28,7 +29,10 @@ export function shiftsOf(standing: Standing): Shift[] {
   ]
   const overall = shifts.filter(({ slice }) => slice === ALL)
   const local = shifts.filter((shift) => shift.slice !== ALL && !overall.some((wide) => explains(wide, shift)))
-  const ranked = [...overall, ...local.toSorted((a, b) => (a.p_value ?? 1) - (b.p_value ?? 1))]
+  const ranked = [
+    ...overall.map((shift) => withLoad(shift, overall)),
+    ...local.toSorted((a, b) => (a.p_value ?? 1) - (b.p_value ?? 1)),
+  ]
   return ranked.filter((shift) => !ranked.some((other) => restates(shift, other))).slice(0, MOST_SHIFTS)
 }
 
@@ -45,13 +49,21 @@ function comparableRuns({ comparisons, job }: Standing): CaseRuns[] {
   return cases
 }
 
+/** The runs of one job share its machine and its hour, so no number of them can tell load from a slower application. */
+function withLoad(shift: Shift, overall: readonly Shift[]): Shift {
+  if (shift.metric !== LATENCY) return shift
+  const rose = ({ baseline, current }: Shift): boolean => current > baseline
+  const hasCause = overall.some((other) => WORK.includes(other.metric) && rose(other) === rose(shift))
+  return hasCause ? shift : { ...shift, may_be_load: true }
+}
+
 /** Whether a slice has merely moved as the whole suite has. */
 function explains(wide: Shift, local: Shift): boolean {
   if (wide.metric !== local.metric || wide.kind !== local.kind || wide.category !== local.category) return false
   const [wideMove, localMove] = [wide.current - wide.baseline, local.current - local.baseline]
   if (Math.sign(wideMove) !== Math.sign(localMove)) return false
   if (wide.category !== undefined) return Math.abs(localMove) < Math.abs(wideMove) + 0.15
-  return !(ratioOf(local.baseline, local.current) > 1.25 * ratioOf(wide.baseline, wide.current))
+  return !(ratioOf(local.baseline, local.current) > BEYOND_THE_SUITE * ratioOf(wide.baseline, wide.current))
 }
 
 const MOST_SPECIFIC_FIRST = ['tool', 'first_tool', 'route']

@@ -27,6 +27,10 @@ test('rounding never hides a failure, a success or a cost', () => {
 
 test.each<[Partial<Shift>, string]>([
   [{ metric: 'output_chars', baseline: 300, current: 100 }, 'Replies are 3× shorter: 300 → 100 characters'],
+  [
+    { metric: 'latency_ms', baseline: 400, current: 800, may_be_load: true },
+    'Replies are 2× slower: 400 ms → 800 ms (perhaps only the load on the machine or the provider)',
+  ],
   [{ metric: 'tool_calls', baseline: 0, current: 2 }, 'Runs make more tool calls: 0 → 2'],
   [
     { metric: 'latency_ms', kind: 'tail', baseline: 800, current: 2500 },
