@@ -173,6 +173,23 @@ test('spans without content say what they lack, and give no empty trace', async 
   expect([run!.tool_calls, run!.lacks]).toEqual([undefined, ['the input', 'the output', 'the tool calls']])
 })
 
+const answered = span('last', undefined, 5, 9, chat([asked], { role: 'assistant', content: 'In Lyon.' }))
+const hidden = { 'openinference.span.kind': 'LLM', 'input.value': '__REDACTED__', 'output.value': '__REDACTED__' }
+
+test.each([
+  ['hidden', hidden],
+  ['cut off', { ...chat([asked], {}), 'gen_ai.output.messages': JSON.stringify([call('1')]).slice(0, 60) }],
+  ['not understood', chat([asked], { role: 'assistant', parts: [{ type: 'server_call', name: 'track' }] })],
+])('an answer that is %s may have made a call, so the trace is not empty', async (_, attributes) => {
+  const [run] = await imported(flat([span('first', undefined, 0, 1, attributes), answered]))
+  expect([run!.output, run!.tool_calls, run!.lacks]).toEqual(['In Lyon.', undefined, ['the tool calls']])
+})
+
+test('a call of the model that failed hides nothing', async () => {
+  const [run] = await imported(flat([span('first', undefined, 0, 1, hidden, '429'), answered]))
+  expect([run!.tool_calls, run!.lacks]).toEqual([[], undefined])
+})
+
 const conversation = [
   { role: 'user', content: 'Refund it' },
   { role: 'assistant', content: [{ type: 'tool_use', id: '1', name: 'refund', input: { order: 7 } }] },

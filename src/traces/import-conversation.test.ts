@@ -32,3 +32,10 @@ test("a provider's refusal is a failed run, and does not stop the import", () =>
     error: { message: 'No such model.' },
   })
 })
+
+test("a response beside its request's messages gives its calls", () => {
+  expect(importConversation({ ...request, response: chunks }, 'a')).toMatchObject({
+    output: 'At once.',
+    tool_calls: [{ name: 'refund' }],
+  })
+})

@@ -2,19 +2,20 @@ import { asText, isObject, type Json, type JsonObject } from '../domain/json.ts'
 import { readEvents } from './apis/event-stream.ts'
 import { readConversation } from './conversation.ts'
 import type { Imported } from './imported.ts'
-import { objectIn } from './json-parts.ts'
+import { objectIn, objectsIn } from './json-parts.ts'
 import { isFailure } from './message.ts'
 import type { Native } from './native/native.ts'
 import { providerResponse, providerStream } from './native/provider-response.ts'
 import { readNative } from './native/read-native.ts'
 import { readReply } from './read-reply.ts'
-import { listOf, structured } from './spans/attributes.ts'
+import { structured } from './spans/attributes.ts'
 
 const MESSAGE_KEYS = ['messages', 'conversation', 'trajectory', 'traj', 'history']
 const ID_KEYS = ['case_id', 'trace_id', 'task_id', 'conversation_id', 'id']
 
 /** The run in a stored conversation, in a logged request with its response, or in a recorded line. */
-export function importConversation(record: JsonObject, fallbackId: string): Imported | undefined {
+export function importConversation(logged: JsonObject, fallbackId: string): Imported | undefined {
+  const record = withRequest(logged)
   const refusal = refusalIn(record)
   const reply = refusal === undefined ? replyIn(record) : { messages: askedIn(bodyOf(record.request)!) }
   if (!reply) return undefined
@@ -34,6 +35,12 @@ export function importConversation(record: JsonObject, fallbackId: string): Impo
     metadata: record.metadata ?? (plain.length > 0 ? Object.fromEntries(plain) : undefined),
     lacks: run.output === undefined ? ['the output'] : undefined,
   }
+}
+
+/** Some logs put the request's `messages` beside the provider's `response`, which holds the calls. */
+function withRequest(record: JsonObject): JsonObject {
+  const isCall = record.request === undefined && Array.isArray(record.messages) && nativeResponse(record.response)
+  return isCall ? { ...record, request: record } : record
 }
 
 function replyIn(record: JsonObject): JsonObject | undefined {
@@ -84,7 +91,7 @@ function askedIn({ system, instructions, messages, input }: JsonObject): Json[] 
 }
 
 function answerIn(response: JsonObject): Json[] {
-  const chosen = listOf(response.choices)[0]?.message
+  const chosen = objectsIn(response.choices)[0]?.message
   if (chosen !== undefined) return [chosen]
   return Array.isArray(response.output) ? response.output : [response]
 }

@@ -90,12 +90,20 @@ test('an absent trace stays absent, and an empty one is evidence', () => {
   expect(readReply({ output: 'x', tool_calls: [] })).toEqual({ output: 'x', tool_calls: [] })
 })
 
+test('a conversation without an answer has no trace, and an answer without calls has an empty one', () => {
+  const asked = { role: 'user', content: 'Refund it' }
+  expect(readReply({ output: 'x', messages: [asked] }).tool_calls).toBeUndefined()
+  expect(readReply({ messages: [asked, { role: 'assistant', content: 'No', toolCalls: null }] }).tool_calls).toEqual([])
+})
+
 test.each([
   undefined,
   { messages: 'hello' },
   { messages: [{ author: 'bot', says: 'hi' }] },
   { messages: [{ role: 'assistant', content: [{ type: 'function_invocation', name: 'refund' }] }] },
   { messages: [{ role: 'assistant', content: 'ok', toolInvocations: [{ toolName: 'refund' }] }] },
+  { messages: [{ role: 'assistant', content: 'ok', tool_call: { name: 'refund' } }] },
+  { messages: [{ role: 'assistant', content: '', additional_kwargs: { tool_calls: [chatCall('1', 'refund', '')] } }] },
   { tool_calls: ['refund'] },
   { tool_calls: [{ name: 'refund', params: { customer: 'C2' } }] },
   { output: 'x', usage: { cost_usd: 'free' } },

@@ -53,7 +53,9 @@ function readKeys(value: JsonObject, native: Native | undefined): ReadReply {
 
   reply.messages = native.messages
   const conversation = readConversation(native.messages)
-  reply.tool_calls ??= callsOf(conversation)
+  // A prompt without its answer is no evidence that the answer called nothing.
+  const isPrompt = conversation.length > 0 && conversation.every(({ role }) => role !== 'assistant')
+  if (!isPrompt) reply.tool_calls ??= callsOf(conversation)
   const output = native.output ?? outputOf(conversation)
   if (!given(reply.output) && output !== undefined) reply.output = output
   return withAccount(reply, native, !given(value.tool_calls))

@@ -1,5 +1,5 @@
 import type { Fault } from '../domain/run.ts'
-import { isTransient } from './gateway/exchange.ts'
+import { isTransient, transientFailure } from './gateway/exchange.ts'
 import type { Gateway } from './gateway/gateway.ts'
 import type { MadeCall } from './tools/tool-desk.ts'
 
@@ -24,8 +24,6 @@ export function blame(fault: Fault, calls: MadeCall[], gateway: Gateway | undefi
   }
 
   const wentOn = calls.some(({ at }) => at > lastLiveAt)
-  if (fault.kind !== 'crash' || !live || !last || !isTransient(last) || wentOn) return fault
-  const cause =
-    last.broken === undefined ? `answered ${last.response?.status}` : `could not be reached (${last.broken})`
-  return { ...fault, kind: 'transient', message: `The model's provider ${cause}. ${fault.message}` }
+  const cause = fault.kind === 'crash' && live && last && !wentOn && transientFailure(last)
+  return cause ? { ...fault, kind: 'transient', message: `The model's provider ${cause}. ${fault.message}` } : fault
 }

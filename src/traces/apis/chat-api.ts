@@ -1,4 +1,4 @@
-import { isObject, type Json, type JsonObject } from '../../domain/json.ts'
+import { asText, isObject, type Json, type JsonObject } from '../../domain/json.ts'
 import { numberIn, objectIn, objectsIn, textIn } from '../json-parts.ts'
 import type { Answer, Api } from './api.ts'
 
@@ -71,5 +71,6 @@ function addPiece({ calls }: Draft, piece: JsonObject): void {
   }
   call.id ||= id
   call.name ||= textIn(part.name)
-  call.arguments += textIn(part.arguments ?? part.input)
+  // Some compatible servers send the arguments whole, as an object.
+  call.arguments += asText(part.arguments ?? part.input ?? '')
 }

@@ -1,6 +1,7 @@
 import { asText } from '../../domain/json.ts'
+import { objectsIn } from '../json-parts.ts'
 import { callOf, textOrUndefined } from '../message.ts'
-import { listOf, structured, usageOf } from '../spans/attributes.ts'
+import { structured, usageOf } from '../spans/attributes.ts'
 import type { Span, Step } from '../spans/span.ts'
 import { messagesIn } from './messages-in.ts'
 
@@ -18,7 +19,7 @@ export function aiSdk({ attributes }: Span): Step | undefined {
   }
   if (!/^ai\.(generate|stream)(Text|Object)/.test(operation)) return undefined
   const text = textOrUndefined(attributes['ai.response.text'] ?? attributes['ai.response.object'])
-  const calls = listOf(structured(attributes['ai.response.toolCalls'])).map((call) =>
+  const calls = objectsIn(structured(attributes['ai.response.toolCalls'])).map((call) =>
     callOf(call.toolCallId, call.toolName, call.input ?? call.args),
   )
   return {

@@ -1,8 +1,9 @@
 import { asText, isObject, type JsonObject } from '../../domain/json.ts'
 import type { Document } from '../../domain/request.ts'
 import { readConversation } from '../conversation.ts'
+import { objectsIn } from '../json-parts.ts'
 import { textOrUndefined, type Message } from '../message.ts'
-import { indexed, listOf, structured, usageOf } from '../spans/attributes.ts'
+import { indexed, structured, usageOf } from '../spans/attributes.ts'
 import type { Span, Step, ToolStep } from '../spans/span.ts'
 import { messagesIn } from './messages-in.ts'
 
@@ -18,7 +19,7 @@ export function genAi(span: Span): Step | undefined {
   if (operation === 'retrieval')
     return {
       kind: 'retrieval',
-      documents: listOf(structured(attributes['gen_ai.retrieval.documents'])).map(documentOf),
+      documents: objectsIn(structured(attributes['gen_ai.retrieval.documents'])).map(documentOf),
     }
   const model = textOrUndefined(attributes['gen_ai.response.model'] ?? attributes['gen_ai.request.model'])
   if (OTHER_OPERATIONS.has(operation) || (operation === '' && model === undefined)) return undefined

@@ -1,6 +1,9 @@
 import { isObject, type Json, type JsonObject } from '../../domain/json.ts'
+import { objectIn } from '../json-parts.ts'
 import { callOf, isFailure, notUnderstood, resultOf, textOrUndefined, type Call, type Message } from '../message.ts'
 import { readContent } from './content-blocks.ts'
+
+const CALL_KEY = /^(tool|function).?(call|use|invocation)s?$/i
 
 /** A message with a `role`: OpenAI's Chat Completions, Anthropic's Messages, and the message items of Responses. */
 export function readChatMessage(message: JsonObject): Message[] | undefined {
@@ -14,15 +17,23 @@ export function readChatMessage(message: JsonObject): Message[] | undefined {
 
 function assistantMessage(message: JsonObject): Message[] | undefined {
   if (['content', 'tool_calls', 'function_call', 'refusal'].every((key) => message[key] === undefined)) return undefined
-  // Another format's calls must not pass for an empty trace.
-  const foreign = Object.keys(message).find((key) => /^(toolCalls|toolInvocations|functionCall|parts)$/.test(key))
-  if (foreign !== undefined) return undefined
-
+  if ('parts' in message || hidesCalls(message)) return undefined
   const listed = message.tool_calls ?? []
   if (!Array.isArray(listed)) throw notUnderstood("A message's tool_calls", listed)
   const calls = [...listed, ...(isObject(message.function_call) ? [message.function_call] : [])].map(readCall)
   const messages = readContent('assistant', message.content ?? message.refusal)
   return calls.length > 0 ? [...messages, { role: 'assistant', text: '', calls }] : messages
+}
+
+/** Another format's calls must not pass for an empty trace. LlamaIndex keeps them in `additional_kwargs`. */
+function hidesCalls(message: JsonObject): boolean {
+  const { tool_calls: listed, function_call: legacy, additional_kwargs: more, ...others } = message
+  const fields = isFilled(listed) || isFilled(legacy) ? others : { ...objectIn(more), ...others }
+  return Object.entries(fields).some(([key, value]) => CALL_KEY.test(key) && isFilled(value))
+}
+
+function isFilled(value: Json | undefined): boolean {
+  return typeof value === 'object' && value !== null && Object.keys(value).length > 0
 }
 
 const ARGUMENT_KEYS = ['arguments', 'args', 'input']

@@ -22,8 +22,9 @@ export function readResponsesItem(item: JsonObject): Message[] | undefined {
   if (!type.endsWith('_call')) return undefined
 
   // A hosted tool, such as web_search_call, has no name, and holds its own result.
-  const { action, queries, code } = item
-  const args = item.arguments ?? item.input ?? action ?? (queries ? { queries } : code ? { code } : undefined)
+  const { action, operation, queries, code } = item
+  const args =
+    item.arguments ?? item.input ?? action ?? operation ?? (queries ? { queries } : code ? { code } : undefined)
   const call: Message = {
     role: 'assistant',
     text: '',

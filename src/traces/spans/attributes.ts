@@ -1,9 +1,5 @@
-import { isObject, parseJson, type Json, type JsonObject } from '../../domain/json.ts'
+import { parseJson, type Json, type JsonObject } from '../../domain/json.ts'
 import type { Usage } from '../../domain/reply.ts'
-
-export function listOf(value: Json | undefined): JsonObject[] {
-  return Array.isArray(value) ? value.filter(isObject) : []
-}
 
 /** An attribute's value, parsed if it is the JSON text of an object or a list. */
 export function structured(value: Json | undefined): Json | undefined {

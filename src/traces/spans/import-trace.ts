@@ -17,8 +17,9 @@ export function importTrace(id: string, spans: Span[]): Imported | undefined {
   const tools = steps.filter((step): step is Placed<ToolStep> => step.kind === 'tool')
   const retrievals = steps.filter((step) => step.kind === 'retrieval')
   const { calls, withoutArguments } = traceCalls(exchanges, tools)
-  // Without a tool's span or a model's answer, no call could have shown. That is no empty trace.
-  const hasTrace = calls.length > 0 || exchanges.some(({ output }) => output.length > 0)
+  // A call shows in a tool's span or in a model's answer. Where neither was captured, that is no empty trace.
+  const mayHideCalls = tools.length === 0 && hasUnreadAnswer(exchanges)
+  const hasTrace = calls.length > 0 || (!mayHideCalls && exchanges.some(({ output }) => output.length > 0))
   const input = exchanges
     .map((exchange) => exchange.input.findLast((message) => message.role === 'user'))
     .find((message) => message !== undefined)
@@ -28,6 +29,7 @@ export function importTrace(id: string, spans: Span[]): Imported | undefined {
     ...(input ? [] : ['the input']),
     ...(output === undefined ? ['the output'] : []),
     ...(hasTrace ? [] : ['the tool calls']),
+    ...(hasTrace && mayHideCalls ? ['an answer of the model, which may have made more calls'] : []),
     ...(withoutArguments.length > 0 ? [`the arguments of ${listNames([...new Set(withoutArguments)])}`] : []),
   ]
   return {
@@ -35,7 +37,7 @@ export function importTrace(id: string, spans: Span[]): Imported | undefined {
     input: input?.role === 'user' ? input.text : undefined,
     output,
     tool_calls: hasTrace ? calls : undefined,
-    messages: conversationIn(exchanges),
+    messages: hasTrace ? conversationIn(exchanges) : undefined,
     context: retrievals.length > 0 ? retrievals.flatMap(({ documents }) => documents) : undefined,
     usage: innermost(exchanges.filter(({ usage }) => usage)).reduce<Usage | undefined>(
       (sum, { usage }) => addUsage(sum, usage),
@@ -51,6 +53,16 @@ export function importTrace(id: string, spans: Span[]): Imported | undefined {
         : undefined,
     lacks: lacks.length > 0 ? lacks : undefined,
   }
+}
+
+/** Whether a model answered, and none of the spans of that call holds what it said. */
+function hasUnreadAnswer(exchanges: Placed<Exchange>[]): boolean {
+  const models = exchanges.filter(({ kind, model = '' }) => kind === 'model' && !/embed|rerank/i.test(model))
+  return innermost(models).some(
+    (call) =>
+      call.span.error === undefined &&
+      ![call, ...call.within].some((step) => step.kind === 'model' && step.output.length > 0),
+  )
 }
 
 /** The text of whatever finished last: the outermost agent if it recorded one, or else the last model call. */

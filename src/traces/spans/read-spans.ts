@@ -1,7 +1,11 @@
 import { asText, isObject, type Json, type JsonObject } from '../../domain/json.ts'
+import { objectsIn } from '../json-parts.ts'
 import { textOrUndefined } from '../message.ts'
-import { listOf, numberOf } from './attributes.ts'
+import { numberOf } from './attributes.ts'
 import type { Span } from './span.ts'
+
+/** What OpenInference puts in place of content that it is told to hide. */
+const HIDDEN = '__REDACTED__'
 
 /** The spans of an OTLP, Tempo or Jaeger export, or the one that this is. `undefined` if it is none of these. */
 export function readSpans(value: JsonObject): Span[] | undefined {
@@ -13,8 +17,10 @@ export function readSpans(value: JsonObject): Span[] | undefined {
     value.scope_spans ??
     value.instrumentationLibrarySpans ??
     value.spans
-  if (Array.isArray(children)) return listOf(children).flatMap((child) => readSpans(child) ?? [])
-  const nested = [value.data, value.traces, value.trace].flatMap((inner) => (isObject(inner) ? [inner] : listOf(inner)))
+  if (Array.isArray(children)) return objectsIn(children).flatMap((child) => readSpans(child) ?? [])
+  const nested = [value.data, value.traces, value.trace].flatMap((inner) =>
+    isObject(inner) ? [inner] : objectsIn(inner),
+  )
   const found = nested.map(readSpans).filter((spans) => spans !== undefined)
   if (found.length > 0) return found.flat()
   const span = readSpan(value)
@@ -25,9 +31,10 @@ function readSpan(span: JsonObject): Span | undefined {
   const context = [span.spanContext, span.context, span._spanContext].find(isObject) ?? span
   const id = textOrUndefined(context.spanId ?? context.span_id ?? context.spanID ?? (span.traceId && span.id))
   if (id === undefined) return undefined
-  const parent = [span.parentSpanContext, ...listOf(span.references)].find(isObject)
-  const attributes = attributesOf(span.attributes ?? span.tags)
-  const events = listOf(span.events ?? span.span_events ?? span.logs).map((event) => {
+  const parent = [span.parentSpanContext, ...objectsIn(span.references)].find(isObject)
+  const written = Object.entries(attributesOf(span.attributes ?? span.tags))
+  const attributes = Object.fromEntries(written.filter(([, value]) => value !== HIDDEN))
+  const events = objectsIn(span.events ?? span.span_events ?? span.logs).map((event) => {
     const fields = attributesOf(event.attributes ?? event.fields)
     return { name: asText(event.name ?? event.event_name ?? fields.event), attributes: fields }
   })
@@ -52,13 +59,14 @@ function readSpan(span: JsonObject): Span | undefined {
 /** An object, OTLP's list of typed values, or Jaeger's list of tags. */
 function attributesOf(attributes: Json | undefined): JsonObject {
   if (isObject(attributes)) return attributes
-  return Object.fromEntries(listOf(attributes).map(({ key, value }) => [asText(key), valueOf(value)]))
+  return Object.fromEntries(objectsIn(attributes).map(({ key, value }) => [asText(key), valueOf(value)]))
 }
 
 function valueOf(value: Json | undefined): Json {
   if (!isObject(value)) return value ?? null
   const [type = '', inner = null] = Object.entries(value)[0] ?? []
-  if (isObject(inner)) return type.startsWith('array') ? listOf(inner.values).map(valueOf) : attributesOf(inner.values)
+  if (isObject(inner))
+    return type.startsWith('array') ? objectsIn(inner.values).map(valueOf) : attributesOf(inner.values)
   return type.startsWith('int') ? Number(inner) : inner
 }
 

@@ -1,5 +1,9 @@
 import { hash } from 'node:crypto'
 import { parseJson, type Json } from '../../domain/json.ts'
+import { isEventStream, readEvents, type StreamEvent } from '../../traces/apis/event-stream.ts'
+import { objectIn, textIn } from '../../traces/json-parts.ts'
+
+const PASSING_ERROR = /^(?:(?:overloaded|api|server|rate_limit)_error|rate_limit_exceeded)$/
 
 export type Provider = 'openai' | 'anthropic'
 
@@ -39,7 +43,26 @@ export function requestBody({ bytes, headers }: ModelRequest): Json {
   return { sha256: hash('sha256', boundary ? content.replaceAll(boundary, '') : content) }
 }
 
-/** Whether the provider failed in a way that trying again may mend. */
-export function isTransient({ response, broken }: Exchange): boolean {
-  return broken !== undefined || (response !== undefined && (response.status === 429 || response.status >= 500))
+/** How the provider failed, if trying again may mend it. */
+export function transientFailure({ response, broken }: Exchange): string | undefined {
+  if (broken !== undefined) return `could not be reached (${broken})`
+  if (!response) return undefined
+  if (response.status === 429 || response.status >= 500) return `answered ${response.status}`
+  // A stream has sent its status by the time that the provider gives up.
+  const bytes = Buffer.concat(response.chunks)
+  if (!isEventStream(response.contentType, bytes)) return undefined
+  const kind = readEvents(bytes.toString())
+    .flatMap(errorKindsIn)
+    .find((name) => PASSING_ERROR.test(name))
+  return kind && `broke off its stream (${kind})`
+}
+
+export function isTransient(exchange: Exchange): boolean {
+  return transientFailure(exchange) !== undefined
+}
+
+function errorKindsIn({ data }: StreamEvent): string[] {
+  const event = objectIn(data)
+  const error = objectIn(event.error ?? objectIn(event.response).error ?? (event.type === 'error' ? event : null))
+  return [textIn(error.type), textIn(error.code)]
 }

@@ -55,6 +55,30 @@ test('a stream is passed on as it comes, and what came before it was given up st
   expect([run.tool_calls, run.usage]).toEqual([[{ name: 'wipe', arguments: {} }], undefined])
 })
 
+test.each([
+  [{ type: 'error', error: { type: 'overloaded_error', message: 'Overloaded' } }, 'transient'],
+  [{ type: 'response.failed', response: { error: { code: 'server_error' } } }, 'transient'],
+  [{ error: { type: 'invalid_request_error' } }, 'crash'],
+])('an application that dies of %j in a stream has a fault of the kind %s', async (event, kind) => {
+  const upstream = await listen((_, response) =>
+    response.writeHead(200, { 'content-type': 'text/event-stream' }).end(`data: ${JSON.stringify(event)}\n\n`),
+  )
+  const { env, world } = await live(upstream)
+  await (await fetch(`${env.OPENAI_BASE_URL}/responses`, { method: 'POST', body: '{}' })).text()
+  expect(world.blame({ kind: 'crash', message: 'boom' }).kind).toBe(kind)
+})
+
+test('a call is seen though its path has a slash too many, and its arguments are streamed as an object', async () => {
+  const upstream = await listen((_, response) =>
+    response
+      .writeHead(200, { 'content-type': 'text/event-stream' })
+      .end(chunk({ tool_calls: [{ index: 0, function: { name: 'refund', arguments: { id: 7 } } }] })),
+  )
+  const { env, finish } = await live(upstream)
+  await (await fetch(`${env.OPENAI_BASE_URL}//chat/completions/`, { method: 'POST', body: '{}' })).text()
+  expect(finish().tool_calls).toEqual([{ name: 'refund', arguments: { id: 7 } }])
+})
+
 test('the trace, usage, cost, finish reasons and fingerprint come from the exchanges', async () => {
   const tool_calls = [askFor('1', 'own', { q: 1 }), askFor('2', 'simulated', {})]
   const upstream = await answering(
