@@ -377,6 +377,9 @@ describe('hashes', () => {
 test.each<[string, object, object?]>([
   ['similar_slices', withCase({ slices: ['Refund', 'refunds'] })],
   ['unused_property', withCase({ required_properties: [CORRECT] })],
+  ['unused_property', withCase({ required_properties: [{ ...CORRECT, id: 'own', except_slices: ['all'] }] })],
+  ['empty_scope', { scope: [] }],
+  ['empty_scope', { scope: ['app/**', 'srcc/**/*.ts'] }, { 'app/a.ts': '', 'src/a.ts': '' }],
   ['nothing_enforced', { required_properties: [{ ...CORRECT, enforce: false }] }],
   ['single_run', { sampling_policy: { runs: 1 }, required_properties: [invariant('same', 'consistent')] }],
   ['idle_floor', { gate: { floors: { all: 0.9 } }, required_properties: [{ ...CORRECT, severity: 'blocking' }] }],
@@ -386,6 +389,12 @@ test.each<[string, object, object?]>([
   ['empty_case_file', { cases: ['a.yml', ...BASE.cases] }, { 'a.yml': '# later\n' }],
 ])('warns of %s', async (kind, suite, files) => {
   expect((await load(suite, { ...files })).warnings.map((warning) => warning.kind)).toEqual([kind])
+})
+
+test('a scope of what exists, and a floor whose name has a stray space, are sound', async () => {
+  const scope = ['./app/', 'app/a.ts', '{app,lib}/**', 'ap*/*.ts', '!app/drafts/**']
+  const suite = await load({ scope, gate: { floors: { 'all ': 0.9 } } }, { 'app/a.ts': '' })
+  expect([suite.warnings, suite.gate.floors]).toEqual([[], { all: 0.9 }])
 })
 
 test('a derived case is what the suite would have loaded', async () => {

@@ -1,8 +1,6 @@
 import type { Decision, FloorRow, PropertyRow } from '../../domain/decision.ts'
 import type { Notice } from '../../domain/notice.ts'
-import { isRated } from '../../domain/property.ts'
 import { code, listNames, plural } from '../../domain/text.ts'
-import { isInSlice } from '../comparison.ts'
 import { caseFloors, partlySelectedFloors } from '../rows/floor-rows.ts'
 import type { Standing } from '../standing.ts'
 import { percent, testNames } from '../wording.ts'
@@ -15,7 +13,6 @@ export function chanceBlocks(standing: Standing, rows: Pick<Decision, 'propertie
   return [
     ...noisyInvariants(rows.properties, standing.suite.gate.alpha),
     ...noisyFloors(rows.floors),
-    ...emptyFloors(standing),
     ...partlyRunFloors(standing),
     ...unenforcedFloors(standing),
   ]
@@ -46,20 +43,6 @@ function noisyFloors(floors: readonly FloorRow[]): Notice[] {
       kind: 'noisy_floors',
       message: `At the baseline's rates, ${percent(anyMissed)} of unchanged pull requests would miss a floor, most often that of ${testNames(risky.slice(0, 1))}.`,
       remedy: 'Lower the floor, or raise `runs`. `passband noise` measures a floor that an unchanged system keeps.',
-    },
-  ]
-}
-
-function emptyFloors({ suite }: Standing): Notice[] {
-  const empty = Object.keys(suite.gate.floors).filter((slice) => {
-    return !suite.cases.some((one) => isInSlice(one, slice) && one.properties.some(isRated))
-  })
-  if (empty.length === 0) return []
-  return [
-    {
-      kind: 'empty_floor',
-      message: `The floor of ${listNames(empty)} holds nothing: no case there has an enforced distributional property.`,
-      remedy: 'Add such a property, or remove the entry from `gate.floors`.',
     },
   ]
 }

@@ -28,6 +28,7 @@ export function checkNames(cases: ReadCase[], { fields, level, loading: { diagno
     slices(entryAt(entry, 'slices'))
     slices(entryAt(entry, 'except_slices'))
   }
+  warnOfUnapplied(cases, diagnostics)
   slices(entryAt(suite, 'always'))
   const floors = valueAt(suite.value, ['gate', 'floors'])
   for (const slice of Object.keys(isObject(floors) ? floors : {})) {
@@ -57,6 +58,21 @@ export function checkNames(cases: ReadCase[], { fields, level, loading: { diagno
       const message = `The property ${code(read.property)} applies to no case that this waiver names.`
       diagnostics.add(waiver.placeOf([]), message, 'Correct `case_id` or `slices`, or remove the waiver.')
     }
+  }
+}
+
+/** Cases may share a list of properties by an anchor, so one that `slices` keeps from a case can still serve another. */
+function warnOfUnapplied(cases: ReadCase[], diagnostics: Diagnostics): void {
+  const unapplied = new Set(
+    cases
+      .flatMap(({ own, properties }) => own.filter((one) => !properties.includes(one)))
+      .flatMap(({ id }) => id ?? []),
+  )
+  if (unapplied.size === 0) return
+  for (const { properties } of cases) for (const { id = '' } of properties) unapplied.delete(id)
+  for (const id of unapplied) {
+    const message = `The property ${code(id)} applies to no case, not even the one that declares it.`
+    diagnostics.warn('unused_property', message, 'Check its `slices` and `except_slices`.')
   }
 }
 

@@ -1,3 +1,5 @@
+import fs from 'node:fs'
+import path from 'node:path'
 import { ALL } from '../../domain/case.ts'
 import { groupBy } from '../../domain/group-by.ts'
 import { isObject } from '../../domain/json.ts'
@@ -6,12 +8,14 @@ import type { Suite } from '../../domain/suite.ts'
 import { code, listNames } from '../../domain/text.ts'
 import { valueAt } from '../../files/entry.ts'
 import { modelWarnings } from '../../models/model-warnings.ts'
+import { fixedStart } from '../selection/path-matcher.ts'
 
 type Warning = Suite['warnings'][number]
 
 /** What a sound suite allows, but its author is unlikely to mean. */
 export function suiteWarnings(suite: Suite): Warning[] {
   return [
+    emptyScope,
     twinSlices,
     unusedProperties,
     unguardedCases,
@@ -21,6 +25,20 @@ export function suiteWarnings(suite: Suite): Warning[] {
     writtenKeys,
     doubtfulModels,
   ].flatMap((find) => find(suite))
+}
+
+/** Of all the globs, only a wrong `scope` makes a change select less: the gate would pass for ever, having run nothing. */
+function emptyScope({ scope, root }: Suite): Warning[] {
+  const astray = scope.filter((glob) => !glob.startsWith('!') && !fs.existsSync(path.join(root, fixedStart(glob))))
+  if (scope.length > 0 && astray.length === 0) return []
+  const problem = astray.length > 0 ? `names ${listNames(astray)}, where the repository has nothing` : 'is empty'
+  return [
+    {
+      kind: 'empty_scope',
+      message: `\`scope\` ${problem}, so changes to the application may select no case.`,
+      remedy: "Give the application's paths from the repository's root, not from the suite's folder.",
+    },
+  ]
 }
 
 function twinSlices({ cases }: Suite): Warning[] {

@@ -7,7 +7,8 @@ import { runsSchema, sharedShape } from './shared-shape.ts'
 
 export const RECHECK_RUNS = 10
 
-const share = z.number().min(0).max(1, 'must be a share from 0 to 1, such as 0.9 for 90%')
+const AS_A_SHARE = 'must be a share from 0 to 1, such as 0.9 for 90%'
+const share = z.number(AS_A_SHARE).min(0).max(1, AS_A_SHARE)
 const reaction = z.enum(['block', 'warn'])
 
 const recheckSchema = z
@@ -32,7 +33,7 @@ const gateSchema = z.strictObject({
   cases: reaction.default('warn').describe('What a single regressed case does.'),
   existing_violations: reaction.default('block').describe('The effect of a violation that is also in the baseline.'),
   max_error_rate: share.default(0.1).describe('With a larger share of errors, the verdict is `error`.'),
-  floors: z.record(z.string(), share).default({}).describe('By slice: the lowest acceptable pass rate.'),
+  floors: z.record(z.string().trim(), share).default({}).describe('By slice: the lowest acceptable pass rate.'),
   detect_drop: share.gt(0).default(0.25).describe('A slice that could not show a drop of this size is underpowered.'),
   recheck: recheckSchema
     .optional()

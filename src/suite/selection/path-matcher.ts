@@ -20,6 +20,11 @@ export function pathMatcher(globs: readonly string[]): PathMatcher {
     (onlyExcludes || wanted.some((matches) => matches(path))) && !unwanted.some((matches) => matches(path))
 }
 
+/** The folders before a glob's first wildcard, or the whole of a plain path. */
+export function fixedStart(glob: string): string {
+  return portablePath(glob).replace(/[^/]*[*?[{(].*/s, '')
+}
+
 function globMatcher(written: string): PathMatcher {
   const glob = portablePath(written).replace(/\/$/, '')
   // To picomatch, `**` leaves out `../x`, and a name with a line break in it.
