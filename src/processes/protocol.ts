@@ -39,6 +39,8 @@ export type FromWorker =
   | { type: 'returned'; value?: Json; ms: number }
   /** After a `fatal` error, one that no call was waiting for, the process exits. */
   | { type: 'threw'; error: Thrown; fatal?: boolean }
+  /** The call was not begun: it had been queued behind one that was slow. */
+  | { type: 'declined' }
   | { type: 'tool'; id: number; name: string; args: Json }
   /** A tool was called through the `world` of a run that had replied. */
   | { type: 'late'; case_id: string; name: string }

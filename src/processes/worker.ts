@@ -4,6 +4,7 @@ import { LIMITS } from '../domain/limits.ts'
 import { nearest } from '../domain/nearest.ts'
 import { messageOf, UsageError } from '../domain/problem.ts'
 import { code, listNames } from '../domain/text.ts'
+import { CallQueue, type Queued } from './call-queue.ts'
 import { FaultError, formatDuration, REPLY_TOO_LARGE, timedOut } from './fault-error.ts'
 import type { FunctionRef } from './function-ref.ts'
 import { lineSplitter } from './line-splitter.ts'
@@ -35,6 +36,14 @@ export interface Returned {
 
 type Answer = Exclude<FromWorker, { type: 'tool' | 'late' }> | { type: 'stopped'; message: string }
 
+interface Call extends Queued<Answer> {
+  late: (ms: number) => string
+  world: CallWorld | undefined
+}
+
+/** A call this short costs less than waking a process for it. */
+const QUICK_MS = 1
+const QUICK_STREAK = 16
 const ENVELOPE_BYTES = 128
 const MIN_LOAD_MS = 60_000
 const EXIT_GRACE_MS = 1000
@@ -64,13 +73,18 @@ export class Worker {
   readonly #onLateCall: WorkerOptions['onLateCall']
   readonly #tail = new OutputTail()
   readonly #loaded = new Set<string>()
+  readonly #calls = new CallQueue<Answer, Call>(({ late, timeoutMs }) => this.#stop(late(timeoutMs)))
   #helpers = 0
   #killed = false
-  #waiting: { resolve(answer: Answer): void; world?: CallWorld | undefined } | undefined
+  #unsent = ''
+  #quickStreak = 0
+  #mayQueue: boolean
 
   constructor(options: WorkerOptions) {
     const standard = options.channel === 'standard'
     this.#signal = options.signal
+    // The Python worker takes the line after a tool call for its answer.
+    this.#mayQueue = !standard
     this.#onLateCall = options.onLateCall
     this.#process = startProcess(options.argv, standard ? 'pipe' : ['ignore', 'pipe', 'pipe', 'overlapped'], options)
     const { stdin, stdout, stderr, stdio } = this.#process.child
@@ -103,6 +117,22 @@ export class Worker {
 
   /** Calls a loaded function. With a `world`, it gets a stub of that after `args`. Throws a `FaultError`. */
   async call(ref: FunctionRef, args: unknown[], timeoutMs: number, world?: CallWorld): Promise<Returned> {
+    const returned = await this.queue(ref, args, timeoutMs, world)
+    if (!returned) throw new Error('A worker was called while it was busy.')
+    return returned
+  }
+
+  /** Whether a call may be queued behind others. Not if they print: it would be unclear which one did. */
+  get isQuick(): boolean {
+    return this.#mayQueue && this.#quickStreak >= QUICK_STREAK
+  }
+
+  idle(): Promise<void> {
+    return this.#calls.empty()
+  }
+
+  /** As `call`, but may wait behind other calls. Undefined if it was never begun, since one of those was slow or fatal. */
+  async queue(ref: FunctionRef, args: unknown[], timeoutMs: number, world?: CallWorld): Promise<Returned | undefined> {
     const message = {
       type: 'call',
       key: ref.written,
@@ -110,6 +140,7 @@ export class Worker {
       world: world && { clock_ms: world.clock ? Date.parse(world.clock) : undefined, case_id: world.caseId },
     } as const
     const answer = await this.#ask(message, timeoutMs, timedOut, world)
+    if (answer.type === 'declined') return undefined
     if (answer.type !== 'returned') throw await this.#failure(answer)
     return answer
   }
@@ -121,7 +152,7 @@ export class Worker {
 
   /** An idle worker may exit by itself, so that the application's exit handlers run. */
   close(): Promise<void> {
-    if (this.#waiting) this.#stop('The job ended.')
+    if (this.#calls.running) this.#stop('The job ended.')
     this.alive = false
     return this.#process.stop(EXIT_GRACE_MS, () => this.#input?.end())
   }
@@ -132,25 +163,20 @@ export class Worker {
 
   #ask(message: ToWorker, timeoutMs: number, late: (ms: number) => string, world?: CallWorld): Promise<Answer> {
     if (!this.alive) return Promise.resolve({ type: 'stopped', message: 'The process ended between two calls.' })
-    this.#tail.clear()
-    return new Promise((settle) => {
-      // If this process was busy, the reply may be waiting in the pipe: it is read before the verdict.
-      const timer = setTimeout(() => {
-        setImmediate(() => this.#waiting === waiting && this.#stop(late(timeoutMs)))
-      }, timeoutMs)
-      const resolve = (answer: Answer): void => {
-        clearTimeout(timer)
-        this.#waiting = undefined
-        settle(answer)
-      }
-      const waiting = { resolve, world }
-      this.#waiting = waiting
-      this.#send(message)
-    })
+    if (!this.#calls.running) this.#tail.clear()
+    this.#send(message)
+    return new Promise((settle) => this.#calls.add({ settle, timeoutMs, late, world }))
   }
 
+  /** What is sent in one turn of the event loop wakes the process once. */
   #send(message: ToWorker): void {
-    if (this.alive) this.#input?.write(`${JSON.stringify(message)}\n`)
+    if (this.#unsent === '') process.nextTick(this.#flush)
+    this.#unsent += `${JSON.stringify(message)}\n`
+  }
+
+  readonly #flush = (): void => {
+    if (this.alive) this.#input?.write(this.#unsent)
+    this.#unsent = ''
   }
 
   #receive(line: string): void {
@@ -160,13 +186,15 @@ export class Worker {
     const message = parsed.passband as FromWorker
     if (message.type === 'tool') return void this.#answer(message)
     if (message.type === 'late') return this.#onLateCall?.(message.case_id, message.name)
-    this.#waiting?.resolve(message)
-    if (message.type === 'threw' && message.fatal) this.#stop(message.error.message)
+    if (message.type === 'declined') this.#mayQueue = false
+    this.#quickStreak = message.type === 'returned' && message.ms < QUICK_MS ? this.#quickStreak + 1 : 0
+    if (message.type === 'threw' && message.fatal) this.#end(message)
+    else this.#calls.answer(message)
   }
 
   async #answer({ id, name, args }: Extract<FromWorker, { type: 'tool' }>): Promise<void> {
     try {
-      const world = this.#waiting?.world
+      const world = this.#calls.running?.world
       if (!world) throw new Error('The run has ended.')
       this.#send({ type: 'answer', id, value: await world.tool(name, args) })
     } catch (error) {
@@ -175,15 +203,21 @@ export class Worker {
   }
 
   #printed(chunk: Buffer): void {
+    this.#quickStreak = 0
     this.#tail.add(chunk)
     if (this.#tail.bytes > FLOOD_BYTES) this.#stop(FLOODED)
   }
 
   #stop(message: string): void {
+    this.#end({ type: 'stopped', message })
+  }
+
+  #end(answer: Answer): void {
     this.alive = false
     this.#killed = true
     this.#process.kill()
-    this.#waiting?.resolve({ type: 'stopped', message })
+    this.#calls.answer(answer)
+    while (this.#calls.running) this.#calls.answer({ type: 'declined' })
   }
 
   async #failure(answer: Answer, prefix = ''): Promise<FaultError> {

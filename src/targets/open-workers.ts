@@ -1,12 +1,13 @@
 import type { Notice } from '../domain/notice.ts'
 import { messageOf } from '../domain/problem.ts'
+import type { Request } from '../domain/request.ts'
 import { code, plural } from '../domain/text.ts'
 import { transientOf } from '../models/transient.ts'
 import { FaultError } from '../processes/fault-error.ts'
 import { functionRef, type Language } from '../processes/function-ref.ts'
 import { Pool, type Member } from '../processes/pool.ts'
 import { workerOptions } from '../processes/worker-options.ts'
-import { loadedWorker, type Worker } from '../processes/worker.ts'
+import { loadedWorker, type CallWorld, type Returned, type Worker } from '../processes/worker.ts'
 import type { Station } from '../world/world-types.ts'
 import { readReturned } from './read-returned.ts'
 import type { OpenTarget, Session, TargetContext } from './target.ts'
@@ -73,22 +74,44 @@ export async function openWorkers(language: Language, written: string, context: 
   const pool = new Pool(spec.concurrency, start)
   await pool.start()
 
+  const mayShare = !spec.rateLimit && !pool.members[0]?.station
+
+  async function exclusive(post: Post): Promise<Post> {
+    await post.worker.idle()
+    if (post.alive) return post
+    pool.release(post)
+    return exclusive(await pool.acquire())
+  }
+
+  /** A quick worker is passed on as soon as it has the call, so that it need not sleep and wake for each run. */
+  async function callShared(request: Request, world: CallWorld): Promise<Returned> {
+    let post = await pool.acquire()
+    if (post.worker.isQuick && post.alive) {
+      const queued = post.worker.queue(ref, [request], spec.timeoutMs, world)
+      pool.release(post)
+      return (await queued) ?? callShared(request, world)
+    }
+    post = await exclusive(post)
+    return post.worker.call(ref, [request], spec.timeoutMs, world).finally(() => pool.release(post))
+  }
+
   return {
-    async session({ id, tools }, world) {
-      const post = await pool.acquire()
-      const { worker, station } = post
-      station?.attach(world)
+    async session({ id, tools, turns, setup, teardown }, world) {
+      // A conversation and a run with hooks keep their process from the first call to the last.
+      const post = mayShare && !(turns ?? setup ?? teardown) ? undefined : await exclusive(await pool.acquire())
+      post?.station?.attach(world)
       const caseId = Object.keys(tools).length > 0 ? id : undefined
+      const reached = { tool: world.tool, clock: world.clock, caseId }
       const session: Session = {
-        worker,
+        worker: post?.worker,
         async send(request) {
-          const reached = { tool: world.tool, clock: world.clock, caseId }
-          const { value, ms } = await worker.call(ref, [request], spec.timeoutMs, reached).catch(rethrowClassified)
+          const called = post?.worker.call(ref, [request], spec.timeoutMs, reached) ?? callShared(request, reached)
+          const { value, ms } = await called.catch(rethrowClassified)
           return { reply: readReturned(value, session), latencyMs: ms }
         },
         end() {
-          station?.attach(undefined)
-          pool.release(post)
+          post?.station?.attach(undefined)
+          if (post) pool.release(post)
         },
       }
       return session

@@ -6,6 +6,10 @@ import { loadFunction, type UserFunction } from './load-function.ts'
 import { settled, toPlain } from './to-plain.ts'
 import { worldStubs } from './world-stubs.ts'
 
+type Work = Exclude<ToWorker, { type: 'answer' }>
+
+/** The calls that are queued behind one this slow are handed back, for other processes to take. */
+const SLOW_MS = 20
 const READ_BYTES = 64 * 1024
 /** How long work that the last runs did not await gets to call a tool. Less than the parent waits for the exit. */
 const LINGER_MS = 500
@@ -24,41 +28,56 @@ export function serveCalls(): void {
   const exit = process.exit.bind(process)
   const clock = process.hrtime.bigint.bind(process.hrtime)
   const later = setTimeout
+  const msSince = (start: bigint): number => Number(clock() - start) / 1e6
+  const queue: Work[] = []
   let hadTools = false
+  let dying = false
 
   function send(message: FromWorker, then?: () => void): void {
     channel.write(`${JSON.stringify({ passband: message })}\n`, then)
   }
 
-  async function load({ key, file, name }: Extract<ToWorker, { type: 'load' }>): Promise<void> {
+  async function load({ key, file, name }: Extract<Work, { type: 'load' }>): Promise<FromWorker> {
     const found = await loadFunction(file, name)
-    if (Array.isArray(found)) return send({ type: 'missing', names: found })
+    if (Array.isArray(found)) return { type: 'missing', names: found }
     functions.set(key, found)
-    send({ type: 'loaded' })
+    return { type: 'loaded' }
   }
 
-  async function call({ key, args, world }: Extract<ToWorker, { type: 'call' }>): Promise<void> {
+  async function call({ key, args, world }: Extract<Work, { type: 'call' }>): Promise<FromWorker> {
     const started = clock()
     let replied = false
     hadTools ||= world?.case_id !== undefined
     try {
       const value = await settled(await functions.get(key)!(...args, ...(world ? [worlds.begin(world)] : [])))
-      const ms = Number(clock() - started) / 1e6
-      send({ type: 'returned', value: toPlain(value), ms })
+      const answer = { type: 'returned', ms: msSince(started), value: toPlain(value) } as const
       replied = true
+      return answer
     } finally {
       worlds.end(replied)
     }
   }
 
+  async function workThroughQueue(): Promise<void> {
+    for (let work = queue[0]; work && !dying; work = queue[0]) {
+      const started = clock()
+      const done = work.type === 'load' ? load(work) : call(work)
+      send(await done.catch((error: unknown): FromWorker => ({ type: 'threw', error: describeError(error) })))
+      if (msSince(started) > SLOW_MS) for (const _ of queue.splice(1)) send({ type: 'declined' })
+      // The next call begins only once this answer has left, so the parent always knows which one is running.
+      if (channel.writableLength > 0) await new Promise((resolve) => channel.write('', resolve))
+      queue.shift()
+    }
+  }
+
   function receive(line: string): void {
     const message = JSON.parse(line) as ToWorker
-    if (message.type === 'answer') return worlds.answer(message)
-    const work = message.type === 'load' ? load(message) : call(message)
-    work.catch((error: unknown) => send({ type: 'threw', error: describeError(error) }))
+    if (message.type === 'answer') worlds.answer(message)
+    else if (queue.push(message) === 1) void workThroughQueue()
   }
 
   function die(uncaught: unknown): void {
+    dying = true
     const error = describeError(uncaught)
     const message = `${error.message} (uncaught, in work that this run or an earlier one did not await)`
     send({ type: 'threw', error: { ...error, message }, fatal: true }, () => exit(1))
