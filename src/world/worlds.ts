@@ -47,7 +47,7 @@ export async function openWorlds(
   }
   const needsStation = (testCase: Case): boolean =>
     Object.keys(testCase.tools).length > 0 || usesGateway(testCase, record)
-  const served = casesByTarget(running.filter(needsStation))
+  const served = casesByTarget(running, needsStation)
   const lateCalls = new Map<string, Set<string>>()
   let stations: Promise<Stations> | undefined
 
@@ -73,8 +73,8 @@ export async function openWorlds(
   }
 }
 
-/** Cases whose targets are equal may share a process. */
-function casesByTarget(cases: Case[]): (target: TargetSpec) => Case[] | undefined {
+/** Cases whose targets are equal may share a process. A group is kept, whole, if any of its cases is `wanted`. */
+function casesByTarget(cases: Case[], wanted: (testCase: Case) => boolean): (target: TargetSpec) => Case[] | undefined {
   const keyOf = once((target: TargetSpec) => canonicalJson(target))
   const groups = new Map<string, Case[]>()
   for (const testCase of cases) {
@@ -82,6 +82,7 @@ function casesByTarget(cases: Case[]): (target: TargetSpec) => Case[] | undefine
     groups.set(keyOf(testCase.target), group)
     group.push(testCase)
   }
+  for (const [key, group] of groups) if (!group.some(wanted)) groups.delete(key)
   return (target) => groups.get(keyOf(target))
 }
 

@@ -55,6 +55,12 @@ describe('exact replay', () => {
     expect([strays, worlds.warnings().map(({ kind }) => kind)]).toEqual([[], ['exact_replay']])
   })
 
+  test("a process gets the provider's key only if one of its cases is live", async () => {
+    const setting = { dir: await record(exact, ask), host: { env: { OPENAI_API_KEY: 'own' } } }
+    const keyOf = async (cases: Partial<Case>[]) => (await (await worldsOf(cases, setting)).begin()).env.OPENAI_API_KEY
+    expect([await keyOf([exact]), await keyOf([exact, { id: 'live' }])]).toEqual(['passband-placeholder', undefined])
+  })
+
   test('a request that it lacks shows the difference, though the application catches the error', async () => {
     const prompted = (days: number) => ({
       model: 'small',

@@ -6,6 +6,7 @@ import { usesGateway } from '../stage.ts'
 
 /** The SDKs refuse to start without a key, though a script or a recording never looks at it. */
 const PLACEHOLDER_KEY = 'passband-placeholder'
+const KEYS = ['OPENAI_API_KEY', 'ANTHROPIC_API_KEY', 'ANTHROPIC_AUTH_TOKEN']
 
 /** The variables that lead a process, which serves these cases, to its station. */
 export function stationEnv(
@@ -38,6 +39,10 @@ export function stationEnv(
 
   if (!inherited.OPENAI_API_KEY) env.OPENAI_API_KEY = PLACEHOLDER_KEY
   if (!inherited.ANTHROPIC_API_KEY && !inherited.ANTHROPIC_AUTH_TOKEN) env.ANTHROPIC_API_KEY = PLACEHOLDER_KEY
+  // A client with a fixed address goes past the gateway. Without a key it fails as on a fork, and is not live unseen.
+  if (!record && cases.every(({ environment }) => environment.mode === 'replay')) {
+    for (const name of KEYS) if (inherited[name]) env[name] = PLACEHOLDER_KEY
+  }
   // The OpenAI Agents SDK uploads its traces to the provider, whatever the base URL.
   env.OPENAI_AGENTS_DISABLE_TRACING = inherited.OPENAI_AGENTS_DISABLE_TRACING ?? '1'
   return env
