@@ -9,7 +9,7 @@ export interface Span {
 
 /**
  * Why a value is not a claim about the world: it numbers a list item or points at a passage (`reference`), belongs to
- * a turn of phrase (`idiom`), is a rank in words (`ordinal`), is part of a code such as `C-1842` (`identifier`), or
+ * a turn of phrase (`idiom`), is a rank in words or a heading's number (`ordinal`), is part of a code such as `C-1842` (`identifier`), or
  * is only hinted at, as by "annual" or a month alone (`implied`).
  */
 export type Aside = 'reference' | 'idiom' | 'ordinal' | 'identifier' | 'implied'

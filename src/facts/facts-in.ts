@@ -1,7 +1,7 @@
 import { isObject, type Json, type JsonObject, parseJson } from '../domain/json.ts'
 import { LIMITS } from '../domain/limits.ts'
 import { dateValue } from './calendar.ts'
-import { factOfField, isoDurationInWords, numberOfJson } from './data/fact-of-field.ts'
+import { durationInWords, factOfField, numberOfJson } from './data/fact-of-field.ts'
 import { type Siblings, siblingsIn } from './data/key-meaning.ts'
 import { tableColumns } from './data/table-columns.ts'
 import { type Fact, isBare } from './fact.ts'
@@ -35,7 +35,7 @@ export function factsIn(root: Json, { asSource = false, scan = scanFacts }: Read
   const add = (fact: Fact, within: string, key?: string): void => void found.push({ fact, within, key })
 
   function readText(text: string, key: string | undefined, siblings: Siblings): void {
-    const prose = isoDurationInWords(text) ?? text
+    const prose = durationInWords(text, key) ?? text
     const columnOf = tableColumns(prose)
     for (const fact of scan(prose)) {
       if (!isBare(fact) || fact.digits) add(fact, prose, key)
@@ -77,8 +77,10 @@ export function factsIn(root: Json, { asSource = false, scan = scanFacts }: Read
   return found
 }
 
-/** `{"year": 2026, "month": 9, "day": 30}`. */
-function dateOfFields({ year, month, day }: JsonObject): string | undefined {
+/** `{"year": 2026, "month": 9, "day": 30}`, or a card's `{"exp_month": 9, "exp_year": 2026}`. */
+function dateOfFields({ year, month, day, exp_month, exp_year }: JsonObject): string | undefined {
+  if (Number.isInteger(exp_month) && Number.isInteger(exp_year) && Number(exp_year) > 1999)
+    return dateValue({ year: Number(exp_year), month: Number(exp_month) })
   if (!Number.isInteger(month) || !Number.isInteger(day)) return undefined
   return dateValue({ year: typeof year === 'number' ? year : undefined, month: Number(month), day: Number(day) })
 }

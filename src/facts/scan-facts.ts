@@ -5,10 +5,11 @@ import { readCode } from './read/read-code.ts'
 import { readDate, readMonthAlone } from './read/read-date.ts'
 import { readDurationWord } from './read/read-duration-word.ts'
 import { readImplied } from './read/read-implied.ts'
-import { readNumericDate } from './read/read-numeric-date.ts'
-import { readSpeltOrdinal } from './read/read-ordinal.ts'
+import { readNumericDate, slashedDate } from './read/read-numeric-date.ts'
+import { isOrdinalEnding, readSpeltOrdinal } from './read/read-ordinal.ts'
 import { readQuantity } from './read/read-quantity.ts'
 import { readTime } from './read/read-time.ts'
+import { readUnit } from './read/read-unit.ts'
 import { weekdayOf } from './read/read-weekday.ts'
 import { asTime, shareUnits } from './read/share-units.ts'
 import { type Language, languageOf } from './text/language.ts'
@@ -89,7 +90,17 @@ function readClaim(scan: Scan, at: number): Read<Quantity> | undefined {
   const aside = asideOf(scan, quantity, at, read.next)
   if (aside) quantity.aside = aside
   else if (isBare(quantity)) readBareNumber(scan, quantity, at)
+  else if (mayBeHourOfDay(scan, quantity, at)) quantity.alternatives = [asTime(quantity) ?? []].flat()
   return read
+}
+
+const leadsTimeOrPeriod = wordList('avant apres entre et ate')
+
+/** "Avant 11 heures" and "até 12h" are a time of day as often as a period. "Em até 12h" is not. */
+function mayBeHourOfDay(scan: Scan, { unit }: Quantity, at: number): boolean {
+  return (
+    unit === 'hour' && scan.language !== 'en' && leadsTimeOrPeriod(scan.preceding(at)) && scan.word(at - 2) !== 'em'
+  )
 }
 
 /** "The one you mentioned", "which one". */
@@ -101,11 +112,24 @@ const leadsLabel =
   wordList(`# order room page ticket invoice flight seat gate id version bestellung zimmer seite rechnung nr
   commande chambre facture pedido habitacion pagina factura`)
 
+const isStreet = wordList('street st road rd avenue ave boulevard blvd lane drive')
+
+/** "Order 45", "no. 45", "45 Main Street", "Hauptstraße 45" and "on the 15th" measure nothing. */
+function isName(scan: Scan, at: number): boolean {
+  const before = scan.preceding(at)
+  if (leadsLabel(before) || /(?:strasse|gasse|allee)$/.test(before)) return true
+  if (before === '.') return /^(?:no|nr)$/.test(scan.word(at - 2))
+  if (isOrdinalEnding(scan.attached(at + 1))) return !readUnit(scan, at + 2)
+  return isStreet(scan.following(at + 2)) && scan.isCapitalised(at + 1) && scan.isCapitalised(at + 2)
+}
+
 /** What else a number without a unit may be. */
 function readBareNumber(scan: Scan, number: Quantity, at: number): void {
   const hour = leadsHour(scan.preceding(at)) && !number.noun?.endsWith('s') ? asTime(number) : undefined
   if (hour) number.alternatives = [hour]
-  if (leadsLabel(scan.preceding(at)) && /^\d+$/.test(number.text)) number.role = 'label'
+  const date = slashedDate(scan, at) ?? slashedDate(scan, at - 2)
+  if (date) number.alternatives = [date]
+  if (/^\d+$/.test(number.text) && isName(scan, at)) number.role = 'label'
   // "The 1990s".
   if (scan.attached(at + 1) === 's' && number.value % 10 === 0)
     Object.assign(number, { hedge: 'over', noun: undefined })

@@ -1,4 +1,4 @@
-import { timeValue } from '../calendar.ts'
+import { dateValue, timeValue } from '../calendar.ts'
 import { type Fact, plainNumber, type Quantity, tidy } from '../fact.ts'
 import { inUnit } from '../read/read-unit.ts'
 import { meaningOf, type Siblings } from './key-meaning.ts'
@@ -24,7 +24,9 @@ export function factOfField(number: Quantity, key: string, siblings: Siblings): 
       return { ...money, value: whole, readings: [whole], alternatives: [{ ...number, noun: 'cents' }] }
     }
     case 'instant':
-      return { ...number, alternatives: momentsOfEpoch(number) }
+      return { ...number, alternatives: momentsOf(number) }
+    case 'things':
+      return { ...number, role: 'count', noun: meaning.noun }
     case 'label':
     case 'count':
       return { ...number, role: meaning.is }
@@ -33,8 +35,11 @@ export function factOfField(number: Quantity, key: string, siblings: Siblings): 
   }
 }
 
-/** Seconds or milliseconds since 1970, as a date and a time in UTC. */
-function momentsOfEpoch({ value, start, end, text }: Quantity): Fact[] {
+/** `20260930`, or seconds or milliseconds since 1970 as a date and a time in UTC. */
+function momentsOf({ value, start, end, text }: Quantity): Fact[] {
+  const [, year, month = 0, day] = /^(19\d\d|20\d\d)(\d\d)(\d\d)$/.exec(text)?.map(Number) ?? []
+  const compact = dateValue({ year, month, day })
+  if (compact) return [{ kind: 'date', value: compact, readings: [compact], start, end, text }]
   const seconds = value > 1e11 ? value / 1000 : value
   if (seconds < 1e8 || seconds > 5e9) return []
   const instant = new Date(seconds * 1000)
@@ -49,8 +54,10 @@ function momentsOfEpoch({ value, start, end, text }: Quantity): Fact[] {
 const ISO_DURATION = /^P(?:(\d+)Y)?(?:(\d+)M)?(?:(\d+)W)?(?:(\d+)D)?(?:T(?:(\d+)H)?(?:(\d+)M)?(?:(\d+)S)?)?$/
 const ISO_UNITS = ['years', 'months', 'weeks', 'days', 'hours', 'minutes', 'seconds']
 
-/** `PT1H30M` as "1 hours 30 minutes", for the readers of prose. */
-export function isoDurationInWords(text: string): string | undefined {
+/** `PT1H30M`, or `01:30:00` under a key that names a duration, as "1 hours 30 minutes" for the readers of prose. */
+export function durationInWords(text: string, key = ''): string | undefined {
+  const clock = /duration|dauer/i.test(key) ? /^(\d\d?):([0-5]\d):([0-5]\d)$/.exec(text) : null
+  if (clock) return durationInWords(`PT${clock[1]}H${clock[2]}M${clock[3]}S`.replaceAll(/(?<=\D)0+[HMS]/g, ''))
   const counts = text.length < 40 ? ISO_DURATION.exec(text)?.slice(1) : undefined
   return counts?.flatMap((count, at) => (count ? `${count} ${ISO_UNITS[at]}` : [])).join(' ') || undefined
 }

@@ -17,6 +17,7 @@ export interface Siblings {
 export type KeyMeaning =
   | { is: 'money'; currencies: readonly string[]; hundredths: 'yes' | 'maybe' | 'no' }
   | { is: 'unit'; unit: string }
+  | { is: 'things'; noun: string }
   | { is: 'percent' | 'instant' | 'label' | 'count' | 'unknown' }
 
 const isPrice =
@@ -28,10 +29,11 @@ const mayBePrice = wordList(
 )
 const isPercent = wordList('percent percentage pct prozent pourcentage porcentaje percentual porcentagem')
 const isInstant = wordList('at date time timestamp ts created updated expires expiry start end until')
-const isCount = wordList(
-  'count quantity qty number stock seats users guests passengers menge anzahl cantidad quantidade',
+const isCount = wordList('count quantity qty number stock menge anzahl cantidad quantidade')
+const isThings = wordList(
+  'seats users guests passengers adults children infants travelers travellers rooms bags reviews stars',
 )
-const isLabel = wordList('id ids sku zip postcode code version page room')
+const isLabel = wordList('id ids sku zip postcode code version page room status')
 const isShortUnit = wordList('ms sec secs mins hr hrs kg g mg lb lbs oz km cm mm ml kb mb gb tb celsius fahrenheit mph')
 
 export function wordsOfKey(key: string): string[] {
@@ -50,6 +52,7 @@ export function meaningOf(key: string, siblings: Siblings): KeyMeaning {
   if (words.at(-2)?.startsWith('temp') && /^[cf]$/.test(last)) return { is: 'unit', unit: `°${last.toUpperCase()}` }
   if (isLabel(last) && !words.some((word) => isPrice(word) || word === 'by')) return { is: 'label' }
   if (isCount(last)) return { is: 'count' }
+  if (isThings(last) && !words.some((word) => isPrice(word) || mayBePrice(word))) return { is: 'things', noun: last }
 
   const code = words.find(isCurrencyCode)?.toUpperCase()
   const inCents = words.includes('cents') || words.includes('centavos')
@@ -71,13 +74,16 @@ function unitInKey(word: string): string | undefined {
 
 export function siblingsIn(object: JsonObject, outer: Siblings): Siblings {
   const siblings: Siblings = { currencies: outer.currencies, mayBeHundredths: outer.mayBeHundredths }
+  const own: string[] = []
   for (const [key, value] of Object.entries(object)) {
     const name = nameOf(value)
     if (!name) continue
-    if (/^(?:currency(?:_?code)?|w(?:ä|ae)hrung|devise|moneda|moeda)$/i.test(key)) {
+    if (/(?:currency(?:_?code)?|w(?:ä|ae)hrung)$|^(?:ccy|devise|moneda|moeda)$/i.test(key)) {
       const [money] = scanFacts(`1 ${name}`)
       const named = money?.kind === 'money' ? money.currencies : undefined
-      siblings.currencies = named ?? (/^[a-z]{3}$/i.test(name) ? [name.toUpperCase()] : undefined)
+      // Beside `from_currency` and `to_currency`, an amount may be in either.
+      own.push(...(named ?? (/^[a-z]{3}$/i.test(name) ? [name.toUpperCase()] : [])))
+      siblings.currencies = own.length > 0 ? own : undefined
       siblings.mayBeHundredths = /^[a-z]{3}$/.test(name)
     } else if (/^units?$/i.test(key)) siblings.unit = unitOfWord(fold(name).replace('_', ' '))
   }

@@ -3,6 +3,7 @@ import { phrases } from '../text/phrases.ts'
 import type { Scan } from '../text/scan.ts'
 import { wordList } from '../text/word-list.ts'
 import { isOrdinalEnding } from './read-ordinal.ts'
+import { readUnit } from './read-unit.ts'
 
 /** A number after one of these says which, not how many. */
 const isLabel = wordList(`passage passages step steps source sources document documents doc docs paragraph paragraphs
@@ -14,7 +15,7 @@ const isLabel = wordList(`passage passages step steps source sources document do
 
 /** What a reply counts of itself: "here are 3 tips". */
 const isOwnPart = wordList(`steps ways tips options reasons things methods examples suggestions ideas questions
-  passages sources alternatives possibilities choices main key simple easy quick
+  passages sources alternatives possibilities choices picks recommendations main key simple easy quick
   schritte schritten moglichkeiten optionen tipps grunde etapes facons conseils raisons pasos formas opciones consejos
   razones passos maneiras opcoes dicas razoes`)
 
@@ -26,6 +27,8 @@ const idioms = phrases(() => [
     7 dias de la semana, 24 horas por dia, 7 dias por semana, 100% sure, 100% certain, 100% sicher, 100% sur, 100% seguro,
     100% de certeza, a million thanks, a thousand thanks, a thousand times, a million times, a hundred times, tausend dank,
     mille mercis, mille fois, mil gracias, mil disculpas, mil perdones, mil desculpas, two cents, 50/50, fifty-fifty,
+    100% agree, 100% understand, 100% right, 100% with you, 24-hour support, 24-hour service, 24h support, 24 stunden am tag,
+    365 tage im jahr, 24 horas del dia, 24 horas do dia, 365 dias del ano, 365 dias al ano, 365 dias por ano, 3-d secure,
     401k, 401(k), 1:1, 1-on-1, 2-in-1, 3-in-1`,
   ],
 ])
@@ -44,7 +47,7 @@ export function isListMarker(scan: Scan, at: number): boolean {
   if (before === '#' && !scan.attached(at)) return true
   const isWhole = scan.integer(at, 2) !== undefined
   if (before === '|' && scan.startsLine(at - 1)) return isWhole && scan.word(at + 1) === '|' && followsRow(scan, at)
-  const opensItem = !scan.attached(at + 2) || scan.is(at + 2, 'word')
+  const opensItem = !scan.attached(at + 2) || scan.is(at + 2, 'word') || after + scan.word(at + 2) === '.)'
   if (!opensItem || scan.word(at + 2) === '') return false
   const opensLine = before === '' || (/^[-•>+(]$/.test(before) && scan.startsLine(at - 1))
   if (opensLine) return after === '.' || after === ')' || (isWhole && after === ':')
@@ -71,14 +74,23 @@ export function isInIdentifier(scan: Scan, at: number): boolean {
   if (scan.is(at - 1, 'word')) return before !== 'x' && before !== 'nº'
   const isJoined = scan.attached(at - 1) !== '' && !scan.is(at - 2, 'sign')
   if (before === '_') return isJoined
+  // A time zone, or an arrival on the next day: `UTC+1`, `6:10 (+1)`.
+  if (before === '+') return /^(?:utc|gmt|am|pm)$/.test(scan.word(at - 2)) ? isJoined : isNextDayMark(scan, at)
   // A subsection: `43(6)`.
   if (before === '(') return isJoined && scan.is(at - 2, 'digits') && scan.attached(at + 1) === ')'
   return (
     scan.written(at - 1) === '-' &&
     isJoined &&
     scan.is(at - 2, 'word') &&
-    !/^(?:mid|to|and|or)$/.test(scan.word(at - 2))
+    !/^(?:mid|to|and|or)$/.test(scan.word(at - 2)) &&
+    // The hyphen is a dash in "refunds-30 days".
+    !(/[a-z]{4}$/.test(scan.written(at - 2)) && readUnit(scan, at + 1))
   )
+}
+
+function isNextDayMark(scan: Scan, at: number): boolean {
+  const followsTime = scan.word(at - 4) === ':' || /^[ap]m$/.test(scan.word(at - 3))
+  return scan.word(at) === '1' && scan.word(at - 2) === '(' && followsTime
 }
 
 /** Why the quantity between these tokens is no claim, if it is none. */
@@ -94,6 +106,7 @@ export function asideOf(scan: Scan, quantity: Quantity, at: number, next: number
   if (isOrdinalEnding(scan.attached(next)) && isLabel(scan.following(next + 1))) return 'reference'
   if (isBracketed(scan, at, next)) return 'reference'
   if (isLabelled(scan, quantity, at)) return 'reference'
+  if (!quantity.spelt && numbersHeading(scan, at)) return 'ordinal'
   return quantity.value <= 12 && isOwnPart(quantity.noun ?? '') ? 'reference' : undefined
 }
 
@@ -108,7 +121,7 @@ function runsIntoLetters(scan: Scan, next: number): boolean {
 
 const leadsCount = wordList('only just exactly nur genau seulement solo apenas')
 const leadsPeriod =
-  wordList(`within lasts last takes take have has for after than of is in get gets : about around innerhalb binnen dauert gilt haben nach
+  wordList(`within lasts last takes take have has for after than of is in get gets offer offers enjoy : about around innerhalb binnen dauert gilt haben nach
   sous dure pendant avez de dura durante tiene tienes tem`)
 
 /** "One" and "a" are mostly pronouns and articles: "one of them", "one day", "$5 a month", "give me a second". */
@@ -125,8 +138,11 @@ function isFigureOfSpeech(scan: Scan, quantity: Quantity, at: number): boolean {
   return isLoose && !isLed && scan.attached(at + 1) !== '-'
 }
 
-/** The 5 of "4.5 out of 5" and "4.5/5". */
+const isScaleWord = wordList('scale skala echelle escala')
+
+/** The 5 of "4.5 out of 5" and "4.5/5", and both ends of "a scale of 1 to 10". */
 function isRatingScale(scan: Scan, { value }: Quantity, at: number): boolean {
+  if (isScaleWord(scan.word(at - (value <= 1 ? 2 : 4))) && scan.is(value <= 1 ? at + 2 : at - 2, 'digits')) return true
   if (value !== 5 && value !== 10 && value !== 100) return false
   const before = scan.preceding(at)
   if (before === 'of') return scan.word(at - 2) === 'out'
@@ -138,8 +154,29 @@ function isBracketed(scan: Scan, at: number, next: number): boolean {
   return /^[[^【]$/.test(scan.preceding(at)) && /^[\]】,;†:-]$/.test(scan.following(next))
 }
 
+const isEnumerated = wordList(`day days tag jour dia week flight flug vol vuelo voo leg segment passenger traveler plan
+  offer variante angebot offre oferta`)
+
+/** "1 - Open", "1º Abra", "Day 2: Lisbon" and "Flight 1:", at the start of a line. */
+function numbersHeading(scan: Scan, at: number): boolean {
+  const opensLine = (first: number): boolean => /^[-•#]?$/.test(scan.preceding(first))
+  const number = scan.integer(at, 2)
+  if (number === undefined || number > 14) return false
+  if (isEnumerated(scan.preceding(at))) {
+    const isSetOff = /^[:(-]?$/.test(scan.following(at + 1)) || scan.isCapitalised(at + 1)
+    return isSetOff && opensLine(at - 1)
+  }
+  const isMark = /^[/º]$/.test(scan.attached(at + 1)) || (scan.following(at + 1) === '-' && !scan.attached(at + 1))
+  return (
+    isMark && opensLine(at) && scan.following(at + 2) !== '' && !scan.attached(at + 2) && scan.isCapitalised(at + 2)
+  )
+}
+
 function isLabelled(scan: Scan, quantity: Quantity, at: number): boolean {
   const before = scan.preceding(at)
+  // "Step 1 of 3".
+  if (/^(?:of|von|sur|de)$/.test(before) && scan.is(at - 2, 'digits'))
+    return /^(?:step|schritt|etape|pass?o)$/.test(scan.word(at - 3))
   if (before === '#') return quantity.value <= 10 || isLabel(scan.word(at - 2))
   return isLabel(before) && quantity.value <= 30 && !quantity.noun?.match(/^(?:stars?|points?|times)$/)
 }

@@ -60,9 +60,35 @@ function readDayFirst(scan: Scan, at: number): Read<Moment> | undefined {
   const afterMonth = afterMonthName(scan, monthPosition)
   const year = readYear(scan, afterMonth)
   if (!year && isDoubtful(scan, at, monthPosition, hasDot)) return undefined
+  const short = year || hasDot ? undefined : readShortYear(scan, at, afterMonth)
+  if (short) {
+    const readings = [{ year: 2000 + short.value, month, day: day.value }]
+    return dateOf(
+      scan,
+      at,
+      short.next,
+      scan.attached(monthPosition) ? readings : [...readings, { month, day: short.value }],
+    )
+  }
   // In "1. May 5" and "passage 2 May 5", the day is the number after the month.
   if (!year && scan.language === 'en' && mayBeDay(scan, afterMonth)) return undefined
   return dateOf(scan, at, year?.next ?? monthPosition + 1, [{ year: year?.value, month, day: day.value }])
+}
+
+/** The year of `02-Aug-26`, `02AUG26` and "2 Aug 26". The last may also be a number before "Aug 26". */
+function readShortYear(scan: Scan, dayAt: number, afterMonth: number): Read<number> | undefined {
+  const isJoined =
+    scan.attached(dayAt + 1) !== '' && scan.attached(afterMonth) !== '' && !isOrdinalEnding(scan.word(dayAt + 1))
+  const at = isJoined && scan.attached(dayAt + 1) === '-' ? scan.skipHyphen(afterMonth) : afterMonth
+  const year = scan.startsLine(at) || !scan.is(dayAt, 'digits') ? undefined : scan.integer(at, 2)
+  if (year === undefined || year < 20 || scan.written(at).length < 2) return undefined
+  const endsThere = !scan.attached(at + 1) || /^[.,;)|]$/.test(scan.attached(at + 1))
+  const isAlone =
+    scan.language === 'en' &&
+    isShortMonth(scan.word(afterMonth - 1)) &&
+    !readYear(scan, at + 1) &&
+    !readUnit(scan, at + 1)
+  return endsThere && (isJoined || isAlone) ? { value: year, next: at + 1 } : undefined
 }
 
 function mayBeDay(scan: Scan, at: number): boolean {
@@ -107,6 +133,9 @@ function isCount(scan: Scan, next: number): boolean {
 }
 
 function readYear(scan: Scan, at: number): Read<number> | undefined {
+  const markAt = scan.skip(at, ',')
+  if (scan.following(markAt) === "'" && !scan.attached(markAt) && /^[0-4]\d$/.test(scan.attached(markAt + 1)))
+    return { value: 2000 + Number(scan.word(markAt + 1)), next: markAt + 2 }
   const yearAt = scan.attached(at) === '/' ? at + 1 : scan.skip(scan.skipHyphen(at), ',', 'of', 'de', 'del')
   const year = scan.startsLine(yearAt) ? undefined : scan.integer(yearAt, 4)
   return year && year >= 1000 && year < 2200 && !isCount(scan, yearAt + 1)

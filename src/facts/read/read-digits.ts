@@ -82,7 +82,7 @@ function withExponent(scan: Scan, read: Read<Amount> | undefined): Read<Amount> 
 
 /** `undefined` for digits that are no number, such as the version `2.1.3`. */
 export function amountOf(written: string, language: Language): Amount | undefined {
-  const digits = written.replaceAll(/['’](?=\d{3}(?!\d))/g, '')
+  const digits = /['’]/.test(written) ? written.replaceAll(/['’](?=\d{3}(?!\d))/g, '') : written
   if (digits.length > 40) return undefined
   if (/^\d+$/.test(digits)) return { readings: [Number(digits)] }
   const grouped = Number(digits.replaceAll(/[.,]/g, ''))

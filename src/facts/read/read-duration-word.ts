@@ -4,12 +4,14 @@ import type { Read, Scan } from '../text/scan.ts'
 import { germanValue } from '../words/number-words.ts'
 import { germanAdjectiveOf, inUnit } from './read-unit.ts'
 
-const oneAndAHalf = phrases(() => [
-  ['hour', 'hora y media, hora e meia'],
-  ['day', 'dia y medio, dia e meio'],
-  ['week', 'semana y media, semana e meia'],
-  ['month', 'mes y medio, mes e meio'],
-  ['year', 'ano y medio, ano e meio'],
+const durationWords = phrases(() => [
+  [{ count: 1.5, unit: 'hour' }, 'hora y media, hora e meia'],
+  [{ count: 1.5, unit: 'day' }, 'dia y medio, dia e meio'],
+  [{ count: 1.5, unit: 'week' }, 'semana y media, semana e meia'],
+  [{ count: 1.5, unit: 'month' }, 'mes y medio, mes e meio'],
+  [{ count: 1.5, unit: 'year' }, 'ano y medio, ano e meio'],
+  [{ count: 15, unit: 'minute' }, 'viertelstunde'],
+  [{ count: 45, unit: 'minute' }, 'dreiviertelstunde'],
 ])
 
 function germanCompound(word: string): { count: number; unit: string } | undefined {
@@ -19,13 +21,13 @@ function germanCompound(word: string): { count: number; unit: string } | undefin
 }
 
 export function mayStartDurationWord(word: string): boolean {
-  return oneAndAHalf.mayStartWith(word) || germanCompound(word) !== undefined
+  return durationWords.mayStartWith(word) || germanCompound(word) !== undefined
 }
 
-/** A duration whose number is no word of its own: "vierzehntägig", "año y medio". */
+/** A duration whose number is no word of its own: "vierzehntägig", "Zweijahresvertrag", "año y medio". */
 export function readDurationWord(scan: Scan, at: number): Read<Quantity> | undefined {
-  const phrase = oneAndAHalf.at(scan, at)
-  const found = phrase ? { count: 1.5, unit: phrase.value } : germanCompound(scan.word(at))
+  const phrase = durationWords.at(scan, at)
+  const found = phrase?.value ?? germanCompound(scan.word(at))
   if (!found) return undefined
   const next = phrase?.next ?? at + 1
   return { value: inUnit({ ...plainNumber(found.count, scan.span(at, next)), spelt: true }, found.unit), next }

@@ -11,10 +11,29 @@ export const impliedValues = phrases<Meaning>(() => [
     { kind: 'money', value: 0, currencies: [] },
     'free, no charge, no fee, no cost, kostenlos, gratuit, gratuite, gratis, gratuito, gratuita',
   ],
-  [{ kind: 'duration', value: 1, unit: 'week' }, 'weekly, wochentlich, hebdomadaire, semanal'],
-  [{ kind: 'duration', value: 1, unit: 'month' }, 'monthly, monatlich, mensuel, mensual, mensal'],
+  [{ kind: 'percent', value: 50 }, 'halfte, moitie, mitad, metade'],
+  [
+    { kind: 'percent', value: 100 },
+    `full refund, fully refundable, fully refunded, volle erstattung, volle ruckerstattung, remboursement integral,
+    reembolso completo, reembolso total, reembolso integral`,
+  ],
+  [
+    { kind: 'duration', value: 1, unit: 'night' },
+    'nightly, per night, /night, pro nacht, par nuit, por noche, por noite',
+  ],
+  [
+    { kind: 'duration', value: 1, unit: 'week' },
+    'weekly, per week, /week, wochentlich, pro woche, hebdomadaire, par semaine, semanal, por semana',
+  ],
+  [
+    { kind: 'duration', value: 1, unit: 'month' },
+    'monthly, per month, /month, /mo, monatlich, pro monat, mensuel, par mois, mensual, al mes, mensal, por mes',
+  ],
   [{ kind: 'duration', value: 3, unit: 'month' }, 'quarterly, vierteljahrlich, trimestriel, trimestral'],
-  [{ kind: 'duration', value: 1, unit: 'year' }, 'annual, annually, yearly, jahrlich, annuel, anual'],
+  [
+    { kind: 'duration', value: 1, unit: 'year' },
+    'annual, annually, yearly, per year, /year, jahrlich, pro jahr, annuel, par an, anual, al ano, por ano',
+  ],
 ])
 
 /** "Twice", "free" and "annual" state no figure, but a source that says so supports "2 times", "$0" and "12 months". */

@@ -58,6 +58,6 @@ function readCents(scan: Scan, at: number): Read<number> | undefined {
   const coin = readCoin(scan, cents.next)
   if (coin) return { value: count, next: coin.next }
   const followsName = scan.is(at - 1, 'word') && scan.word(at - 1).length > 3
-  const endsClause = /^[.,;!?]?$/.test(scan.following(cents.next))
+  const endsClause = /^(?:[.,;!?]|per|pro|par|por|fur)?$/.test(scan.following(cents.next))
   return followsName && endsClause && count >= 10 ? { value: count, next: cents.next } : undefined
 }

@@ -23,9 +23,17 @@ export function readNumericDate(scan: Scan, at: number): Read<Moment> | undefine
   if (second.length === 4) return mark === '/' && !third ? dateOf(scan, at, next, [{ year: b, month: a }]) : undefined
   if (third === undefined) return readYearless(scan, at, { groups, mark, next })
   // `1.2.10` is a version.
-  if (third.length === 1 || (third.length === 2 && mark !== '/' && first.length + second.length < 4)) return undefined
+  const isShort = third.length === 2 && mark !== '/' && first.length + second.length < 4
+  if (third.length === 1 || (isShort && !leadsGermanDate(scan.preceding(at)))) return undefined
   const year = third.length === 4 ? Number(third) : Number(third) + (Number(third) < 70 ? 2000 : 1900)
   return dateOf(scan, at, next, inBothOrders(scan, mark, { year, month: b, day: a }))
+}
+
+/** The date that `8/2` may be, where nothing says that it is one. */
+export function slashedDate(scan: Scan, at: number): Moment | undefined {
+  if (scan.attached(at + 1) !== '/' || !scan.attached(at + 2)) return undefined
+  const [day, month] = [scan.integer(at, 2), scan.integer(at + 2, 2)]
+  return day && month ? dateOf(scan, at, at + 3, inBothOrders(scan, '/', { day, month }))?.value : undefined
 }
 
 interface Groups {
@@ -60,21 +68,28 @@ function inBothOrders(scan: Scan, mark: string, dayFirst: Required<Omit<DatePart
   return scan.language === 'en' && mark !== '.' ? [monthFirst, dayFirst] : [dayFirst, monthFirst]
 }
 
+const leadsGermanDate = wordList('am bis ab vom zum den dem')
+const leadsExpiry = wordList('exp expires expiry expiration expiring thru gultig expire caduca validade')
 const leadsDate = wordList('on by until due am bis ab vom zum den le du au el dia em ate')
 
 function readYearless(scan: Scan, at: number, { groups, mark, next }: Groups): Read<Moment> | undefined {
   const [first = '', second = ''] = groups
   const dayFirst = { month: Number(second), day: Number(first) }
   if (mark === '.') {
-    const isGerman = scan.attached(next) === '.' && /^(?:am|bis|ab|vom|zum|den|dem)$/.test(scan.preceding(at))
-    const date = isGerman ? dateOf(scan, at, next + 1, [dayFirst]) : undefined
+    // No sentence goes on with a comma or a dash after its full stop, and no decimal starts with "02".
+    const isLikely =
+      leadsGermanDate(scan.preceding(at)) || /^0\d$/.test(first) || /^[,-]$/.test(scan.attached(next + 1))
+    const date = scan.attached(next) === '.' && isLikely ? dateOf(scan, at, next + 1, [dayFirst]) : undefined
     if (date) date.value.alternatives = [plainNumber(Number(scan.written(at)), date.value)]
     return date
   }
   const isLikely = (first.length === 2 && second.length === 2) || first.startsWith('0') || leadsDate(scan.preceding(at))
   if (mark !== '/' || readUnit(scan, next) || !(isLikely || Number(second) > 16 || second.startsWith('0')))
     return undefined
-  const date = dateOf(scan, at, next, inBothOrders(scan, mark, dayFirst))
+  // A card's expiry: `08/27`.
+  const isExpiry = Number(second) > 20 && [1, 2, 3].some((back) => leadsExpiry(scan.word(at - back)))
+  const expiry = isExpiry ? [{ year: 2000 + Number(second), month: Number(first) }] : []
+  const date = dateOf(scan, at, next, [...inBothOrders(scan, mark, dayFirst), ...expiry])
   if (date && !/(?:^|\/)0/.test(date.value.text)) {
     date.value.parts = [at, at + 2].map((part) => plainNumber(Number(scan.written(part)), scan.span(part, part + 1)))
   }

@@ -63,7 +63,18 @@ function negated(quantity: Quantity): Quantity {
 function numberOf(scan: Scan, at: number, { value: amount, next }: Read<Amount>): Quantity {
   const { readings, step, scale, spelt, partsAt } = amount
   const { start, end, text } = scan.span(at, next)
-  const number: Quantity = { kind: 'number', value: readings[0], readings, step, scale, spelt, start, end, text }
+  const number: Quantity = {
+    kind: 'number',
+    value: readings[0],
+    readings,
+    unit: undefined,
+    step,
+    scale,
+    spelt,
+    start,
+    end,
+    text,
+  }
   if (partsAt) {
     number.parts = partsAt.map((part) =>
       plainNumber(amountOf(scan.written(part), scan.language)?.readings[0] ?? 0, scan.span(part, part + 1)),
@@ -101,10 +112,11 @@ function readSuffixed(scan: Scan, at: number): Read<Quantity> | undefined {
   const number = numberOf(scan, at, amount)
   const next = afterRepetition(scan, amount)
 
-  const percent = scan.startsLine(next) ? undefined : percentNames.at(scan, scan.skipHyphen(next))
+  const nameAt = number.value < 1 ? afterOfA(scan, next) : next
+  const percent = scan.startsLine(next) ? undefined : percentNames.at(scan, scan.skipHyphen(nameAt))
   if (percent) return { value: { ...number, kind: 'percent' }, next: percent.next }
 
-  const unit = readUnit(scan, number.value < 1 ? afterOfA(scan, next) : next)
+  const unit = readUnit(scan, nameAt)
   const currency = readCurrencyAfter(scan, next, number.scale !== undefined)
   if (currency) {
     const money = asMoney(number, currency.value)

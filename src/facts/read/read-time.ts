@@ -22,6 +22,7 @@ const halves = phrases<Half>(() => [
 
 export const namedTimes = phrases(() => [
   ['12:00', 'noon, midday, 12 noon, midi, mediodia, meio-dia'],
+  ['12:30', 'midi et demi, meio-dia e meia'],
   ['00:00', 'midnight, 12 midnight, mitternacht, minuit, medianoche, meia-noite'],
 ])
 
@@ -81,8 +82,7 @@ function readAroundHour(scan: Scan, at: number): Read<Moment> | undefined {
   const digits = scan.integer(offset.next, 2)
   const named = digits === undefined ? readCardinal(scan, offset.next) : { value: digits, next: offset.next + 1 }
   if (!named || !Number.isInteger(named.value) || named.value < 1 || named.value > 12) return undefined
-  const hour = offset.value < 0 ? named.value - 1 || 12 : named.value
-  const minute = (offset.value + 60) % 60
+  const { hour, minute } = clockAt(named.value, offset.value)
   const next = clockWords.at(scan, named.next)?.next ?? named.next
   const half = readHalf(scan, next)
   if (!half) return timeOf(scan, at, next, bothHalves(hour, minute))
@@ -143,20 +143,23 @@ function readClock(scan: Scan, at: number): Read<Clock> | undefined {
   const whole = hour === undefined ? readCardinal(scan, at) : { value: hour, next: at + 1 }
   if (!whole || !Number.isInteger(whole.value)) return undefined
   const minutes = readSpeltMinutes(scan, whole.next, hour === undefined)
-  return {
-    value: { hour: whole.value, minute: minutes?.value ?? 0, hasColon: false },
-    next: minutes?.next ?? whole.next,
-  }
+  return { value: clockAt(whole.value, minutes?.value ?? 0), next: minutes?.next ?? whole.next }
 }
 
 const pastTheHour = phrases(() => [
   [30, 'y media, e meia, et demie'],
   [15, 'y cuarto, et quart'],
+  [-15, 'menos cuarto, moins le quart'],
 ])
+
+/** Minutes below zero count back from the hour. */
+function clockAt(hour: number, minutes: number, hasColon = false): Clock {
+  return minutes < 0 ? { hour: hour - 1 || 12, minute: 60 + minutes, hasColon } : { hour, minute: minutes, hasColon }
+}
 
 function readSpeltMinutes(scan: Scan, at: number, isHourSpelt: boolean): Read<number> | undefined {
   const minutes = pastTheHour.at(scan, at) ?? (isHourSpelt ? readCardinal(scan, scan.skipHyphen(at)) : undefined)
-  return minutes && minutes.value >= 10 && !scan.startsLine(at) ? minutes : undefined
+  return minutes && Math.abs(minutes.value) >= 10 && !scan.startsLine(at) ? minutes : undefined
 }
 
 /** Passes "Uhr", "o'clock" or "h", and takes the minutes of "17h30" and "17 Uhr 30". */
@@ -169,13 +172,14 @@ function readHourMark(scan: Scan, clock: Read<Clock>): Read<Clock> {
   const minutes = hasMinutes
     ? { value: Number(scan.written(afterMark)), next: afterMark + 1 }
     : pastTheHour.at(scan, afterMark)
-  return { value: { ...clock.value, minute: minutes?.value ?? clock.value.minute }, next: minutes?.next ?? afterMark }
+  const { hour, minute, hasColon } = clock.value
+  return { value: clockAt(hour, minutes?.value ?? minute, hasColon), next: minutes?.next ?? afterMark }
 }
 
 function readHalf(scan: Scan, at: number): Read<Half> | undefined {
   if (scan.startsLine(at)) return undefined
   // German "am" means "on": "um 5 am Montag".
-  if (scan.written(at) === 'am' && scan.language === 'de') return undefined
+  if (scan.written(at) === 'am' && scan.language === 'de' && !scan.attached(at)) return undefined
   // "2 hours in the morning" is a duration.
   if (scan.language === 'en' && isHourWord(scan.word(at - 1))) return undefined
   return halves.at(scan, at)

@@ -9,11 +9,16 @@ import { isAnd } from './read-cardinal.ts'
 const isModifier = wordList(`more additional extra further full whole consecutive straight calendar long short
   weitere weiteren volle vollen ganze ganzen plein pleine autre autres derniers dernieres premiers prochains primeros ultimos primeiros`)
 
+const FRENCH_BYTES = new Map(Object.entries({ Ko: 'KB', Mo: 'MB', Go: 'GB', To: 'TB' }))
+
 /** The unit after an amount: "30 days", "30-day", "30 more days", "5kg". */
 export function readUnit(scan: Scan, at: number): Read<string> | undefined {
   let unitAt = scan.skipHyphen(at)
   if (isModifier(scan.following(unitAt))) unitAt = scan.skipHyphen(unitAt + 1)
   if (scan.startsLine(unitAt)) return undefined
+  const bytes = scan.language === 'fr' ? FRENCH_BYTES.get(scan.written(unitAt)) : undefined
+  if (bytes) return { value: bytes, next: unitAt + 1 }
+  if (scan.word(unitAt) === 'm' && scan.attached(unitAt + 1) === '2') return { value: 'm²', next: unitAt + 2 }
   const unit = unitNames.at(scan, unitAt) ?? germanAdjective(scan, unitAt)
   if (!unit || unit.next > unitAt + 1) return unit
   return isUnitHere(scan, unitAt) ? unit : undefined
@@ -44,9 +49,12 @@ const GERMAN_ADJECTIVES: Record<string, string> = {
   jahr: 'year',
 }
 
-/** The unit of "tägig" or "dreimonatige", and what stands before it in the word. */
+/** The unit of "tägig", "dreimonatige" or "Dreimonatsfrist", and what stands before it in the word. */
 export function germanAdjectiveOf(word: string): { prefix: string; unit: string } | undefined {
-  const [, prefix = '', stem = ''] = /^(.*?)(minut|stund|tag|woch|monat|jahr)ig(?:e[mnrs]?)?$/.exec(word) ?? []
+  const [, prefix = '', stem = ''] =
+    /^(.*?)(minut|stund|tag|woch|monat|jahr)ig(?:e[mnrs]?)?$/.exec(word) ??
+    /^(.{3,}?)(tag(?=es)|woch(?=en)|monat(?=s)|jahr(?=es)).{5}/.exec(word) ??
+    []
   const unit = GERMAN_ADJECTIVES[stem]
   return unit ? { prefix, unit } : undefined
 }
@@ -69,7 +77,7 @@ export function withRemainder(scan: Scan, first: Read<Quantity>): Read<Quantity>
   if (half && !readUnit(scan, scan.skip(half.next, 'a', 'an'))) {
     return { value: { ...first.value, value: whole + half.value, readings: [whole + half.value] }, next: half.next }
   }
-  const restAt = isAnd(scan.following(first.next)) ? first.next + 1 : first.next
+  const restAt = afterJoiner(scan, first.next, unit)
   const amount = scan.startsLine(restAt) ? undefined : readAmount(scan, restAt)
   const named = amount && readUnit(scan, amount.next)
   if (!amount || !named) return first
@@ -81,6 +89,14 @@ export function withRemainder(scan: Scan, first: Read<Quantity>): Read<Quantity>
   const parts = [...(first.value.parts ?? [first.value]), part]
   const joined = { ...inUnit(first.value, smaller), value, readings: [value], parts }
   return withRemainder(scan, { value: joined, next: named.next })
+}
+
+/** "2 hours and 15 minutes", "2 hours, 15 minutes", "2 Std. 15 Min.". */
+function afterJoiner(scan: Scan, at: number, unit: string): number {
+  const mark = unit === 'hour' ? scan.attached(at) : ''
+  const isShortened = mark === '.' && /^(?:std|hrs?)$/.test(scan.word(at - 1))
+  const next = mark === ',' || isShortened ? at + 1 : at
+  return isAnd(scan.following(next)) && mark !== ',' ? next + 1 : next
 }
 
 function isRemainder(value: number, smaller: string, unit: string): boolean {

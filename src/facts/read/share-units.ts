@@ -60,6 +60,7 @@ function fromNext(first: Fact, second: Fact, isRange: boolean): Fact | undefined
 
 function fromPrevious(second: Quantity, first: Fact, link: Link): Fact | undefined {
   if (first.aside === 'reference') return /^[12]?\d$/.test(second.text) ? { ...second, aside: 'reference' } : undefined
+  if (first.aside === 'ordinal' && link === 'range' && /^\d+$/.test(first.text)) return { ...second, aside: 'ordinal' }
   if (second.aside || link === 'comma') return undefined
   if (first.kind === 'date') return second.noun?.endsWith('s') ? undefined : asDayOf(second, first, 1)
   if (isMoment(first)) return link === 'range' && !second.noun?.endsWith('s') ? asTime(second) : undefined

@@ -6,7 +6,9 @@ import { convert, dimensionOf, unitsLike } from '../words/units.ts'
 import { Shelves } from './shelves.ts'
 import { convertedFrom, exactly, type Interval, roundedFrom } from './tolerance.ts'
 
-const COUNTED = /(?:s|en|people)$|^(?:staff|personnel|crew|person|mitarbeiter|kinder|leute)$/
+/** "22 degrees" counts nothing: it leaves its unit open. */
+const COUNTED =
+  /(?<!degree|degre|grado|grau)s$|(?:en|people)$|^(?:staff|personnel|crew|person|mitarbeiter|kinder|leute)$/
 /** What may follow an amount whose unit was left out: "the fee is 49 plus tax". */
 const qualifiesAmount =
   wordList(`x by plus only total today now instead flat net gross including excluding incl excl exactly
@@ -17,6 +19,11 @@ const stemOf = (noun: string): string => noun.replace(/(?:ies|es|en|[sey])$/, ''
 
 /** Signs differ with the point of view (a refund is -49 in a ledger), except on a thermometer. */
 const sizeOf = (value: number, unit: string | undefined): number => (unit?.startsWith('°') ? value : Math.abs(value))
+
+/** A bare number that may be a code: `900123456`, `900 123 456`. */
+function digitsOf({ text }: Quantity, fewest: number): string | undefined {
+  return text.length >= fewest && /^(?:\d+|\d{3}(?: \d{3}){2,3})$/.test(text) ? text.replaceAll(' ', '') : undefined
+}
 
 /** The quantities of the sources, by what each can support. */
 export class QuantityIndex {
@@ -32,7 +39,7 @@ export class QuantityIndex {
   }
 
   add(quantity: Quantity, placed: PlacedFact): void {
-    const digits = quantity.digits ?? (/^\d{4,}$/.test(quantity.text) ? quantity.text : undefined)
+    const digits = quantity.digits ?? digitsOf(quantity, 4)
     if (digits) this.#codes.set(digits.slice(-4), (this.#codes.get(digits.slice(-4)) ?? new Set<string>()).add(digits))
     const isUnstated = quantity.aside === 'implied' || (quantity.aside !== undefined && isBare(quantity))
     if (quantity.aside === 'reference' || (this.#isExact && isUnstated)) return
@@ -64,7 +71,8 @@ export class QuantityIndex {
     if (quantity.digits) return this.#hasCode(quantity.digits)
     if (quantity.readings.some((reading) => this.#hasReading(quantity, sizeOf(reading, quantity.unit)))) return true
     if (this.#isExact) return false
-    if (/^\d{7,}$/.test(quantity.text) && this.#hasCode(quantity.text)) return true
+    const digits = digitsOf(quantity, 7)
+    if (digits && this.#hasCode(digits)) return true
     return isSmallCount(quantity) && !this.#counted(quantity)
   }
 
@@ -131,7 +139,7 @@ export class QuantityIndex {
     // "5 days" may leave out that they are business days, but may not add it.
     if (unit === 'day' && !this.#isExact && this.#shelves.has('unit business_day', interval)) return true
     // "Monthly" supports "one month", but must not pass for a period of 30 days.
-    const isCalendar = unit === 'week' || unit === 'month' || unit === 'year'
+    const isCalendar = unit === 'week' || unit === 'month' || unit === 'year' || (unit === 'night' && reading === 1)
     if (isCalendar && this.#shelves.has('cycle', exactly(convert(reading, unit, 'month')))) return true
     const isRounded = quantity.kind !== 'duration' && !this.#isExact
     return unitsLike(unit).some((other) => {

@@ -37,8 +37,10 @@ export function isFunctionWord(word: string): boolean {
 export function languageOf(tokens: Token[], alsoIn: (word: string) => Iterable<Language> | undefined): Language {
   const votes = { en: 0, de: 0, fr: 0, es: 0, pt: 0 }
   const byWord = languagesByWord()
-  for (const { type, word } of tokens.slice(0, SAMPLED_TOKENS)) {
-    if (type !== 'word') continue
+  for (let at = 0; at < Math.min(tokens.length, SAMPLED_TOKENS); at++) {
+    const { type, word } = tokens[at]!
+    // The "am" of "9 am" is not German.
+    if (type !== 'word' || (word === 'am' && tokens[at - 1]?.type === 'digits')) continue
     for (const language of byWord.get(word) ?? []) votes[language] += 1
     for (const language of alsoIn(word) ?? []) votes[language] += 0.9
   }

@@ -27,10 +27,11 @@ export function phrases<Value>(entries: () => [Value, string][]): Phrases<Value>
   return {
     mayStartWith: (word) => byFirstWord().has(word),
     at(scan, at) {
-      const found = byFirstWord()
-        .get(scan.word(at))
-        ?.find(({ words }) => standsAt(scan, at, words))
-      return found && { value: found.value, next: at + found.words.length }
+      const candidates = byFirstWord().get(scan.word(at))
+      if (!candidates) return undefined
+      for (const { words, value } of candidates)
+        if (standsAt(scan, at, words)) return { value, next: at + words.length }
+      return undefined
     },
     before(scan, at) {
       return byLastWord()
@@ -54,5 +55,6 @@ function indexBy<Value>(all: Phrase<Value>[], position: number): Map<string, Phr
 }
 
 function standsAt(scan: Scan, at: number, words: string[]): boolean {
-  return words.every((word, offset) => word === (offset === 0 ? scan.word(at) : scan.following(at + offset)))
+  for (let offset = 1; offset < words.length; offset++) if (words[offset] !== scan.following(at + offset)) return false
+  return words[0] === scan.word(at)
 }

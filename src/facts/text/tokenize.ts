@@ -9,6 +9,8 @@ export interface Token {
   gap: 'none' | 'space' | 'line'
 }
 
+const SPACE = 32
+
 const INLINE_TAGS = 'a|b|i|u|em|strong|span|mark|small|code'
 const BLOCK_TAGS = 'p|br|div|li|ul|ol|h[1-6]|table|tr|td|th|img'
 const tag = (names: string): string => String.raw`<\/?(?:${names})(?: [\w-]{1,40}=[^<>]{0,500})? ?\/?>`
@@ -19,7 +21,7 @@ const ENTITIES = new Map(Object.entries({ '&euro;': '€', '&pound;': '£', '&ye
 const TOKEN = new RegExp(
   [
     String.raw`(\\[nrt]|&nbsp;|&#\d{1,6};|${tag(`${INLINE_TAGS}|${BLOCK_TAGS}`)})`,
-    String.raw`((?:https?:\/\/|www\.)[^\s<>"')\]]{1,2000})`,
+    String.raw`((?:https?:\/\/|www\.|(?<=\]\()[/#])[^\s<>"')\]]{1,2000})`,
     String.raw`([\p{sc=Latin}µ][\p{sc=Latin}\u0300-\u036f]{0,99})`,
     String.raw`(\d{1,400}(?:[.,'’]\d{1,400}){0,40})`,
     ...ENTITIES.keys(),
@@ -31,7 +33,9 @@ const TOKEN = new RegExp(
 /** Digits with commas that make one number: `1,249.50`, `12,34,567`, `1.249,50` or `2,5`. */
 const ONE_NUMBER = /^(?:\d{1,3}(?:,\d\d)*(?:,\d{3})+(?:\.\d+)?|\d{1,3}(?:[.'’]\d{3})+,\d+|\d+,\d+)$/
 
+/** In lower case and without accents. Small ASCII letters, digits and currency signs are so already. */
 export function fold(text: string): string {
+  if (!/[A-Z\u0080-\u209f\u20c1-\uffff]/.test(text)) return text
   const lower = text.toLowerCase()
   if (!/[\u0080-\uffff]/.test(lower)) return lower
   return lower
@@ -60,13 +64,19 @@ export function tokenize(text: string): Token[] {
     tokens.push({ type, text: written, word, start, end, gap })
   }
   for (let at = 0; at < text.length;) {
-    // Most of a text is spaces and plain words, which need no pattern.
-    const wordEnd = plainWordEnd(text, at)
-    if (text[at] === ' ') at++
-    else if (wordEnd > at) {
-      const written = text.slice(at, wordEnd)
-      add('word', written, written.toLowerCase(), at)
-      at = wordEnd
+    const code = text.charCodeAt(at)
+    if (code === SPACE) {
+      at++
+      continue
+    }
+    // Most of a text is plain words, whole numbers and punctuation, which need no pattern.
+    const plainEnd = plainTokenEnd(text, at, code)
+    if (plainEnd > at) {
+      const written = text.slice(at, plainEnd)
+      if (isAsciiLetter(code))
+        add('word', written, hasCapital(text, at, plainEnd) ? written.toLowerCase() : written, at)
+      else add(isDigit(code) ? 'digits' : 'sign', written, written, at)
+      at = plainEnd
     } else {
       TOKEN.lastIndex = at
       const match = TOKEN.exec(text)
@@ -79,11 +89,33 @@ export function tokenize(text: string): Token[] {
   return tokens
 }
 
-/** The end of a word of ASCII letters that a space or a comma follows, or else `start`. */
-function plainWordEnd(text: string, start: number): number {
+/** The end of an ASCII token that surely ends there, or else `start`. */
+function plainTokenEnd(text: string, start: number, first: number): number {
   let at = start
-  while (at - start < 100 && isAsciiLetter(text.charCodeAt(at))) at++
-  return text[at] === ' ' || text[at] === ',' ? at : start
+  if (isAsciiLetter(first)) while (at - start < 100 && isAsciiLetter(text.charCodeAt(at))) at++
+  else if (isDigit(first)) while (at - start < 100 && isDigit(text.charCodeAt(at))) at++
+  else return isStop(first) ? start + 1 : start
+  const next = text.charCodeAt(at)
+  return isBlank(next) || (isStop(next) && isBlank(text.charCodeAt(at + 1))) ? at : start
+}
+
+/** `toLowerCase` is slow in a text that has any character beyond Latin-1, such as a euro sign. */
+function hasCapital(text: string, start: number, end: number): boolean {
+  for (let at = start; at < end; at++) if (text.charCodeAt(at) < 97) return true
+  return false
+}
+
+function isBlank(code: number): boolean {
+  return code === SPACE || code === 10
+}
+
+/** A comma or a full stop. */
+function isStop(code: number): boolean {
+  return code === 44 || code === 46
+}
+
+function isDigit(code: number): boolean {
+  return code >= 48 && code <= 57
 }
 
 function isAsciiLetter(code: number): boolean {
@@ -101,7 +133,7 @@ function partsOf(match: RegExpExecArray): [type: Token['type'], written: string,
 function gapBefore(text: string, previousEnd: number | undefined, start: number): Token['gap'] {
   if (previousEnd === undefined) return 'line'
   if (previousEnd === start) return 'none'
-  if (start - previousEnd === 1 && text[previousEnd] === ' ') return 'space'
+  if (start - previousEnd === 1 && text.charCodeAt(previousEnd) === SPACE) return 'space'
   const between = text.slice(previousEnd, start).replaceAll(INLINE_TAG, '*')
   const isWrappedLine = /^ ?\r?\n *$/.test(between) && /[a-z]/.test(text.charAt(start))
   if (/\n|\\n|</.test(between) && !isWrappedLine) return 'line'

@@ -18,7 +18,11 @@ const UNITS: Record<string, UnitRow> = {
     's, sec, secs, second, seconds, sek, sekunde, sekunden, seconde, secondes, segundo, segundos, seg',
   ],
   minute: ['time', 60, 'min, mins, minute, minutes, minuten, minuto, minutos'],
-  hour: ['time', 3600, 'h, hr, hrs, hour, hours, std, stunde, stunden, heure, heures, hora, horas'],
+  hour: [
+    'time',
+    3600,
+    'h, hr, hrs, hour, hours, business hours, working hours, std, stunde, stunden, heure, heures, hora, horas',
+  ],
   day: [
     'time',
     DAY,
@@ -29,7 +33,7 @@ const UNITS: Record<string, UnitRow> = {
     'working time',
     1,
     `business day, business days, business-day, working day, working days, working-day, work days, workday, workdays,
-    werktag, werktage, werktagen, arbeitstag, arbeitstage, arbeitstagen, jour ouvre, jours ouvres, jour ouvrable,
+    banking day, banking days, bankarbeitstage, bankarbeitstagen, werktag, werktage, werktagen, arbeitstag, arbeitstage, arbeitstagen, jour ouvre, jours ouvres, jour ouvrable,
     jours ouvrables, dia habil, dias habiles, dia laborable, dias laborables, dia util, dias uteis`,
   ],
   week: ['time', 7 * DAY, 'wk, wks, week, weeks, woche, wochen, semaine, semaines, semana, semanas'],
@@ -63,7 +67,16 @@ const UNITS: Record<string, UnitRow> = {
   yd: ['length', 0.9144, 'yd, yard, yards'],
   mi: ['length', 1609.344, 'mile, miles, meile, meilen, milla, millas, milha, milhas'],
 
+  'm²': [
+    'area',
+    1,
+    `m², sqm, sq m, square meters, square metres, square-meter, square-metre, qm, quadratmeter, quadratmetern, metres carres,
+    metros cuadrados, metros quadrados`,
+  ],
+  'ft²': ['area', 0.09290304, 'ft², sqft, sq ft, sq. ft, square feet, square foot, square-foot'],
+
   ml: ['volume', 1e-3, 'ml, milliliter, milliliters, millilitre, millilitres, mililitros'],
+  cl: ['volume', 0.01, 'cl, centilitres'],
   l: ['volume', 1, 'l, liter, liters, litre, litres, litern, litro, litros'],
   tsp: ['volume', 0.005, 'tsp, teaspoon, teaspoons'],
   tbsp: ['volume', 0.015, 'tbsp, tablespoon, tablespoons'],
