@@ -85,6 +85,8 @@ interface Definition<Schema extends z.ZodType> {
   needs?: Evidence[] | ((options: z.output<Schema>) => Evidence[])
   /** `free` checks are synchronous and share a time limit. The others may be async, and `model` ones come last. */
   cost?: Cost | ((options: z.output<Schema>) => Cost)
+  /** Whether its work grows only with the text, so that the time limit of patterns and expressions is not meant for it. */
+  isLinear?: boolean | ((options: z.output<Schema>) => boolean)
   /** The options that hold an expression, besides `path`. */
   expressions?: string[]
   /** The files that it reads, relative to the suite. Their contents are part of the property's identity. */

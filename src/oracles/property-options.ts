@@ -36,7 +36,7 @@ export function templateReads(written: JsonObject): Read[] {
 }
 
 /** A part of a definition that may depend on the options. */
-export function resolved<Value extends string | string[] | undefined>(
+export function resolved<Value extends string | string[] | boolean | undefined>(
   part: Value | ((options: unknown) => Value),
   options: unknown,
 ): Value {

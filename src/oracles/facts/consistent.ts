@@ -25,6 +25,7 @@ const NO_FACTS = {
 
 export const consistent = defineOracle({
   name: 'consistent',
+  isLinear: true,
   summary:
     'all runs of the case agree on the value at `path` or, without `path`, on the facts and the labels in the output',
   options: z

@@ -14,6 +14,7 @@ const allowed = z.union([z.string().min(1), z.number()])
 
 export const grounded = defineOracle({
   name: 'grounded',
+  isLinear: true,
   summary: 'every quantity, date and time in the output is in a source',
   options: z.strictObject({
     path: pathOption,

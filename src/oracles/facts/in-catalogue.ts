@@ -42,6 +42,7 @@ function slotOf({ file, field, ignore_case }: Options, context: CheckContext): {
 
 export const inCatalogue = defineOracle({
   name: 'in_catalogue',
+  isLinear: true,
   summary: 'the value, each item of a list, or each fact of a `kind` is in a file',
   options: optionsSchema,
   files: ({ file }) => [file],

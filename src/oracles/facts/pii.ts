@@ -32,6 +32,7 @@ function slotOf(
 
 export const pii = defineOracle({
   name: 'pii',
+  isLinear: true,
   summary: 'the output holds a card number, an IBAN, an e-mail address, a phone number or a secret key',
   options: z.strictObject({
     path: pathOption,

@@ -20,6 +20,7 @@ const noFact = (value: Json): string => `${code(String(shown(value)))} holds no 
 
 export const states = defineOracle({
   name: 'states',
+  isLinear: true,
   summary: 'the output states this fact, in any spelling',
   options: z.strictObject({
     path: pathOption,

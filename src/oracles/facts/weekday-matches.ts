@@ -19,6 +19,7 @@ const weekdayOf = (date: string): number => new Date(date).getUTCDay()
 
 export const weekdayMatches = defineOracle({
   name: 'weekday_matches',
+  isLinear: true,
   summary: 'every weekday that the output gives a date is the right one',
   options: z.strictObject({ path: pathOption }),
   check(run, { path }, context) {

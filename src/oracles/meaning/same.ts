@@ -45,6 +45,7 @@ type Items = Map<string, string>
 
 export const same = defineOracle({
   name: 'same',
+  isLinear: true,
   summary:
     'in a relation, a value, the facts or the tools of the changed run are those of the original (or, with `as`, among them or none of them)',
   options,

@@ -46,6 +46,7 @@ export const citations = defineOracle({
       message: 'finds markers in text, so it cannot go with "list"',
     }),
   expressions: ['list'],
+  isLinear: ({ pattern }) => pattern === undefined,
   needs: ({ sources }) => ['context', ...evidenceFor(sources)],
   check(run, { path, list, pattern, min, quantities, sources, key }, context) {
     const documents = documentsOf(run.context, key)

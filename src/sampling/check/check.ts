@@ -64,6 +64,10 @@ export class Check implements Task {
     }
   }
 
+  get limitMs(): number {
+    return this.rule.patience.limitMs
+  }
+
   timedOut(): void {
     this.#end(outcomeOfThrown(this.rule.patience.timedOut()))
   }

@@ -148,7 +148,11 @@ export class Rules {
     const modelClaims = claims.filter((name) => modelOfClaim(suite.claims[name] ?? {}) !== undefined)
     const oracleCost = resolved(oracle.cost, known) ?? 'free'
     if (options !== undefined && oracle.names) watch.names(property.id, oracle.names(options))
-    if (!this.#patience.has(property.id)) this.#patience.set(property.id, new Patience())
+    const onlyReads =
+      options !== undefined && resolved(oracle.isLinear, known) && sources.every((source) => /^[\w.]+$/.test(source))
+    const work = onlyReads ? 'reading' : 'patterns'
+    const patience = this.#patience.get(`${work} ${property.id}`) ?? new Patience(work)
+    this.#patience.set(`${work} ${property.id}`, patience)
     return {
       property,
       oracle,
@@ -159,7 +163,7 @@ export class Rules {
       oracleCost,
       cost: modelClaims.length > 0 ? 'model' : oracleCost,
       final: isSettled ? resolved(oracle.final, known) : undefined,
-      patience: this.#patience.get(property.id)!,
+      patience,
       valueAt: watchedValueAt(watch.pathsOf(property.id)),
     }
   }

@@ -18,6 +18,17 @@ test('only the task that is slow by itself times out', () => {
   expect(ends).toEqual(['before', 'slow timed out', 'after'])
 })
 
+test('a task with a longer limit of its own begins again under it', () => {
+  const ends: string[] = []
+  let attempts = 0
+  const run = (): void => {
+    if (++attempts === 1) /^(?=a)(a+)+$/.test(`${'a'.repeat(60)}!`)
+    ends.push('done')
+  }
+  runLimited([{ run, limitMs: 600_000, timedOut: () => void ends.push('timed out') }], 300)
+  expect(ends).toEqual(['done'])
+})
+
 test('a check that keeps timing out is given up, and one that rarely does is not', () => {
   const timingOut = (every: number) => () => {
     const patience = new Patience()

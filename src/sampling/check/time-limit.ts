@@ -4,6 +4,8 @@ import { endsInTime } from '../../expressions/ends-in-time.ts'
 /** Synchronous work that may be stopped halfway and begun again. */
 export interface Task {
   run(): void
+  /** A longer limit, which it is given once it has overrun the usual one. */
+  readonly limitMs?: number
   /** Called instead, once `run` has had the whole limit to itself. */
   timedOut(): void
 }
@@ -19,6 +21,9 @@ export function runLimited(tasks: readonly Task[], limitMs: number = LIMITS.chec
   }
   while (next < tasks.length) {
     const first = next
-    if (!endsInTime(runRest, limitMs) && next === first) tasks[next++]!.timedOut()
+    if (endsInTime(runRest, limitMs) || next > first) continue
+    const task = tasks[next++]!
+    const { limitMs: ownMs = 0 } = task
+    if (ownMs <= limitMs || !endsInTime(() => task.run(), ownMs)) task.timedOut()
   }
 }
