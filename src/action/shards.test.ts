@@ -45,3 +45,14 @@ test('baselines shard too, and one that lacks a shard is not stored', async () =
   const { code, result } = await action(event, { mode: 'merge' })
   expect([code, result.job, result.pool?.runs, artifacts('baseline').length]).toEqual([0, 'baseline', 32, 1])
 })
+
+test("of two attempts' artifacts under one name, the merge takes the later one", async () => {
+  const { hub, action, openPull, rerun, artifacts } = await hosted()
+  hub.allowsDuplicates = true
+  const app = "export default () => { if (process.env.OUTAGE) throw new Error('down'); return 'Gladly.' }"
+  const event = openPull({ 'app.mjs': app }).run()
+  await action(event, { shard: '1/1' }, { env: { OUTAGE: '1' } })
+  await action(rerun(event), { shard: '1/1' })
+  const { result } = await action(event, { mode: 'merge' })
+  expect([artifacts('shard').length, result.verdict, result.errors]).toEqual([2, 'pass', 0])
+})

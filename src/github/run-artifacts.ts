@@ -1,10 +1,16 @@
 import path from 'node:path'
+import { setTimeout as sleep } from 'node:timers/promises'
 import type { ArtifactClient } from '@actions/artifact'
 import { messageOf } from '../domain/problem.ts'
 import { clip } from '../domain/text.ts'
+import { oldestFirst } from './oldest-first.ts'
+import { ATTEMPTS, backoffMs } from './patient-fetch.ts'
 
 // The artifacts of the current workflow run. They go through the runner's own service, which needs no permission and
 // does not count against the API's rate limit.
+
+/** The client repeats a request after a 429 or a 5xx. It gives up on a broken connection and on a 403 from GitHub's proxy. */
+const PASSING_FAULT = /Unable to make request|Error from intermediary/
 
 export interface RunArtifact {
   id: number
@@ -25,16 +31,16 @@ export function hasArtifacts(serverUrl: string): boolean {
   return /^github\.com$|\.ghe\.com$|\.localhost$/.test(new URL(serverUrl).hostname)
 }
 
-/** One line on a failed call. The artifact client adds paragraphs of advice. */
+/** One line on a failed call, without a full stop. The artifact client adds paragraphs of advice. */
 export function artifactFault(error: unknown): string {
-  return clip(messageOf(error).split('\n', 1)[0] ?? '', 300)
+  return clip(messageOf(error).replace(/\.?(\n[^]*)?$/, ''), 300)
 }
 
 /** Returns the artifact's id, or undefined if the run has one of this name already. */
 export async function uploadArtifact({ name, dir, files, retentionDays }: Upload): Promise<number | undefined> {
   const paths = files.map((file) => path.join(dir, file))
   try {
-    const { id = 0 } = await (await client()).uploadArtifact(name, paths, dir, { retentionDays })
+    const { id = 0 } = await patiently((client) => client.uploadArtifact(name, paths, dir, { retentionDays }))
     return id
   } catch (error) {
     if (messageOf(error).includes('(409)')) return undefined
@@ -46,24 +52,38 @@ export async function uploadArtifact({ name, dir, files, retentionDays }: Upload
 export async function storeArtifact(upload: Upload, attempt: number): Promise<number> {
   let id = await uploadArtifact(upload)
   if (id === undefined && attempt > 1) {
-    await (await client()).deleteArtifact(upload.name)
+    await patiently((client) => client.deleteArtifact(upload.name))
     id = await uploadArtifact(upload)
   }
   if (id !== undefined) return id
-  throw new Error('Another step of this run used the name. Give each use of one suite its own "key".')
+  throw new Error(
+    'Its name is taken, by an upload that broke off or by another step. Give each use of one suite its own "key"',
+  )
 }
 
 /** Oldest first. */
 export async function listRunArtifacts(): Promise<RunArtifact[]> {
-  const { artifacts } = await (await client()).listArtifacts()
-  return artifacts.toSorted((a, b) => a.id - b.id)
+  const { artifacts } = await patiently((client) => client.listArtifacts())
+  return artifacts
+    .map(({ createdAt, ...artifact }) => ({ ...artifact, created_at: createdAt?.toISOString() ?? null }))
+    .toSorted(oldestFirst)
 }
 
 export async function downloadRunArtifact({ id, digest }: RunArtifact, dir: string): Promise<void> {
-  const { digestMismatch } = await (await client()).downloadArtifact(id, { path: dir, expectedHash: digest })
+  const { digestMismatch } = await patiently((client) =>
+    client.downloadArtifact(id, { path: dir, expectedHash: digest }),
+  )
   if (digestMismatch) throw new Error('Its content does not match its digest.')
 }
 
-async function client(): Promise<ArtifactClient> {
-  return (await import('@actions/artifact')).default
+async function patiently<T>(call: (client: ArtifactClient) => Promise<T>): Promise<T> {
+  const { default: client } = await import('@actions/artifact')
+  for (let attempt = 1; ; attempt++) {
+    try {
+      return await call(client)
+    } catch (error) {
+      if (attempt === ATTEMPTS || !PASSING_FAULT.test(messageOf(error))) throw error
+    }
+    await sleep(backoffMs(attempt))
+  }
 }

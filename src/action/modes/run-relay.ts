@@ -4,6 +4,7 @@ import { code } from '../../domain/text.ts'
 import { evidenceName } from '../../github/artifact-names.ts'
 import { faultOf, isForbidden, statusOf } from '../../github/client.ts'
 import { type StoredArtifact, UnusableArtifact } from '../../github/download-files.ts'
+import { oldestFirst } from '../../github/oldest-first.ts'
 import { pullRequestsAt } from '../../github/pull-request.ts'
 import { createWriter } from '../../redaction/writer.ts'
 import { openCommenter } from '../publish/commenter.ts'
@@ -70,7 +71,10 @@ async function relay(step: Step, run: EndedRun): Promise<string> {
 async function evidenceOf({ github, gate }: Step, run: EndedRun): Promise<StoredArtifact | undefined> {
   const name = evidenceName(gate, run.run_attempt)
   const { data } = await github.api.actions.listWorkflowRunArtifacts({ ...github.repo, run_id: run.id, name })
-  return data.artifacts.filter((artifact) => artifact.name === name).toSorted((a, b) => b.id - a.id)[0]
+  return data.artifacts
+    .filter((artifact) => artifact.name === name)
+    .toSorted(oldestFirst)
+    .at(-1)
 }
 
 function explained(error: unknown): unknown {

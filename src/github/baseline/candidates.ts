@@ -1,6 +1,7 @@
 import type { RestEndpointMethodTypes } from '@octokit/rest'
 import { type GitHub, PER_PAGE, unlessMissing } from '../client.ts'
 import type { StoredArtifact } from '../download-files.ts'
+import { oldestFirst } from '../oldest-first.ts'
 import type { Trust } from './trust.ts'
 
 type Artifact = RestEndpointMethodTypes['actions']['getArtifact']['response']['data']
@@ -31,7 +32,8 @@ export async function listCandidates({ api, repo }: GitHub, source: Source, comm
   const { total_count: total, artifacts } = await read(1)
   const last = Math.ceil(total / PER_PAGE)
   // The order is not documented, so it is told from the first page.
-  const isNewestFirst = (artifacts[0]?.id ?? 0) > (artifacts.at(-1)?.id ?? 0)
+  const [top, bottom] = [artifacts[0], artifacts.at(-1)]
+  const isNewestFirst = top && bottom && oldestFirst(top, bottom) > 0
   const pages = (isNewestFirst ? [2, 3] : [last, last - 1]).filter((page) => page > 1 && page <= last)
   for (const page of pages) {
     if (candidatesAmong(artifacts, source).some((candidate) => candidate.commit === commit)) break
@@ -53,6 +55,7 @@ export async function candidatesOfRun({ api, repo }: GitHub, source: Source, run
 /** The latest run's come first. A fork's run is stored here too, under any name, and its branch can be `main`. */
 function candidatesAmong(artifacts: Artifact[], { name, branch, trust }: Source): Candidate[] {
   return artifacts
+    .toSorted((a, b) => oldestFirst(b, a))
     .flatMap(({ workflow_run: run, ...artifact }): Candidate[] => {
       if (artifact.name !== name || run?.id === undefined || !run.head_sha || run.head_branch !== branch) return []
       const home = trust.repositoryId ?? run.repository_id
@@ -60,5 +63,5 @@ function candidatesAmong(artifacts: Artifact[], { name, branch, trust }: Source)
       const { id, size_in_bytes, digest, expired } = artifact
       return [{ id, size_in_bytes, digest, expired, runId: run.id, commit: run.head_sha }]
     })
-    .toSorted((a, b) => b.runId - a.runId || b.id - a.id)
+    .toSorted((a, b) => b.runId - a.runId)
 }

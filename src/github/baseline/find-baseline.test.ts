@@ -76,6 +76,13 @@ test('the nearest ancestor wins, whenever it was stored, and a descendant never 
   expect((await find(base)).found?.loaded).toBe('near')
 })
 
+test("of a run's two attempts, the later one's baseline wins", async () => {
+  const { hub, first, store, find } = await repositoryWithArtifacts()
+  const { run, name } = store('first attempt')
+  hub.addArtifact(run, name, { 'file.txt': 'second attempt' })
+  expect((await find(first)).found?.loaded).toBe('second attempt')
+})
+
 test('an expired, deleted, damaged or oversized artifact gives way to the one before', async () => {
   const { hub, first, store, find } = await repositoryWithArtifacts()
   store('sound')
