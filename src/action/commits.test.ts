@@ -113,3 +113,9 @@ test("it waits for the base commit's baseline job, and uses an ancestor's when t
   expect(patient.log).toContain('Waiting up to 300 s')
   expect(patient.result.baseline?.commit).toBe(running.sha)
 })
+
+test('a deployment is checked, although its event has a `workflow_run` of null', async () => {
+  const { action, event } = await hosted()
+  const step = await action(event({ event: 'deployment_status' }, { payload: { workflow_run: null } }))
+  expect([step.code, step.outputs.verdict, step.result.job]).toEqual([0, 'pass', 'check'])
+})

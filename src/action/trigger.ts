@@ -72,7 +72,9 @@ export interface Trigger {
 }
 
 export function readTrigger(env: Host['env']): Trigger {
-  const parsed = payloadSchema.safeParse(context.payload)
+  // A deployment's event has a `workflow_run` too, which is null or of another shape.
+  const endedRun: unknown = context.eventName === 'workflow_run' ? context.payload.workflow_run : undefined
+  const parsed = payloadSchema.safeParse({ ...context.payload, workflow_run: endedRun })
   if (!parsed.success || !context.eventName || !context.sha) {
     const missing = parsed.error?.issues[0]?.path.join('.')
     throw new UsageError({
