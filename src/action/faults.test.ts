@@ -18,11 +18,27 @@ test('rate limits and server errors are waited out, and a lost answer posts no s
   expect(step.outputs['comment-url']).toContain(String(hub.comments[0].id))
 })
 
+test("the artifact service's passing faults, which its client gives up on, lose no baseline and no shard", async () => {
+  const { hub, action, push, artifacts } = await hosted()
+  const event = push()
+  hub.faults.set('CreateArtifact', { status: 500, hangsUp: true, times: 1 })
+  const message = 'Error from intermediary with HTTP status code 403 "Forbidden"'
+  hub.faults.set('ListArtifacts', { status: 403, message, times: 1 })
+  expect((await action(event, { shard: '1/1' })).code).toBe(0)
+
+  hub.faults.set('GetSignedArtifactURL', { status: 403, message, times: 1 })
+  hub.faults.set('CreateArtifact', { status: 500, hangsUp: true, times: 1 })
+  const merged = await action(event, { mode: 'merge' })
+  expect([merged.code, artifacts('baseline').length, hub.faults.size]).toEqual([0, 1, 0])
+})
+
 test('not knowing whether a baseline exists is an error, and no pool is begun afresh', async () => {
   const { hub, action, openPull, push, artifacts } = await shopWithBaseline()
   const forbidden = await action({ ...openPull(HARMLESS).run(), token: TOKENS.noActions })
   expect([forbidden.code, forbidden.outputs.verdict]).toEqual([1, 'error'])
   expect(hub.comments[0].body).toContain('`actions: read`')
+  expect(hub.comments[0].body).not.toContain('No baseline')
+  expect((await action({ ...push(), token: 'expired-token' })).summary).toContain('`github-token`')
 
   hub.faults.set('actions/list-artifacts-for-repo', { status: 500, headers: AT_ONCE })
   const pushed = await action(push(HARMLESS))
@@ -51,6 +67,10 @@ test('a full quota and a comment that fails keep the verdict, and are told', asy
   const pushed = await action(push())
   expect(pushed.code).toBe(0)
   expect(pushed.summary).toMatch(/^### .* No baseline stored.*\n.*baseline was not stored.*quota/)
+  expect(pushed.result).toMatchObject({ verdict: 'pass', pool: { stored: false } })
+  const violating = await action(push(VIOLATING))
+  expect(violating.annotations.at(-1)).toMatch(/^::error::No baseline stored: 1 invariant violated/)
+  push({ 'prompts/refunds.txt': SHOP['prompts/refunds.txt'] }).run.status = 'completed'
 
   const shard = await action(push(), { shard: '1/2' })
   expect(shard.code).toBe(1)
@@ -60,6 +80,13 @@ test('a full quota and a comment that fails keep the verdict, and are told', asy
   const step = await action(openPull(VIOLATING).run())
   expect([step.code, step.outputs.verdict, hub.comments]).toEqual([1, 'block', []])
   expect(step.summary).toMatch(/Blocked[^]*comment could not be posted[^]*evidence was not uploaded/)
+})
+
+test('a locked conversation is not taken for a missing permission', async () => {
+  const { hub, action, openPull } = await hosted()
+  hub.faults.set('issues/create-comment', { status: 403, message: 'Unable to create comment because issue is locked.' })
+  const { code, summary } = await action(openPull(HARMLESS).run())
+  expect([code, summary]).toEqual([0, expect.stringMatching(/could not be posted.*locked/)])
 })
 
 test.skipIf(process.platform === 'win32')(

@@ -12,6 +12,7 @@ import { makePlan } from '../plan/make-plan.ts'
 import type { Planned } from '../plan/plan.ts'
 import { problemsOf } from '../problems-of.ts'
 import { type Commenter, openCommenter } from '../publish/commenter.ts'
+import { keepBaseline } from '../publish/keep-baseline.ts'
 import { publish } from '../publish/publish.ts'
 import type { Step } from '../step.ts'
 import { collectShards } from './shard-artifacts.ts'
@@ -26,15 +27,16 @@ export async function runGate(step: Step): Promise<void> {
     decided = await decide(step, await openSuite(step), commenter)
   } catch (error) {
     host.signal.throwIfAborted()
-    await publish(step, { problems: problemsOf(error, log) }, { commenter, storesBaseline: false })
+    await publish(step, { problems: problemsOf(error, log) }, { commenter })
     log.fail('There is no verdict, because the suite could not be run.')
     return
   }
 
-  const { result, exitCode, unwritten } = decided.job
-  for (const problem of unwritten) log.warn(formatProblem(problem))
-  await publish(step, { result }, { commenter, storesBaseline: decided.storesBaseline })
-  if (exitCode === 0) return
+  const { job, storesBaseline } = decided
+  for (const problem of job.unwritten) log.warn(formatProblem(problem))
+  const { result, path: baselinePath } = await keepBaseline(step, job, storesBaseline)
+  await publish(step, { result }, { commenter, baselinePath })
+  if (job.exitCode === 0) return
   const { verdict, cause } = headlineOf(digestOf(result))
   const message = `${verdict}: ${cause}.`
   if (inputs.fail) log.fail(message)

@@ -2,7 +2,7 @@ import type { Reason } from '../../domain/decision.ts'
 import type { Notice } from '../../domain/notice.ts'
 import { code } from '../../domain/text.ts'
 import type { BaselineSearch } from '../../github/baseline/find-baseline.ts'
-import { faultOf, isForbidden } from '../../github/client.ts'
+import { faultOf, isForbidden, statusOf } from '../../github/client.ts'
 import { commit as shortCommit } from '../../report/words/figures.ts'
 
 const RUN_BY_HAND = 'Run this workflow by hand on the base branch to store a new one.'
@@ -18,11 +18,16 @@ export function unreachable(error: unknown): Reason {
     verdict: 'error',
     kind: 'baseline_unreachable',
     message: 'GitHub could not say whether a baseline exists, so no rate was compared.',
-    remedy: isForbidden(error)
-      ? `Give the job the permissions ${code('actions: read')} and ${code('contents: read')}.`
-      : 'Run the job again.',
+    remedy: remedyFor(error),
     detail: faultOf(error),
   }
+}
+
+function remedyFor(error: unknown): string {
+  if (isForbidden(error)) return `Give the job the permissions ${code('actions: read')} and ${code('contents: read')}.`
+  return statusOf(error) === 401
+    ? `Give the input ${code('github-token')} a token that is valid.`
+    : 'Run the job again.'
 }
 
 /** What the reader must know of a search. */

@@ -29,7 +29,7 @@ export async function testedCommit({ trigger, host }: Step, proposal: Proposal):
   if (isBase || (isOn(trigger.defaultBranch) && !isOn(proposal.headBranch))) {
     throw new UsageError({
       message: `The checkout is the ${isBase ? 'base' : 'default'} branch, so the change would pass without being tested.`,
-      remedy: `Leave ${code('ref')} out of the checkout step.`,
+      remedy: `Leave ${code('ref')} out of the checkout step, and keep ${code('working-directory')} within this repository's checkout.`,
     })
   }
   return undefined

@@ -1,20 +1,16 @@
 import { summary } from '@actions/core'
-import type { Notice } from '../../domain/notice.ts'
 import { messageOf } from '../../domain/problem.ts'
-import type { Result } from '../../domain/result.ts'
 import { code } from '../../domain/text.ts'
 import { faultOf, isForbidden } from '../../github/client.ts'
 import { artifactFault, hasArtifacts } from '../../github/run-artifacts.ts'
 import { annotationsOf } from '../../report/annotations.ts'
 import { renderProblems, renderSummary } from '../../report/comment/comment.ts'
 import { renderTerminal } from '../../report/terminal.ts'
-import { sentenceOf } from '../../report/words/caveats.ts'
 import type { Step } from '../step.ts'
 import { unlessCancelled } from '../unless-cancelled.ts'
 import { annotateProblems } from './annotate-problems.ts'
 import type { Commenter } from './commenter.ts'
 import { storeEvidence } from './evidence.ts'
-import { keepBaseline } from './keep-baseline.ts'
 import type { Ending } from './ending.ts'
 import { setOutputs } from './outputs.ts'
 
@@ -22,7 +18,7 @@ import { setOutputs } from './outputs.ts'
 export async function publish(
   step: Step,
   ending: Ending,
-  { commenter, storesBaseline }: { commenter?: Commenter; storesBaseline: boolean },
+  { commenter, baselinePath }: { commenter?: Commenter; baselinePath?: string },
 ): Promise<void> {
   const { log, out, trigger } = step
   const mishaps: string[] = []
@@ -42,13 +38,9 @@ export async function publish(
     async () => commenter?.post(ending),
     (error) => commentRefusal(step, error),
   )
-  // Before the summary, whose headline says whether it was stored.
-  const { path: baselinePath, loss } = await keepBaseline(step, storesBaseline)
-  if (loss) log.warn(sentenceOf(loss))
   if ('result' in ending) {
-    const told = loss ? withLoss(ending.result, loss) : ending.result
-    await summarise(step, renderSummary(told))
-    log.info(renderTerminal(told, { color: false, out }))
+    await summarise(step, renderSummary(ending.result))
+    log.info(renderTerminal(ending.result, { color: false, out }))
     for (const annotation of annotationsOf(ending.result)) log.annotate(annotation)
   } else {
     await summarise(step, renderProblems(ending.problems, step.root))
@@ -61,7 +53,7 @@ export async function publish(
   if (hasEvidence && hasArtifacts(trigger.serverUrl)) {
     const url = await attempt(
       () => storeEvidence(step, ending),
-      (error) => `The evidence was not uploaded: ${code(artifactFault(error))}`,
+      (error) => `The evidence was not uploaded: ${code(artifactFault(error))}.`,
     )
     if (url && 'result' in ending) {
       log.info(`The full report is in ${url}`)
@@ -80,13 +72,11 @@ async function summarise({ log }: Step, markdown: string): Promise<void> {
 }
 
 function commentRefusal({ trigger }: Step, error: unknown): string {
-  if (!isForbidden(error)) return `The comment could not be posted: ${code(faultOf(error))}.`
+  // A locked conversation is a 403 too.
+  if (!isForbidden(error) || /\blocked\b/i.test(messageOf(error)))
+    return `The comment could not be posted: ${code(faultOf(error))}.`
   const remedy = trigger.restricted
     ? `The tokens of forks and of Dependabot only read; a ${code('workflow_run')} workflow with ${code('mode: comment')} can post for them.`
     : `Give the job the permission ${code('pull-requests: write')}.`
   return `This token cannot comment, so the verdict is in the job summary. ${remedy}`
-}
-
-function withLoss(result: Result, loss: Notice): Result {
-  return { ...result, pool: result.pool && { ...result.pool, stored: false }, warnings: [loss, ...result.warnings] }
 }

@@ -75,9 +75,10 @@ function missingBaseline({ result, compared }: Digest): string {
     const rated = result.slices.some((row) => row.enforced && row.runs > 0)
     return rated ? 'No rate was compared: these cases or their properties are new, or differ from the baseline.' : ''
   }
-  const how = result.origin.run_url
-    ? 'Run this workflow on the base branch'
-    : 'Run `passband baseline` on the base branch'
+  // One may well exist. The reason says why it could not be had, and what to do.
+  if (result.reasons.some(({ kind }) => kind.includes('baseline'))) return ''
+  const inWorkflow = result.origin.run_url && !result.warnings.some(({ kind }) => kind === 'baseline_unsupported')
+  const how = `Run ${inWorkflow ? 'this workflow' : '`passband baseline`'} on the base branch`
   const estimate = result.baseline_estimate
   const price = typeof estimate?.cost_usd === 'number' ? `about ${dollars(estimate.cost_usd)}` : 'cost unknown'
   const effort = estimate ? ` (${plural(estimate.runs, 'run')}, ${price})` : ''

@@ -18,7 +18,7 @@ export function poolSentences(result: Result): string[] {
 }
 
 function whyUnstored({ pool, cases }: Result): string {
-  if (pool?.cases) return 'the file could not be written'
+  if (pool?.cases) return 'it could not be saved'
   return cases.length === 0 ? 'no case was selected' : 'no case has enough completed runs'
 }
 
