@@ -166,6 +166,34 @@ describe('streams', () => {
     }
   })
 
+  const delta = (more: object, finish_reason?: string) => ({ choices: [{ delta: more, finish_reason }] })
+  const piece = (name: string) =>
+    delta({ tool_calls: [{ index: 0, function: { name, arguments: '{}' } }] }, 'tool_calls')
+  const block = (content_block: object) => [
+    { type: 'message_start', message: {} },
+    { index: 0, content_block },
+  ]
+  const item = (name: string) => ({ type: 'response.output_item.done', item: { type: 'function_call', name } })
+  const part = (name: string) => [
+    { type: 'tool-input-available', toolCallId: name, toolName: name, input: {} },
+    { type: 'tool-output-available', toolCallId: name, output: 'of the tool' },
+  ]
+
+  test.each<[string, (name: string) => object | object[]]>([
+    ['Chat Completions', piece],
+    ['Messages', (name) => block({ type: 'tool_use', name, input: {} })],
+    ['Responses', item],
+    ['Ollama', (name) => ({ message: { tool_calls: [{ function: { name, arguments: {} } }] } })],
+    ['the AI SDK', part],
+  ])('the calls of a tool loop are read from a stream of %s', async (_, chunksOf) => {
+    const made = await streamed('text/event-stream', events(...['lookup', 'refund'].flatMap(chunksOf), { text: 'Hi' }))
+    expect(made).toMatchObject({ output: 'Hi', tool_calls: [lookup, refund] })
+  })
+
+  test('a stream of text alone has no trace', async () => {
+    expect((await streamed('text/event-stream', events(delta({ content: 'Hi' }, 'stop')))).tool_calls).toBeUndefined()
+  })
+
   test('an error in a stream, or a shape that is not understood, is no reply', async () => {
     expect((await streamed('text/event-stream', events({ token: 'Hi' }, { error: 'died' }))).error?.detail).toContain(
       'died',

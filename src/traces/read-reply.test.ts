@@ -105,6 +105,7 @@ test.each([
   { messages: [{ role: 'assistant', content: 'ok', tool_call: { name: 'refund' } }] },
   { messages: [{ role: 'assistant', content: '', additional_kwargs: { tool_calls: [chatCall('1', 'refund', '')] } }] },
   { tool_calls: ['refund'] },
+  { tool_calls: [{ name: 'refund', params: '{"customer": "C2"}' }] },
   { tool_calls: [{ name: 'refund', params: { customer: 'C2' } }] },
   { output: 'x', usage: { cost_usd: 'free' } },
 ])('%j is an error, never an empty trace', (value) => {

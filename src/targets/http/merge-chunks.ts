@@ -1,4 +1,5 @@
 import { canonicalJson, isObject, type Json, type JsonObject } from '../../domain/json.ts'
+import { streamedCalls } from '../../traces/streamed-calls.ts'
 
 /**
  * The keys of all a stream's chunks, the later over the earlier. Calls and messages that arrive one by one are all
@@ -11,7 +12,9 @@ export function mergeChunks(chunks: Json[]): JsonObject {
     const lists = objects.map((chunk) => chunk[key]).filter((list) => Array.isArray(list))
     if (lists.length > 0) body[key] = lists.reduce(key === 'messages' ? withMessages : withCalls)
   }
-  return body
+  // A stream of nothing but text may have left its calls out, so it gives no trace rather than an empty one.
+  const calls = body.tool_calls || body.messages ? [] : streamedCalls(objects)
+  return calls.length > 0 ? { ...body, tool_calls: calls as unknown as Json } : body
 }
 
 const isSame = (a: Json | undefined, b: Json | undefined): boolean => canonicalJson(a) === canonicalJson(b)

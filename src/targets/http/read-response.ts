@@ -8,7 +8,7 @@ import { readReply } from '../../traces/read-reply.ts'
 import { fillOption } from '../request-scope.ts'
 import { mergeChunks } from './merge-chunks.ts'
 import type { HttpOptions } from './options.ts'
-import { readStream, type Stream } from './read-stream.ts'
+import { isAboutTool, readStream, type Stream } from './read-stream.ts'
 import type { HttpResponse } from './transport.ts'
 
 /** A response as templates see it. */
@@ -47,9 +47,11 @@ function partsOf(response: HttpResponse, options: HttpOptions): ResponseScope & 
 }
 
 function streamedReply({ body, text, chunks = [] }: ResponseScope, raw: string): Json {
-  const merged = body as JsonObject
+  const { output: _, ...merged } = body as JsonObject
   const calls = Array.isArray(merged.tool_calls) ? merged.tool_calls : null
-  const outputs = chunks.filter(isObject).flatMap((chunk) => (chunk.output === undefined ? [] : [chunk.output]))
+  const outputs = chunks.flatMap((chunk) =>
+    isObject(chunk) && !isAboutTool(chunk) && chunk.output !== undefined ? [chunk.output] : [],
+  )
   const output =
     outputs.length > 1 && outputs.every((piece) => typeof piece === 'string')
       ? outputs.join('')

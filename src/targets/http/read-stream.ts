@@ -80,6 +80,9 @@ function templateText(template: string, piece: Piece): Json | undefined {
   }
 }
 
+/** The `output` or `error` of such a chunk is the tool's, and not the reply's. */
+export const isAboutTool = (chunk: Json): boolean => isObject(chunk) && /tool/i.test(asText(chunk.type))
+
 const isFailure = ({ chunk, event }: Piece): boolean =>
   event === 'error' ||
   (isObject(chunk) && (Boolean(chunk.error) || chunk.type === 'error' || chunk.type === 'response.failed'))
@@ -91,7 +94,7 @@ export function readStream({ headers, text }: HttpResponse, template: string | u
   if (!isEvents && !/ndjson|jsonl|json-?lines/i.test(type) && (template === undefined || !/^\s*\{/.test(text)))
     return undefined
   const pieces = isEvents ? eventPieces(text) : linePieces(text)
-  const failure = pieces.find((piece) => isFailure(piece) && !/tool/i.test(asText(valueAt(piece, ['chunk', 'type']))))
+  const failure = pieces.find((piece) => isFailure(piece) && !isAboutTool(piece.chunk))
   const texts = pieces
     .map((piece) => (template === undefined ? usualText(piece) : templateText(template, piece)))
     .filter((piece) => piece !== undefined)

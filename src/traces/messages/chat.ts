@@ -45,9 +45,9 @@ export function readCall(call: Json): Call {
   const inner = [call.function, call.custom].find(isObject) ?? call
   const key = ARGUMENT_KEYS.find((name) => inner[name] !== undefined)
   // Arguments under an unknown key would pass for a call without any.
-  const hidden =
-    key === undefined &&
-    Object.keys(inner).some((name) => !OTHER_KEYS.has(name) && typeof inner[name] === 'object' && inner[name] !== null)
+  const mayHoldThem = ([name, value]: [string, Json]): boolean =>
+    !OTHER_KEYS.has(name) && value !== null && (typeof value === 'object' || /arg|param|input/i.test(name))
+  const hidden = key === undefined && Object.entries(inner).some(mayHoldThem)
   if (hidden || typeof inner.name !== 'string')
     throw notUnderstood('A tool call, which should have name and arguments,', call)
   return callOf(call.id, inner.name, key === undefined ? undefined : inner[key])
