@@ -95,7 +95,11 @@ test.each([{ fork: true }, { actor: 'dependabot[bot]' }])(
     expect(step.summary).toContain('refunds_1')
 
     pull.labels.push('safe')
-    expect((await action(rerun(event), inputs)).code).toBe(0)
+    const accepted = await action(rerun(event), inputs)
+    expect([accepted.code, accepted.summary]).toEqual([
+      0,
+      expect.stringMatching(/^### .*warnings: 2 cases did not run\n/),
+    ])
   },
 )
 

@@ -73,13 +73,17 @@ export function spansRuns({ row, counts }: Check): boolean {
   return counts.outcomes.length === 1 && row.runs > 1
 }
 
-/** A failure that shows why a slice fell. */
+/** A failure that shows why a slice fell: a crash, if most of them were. */
 export function exampleOf(digest: Digest, slice: SliceRow): Check | undefined {
   const wanted = slice.property === OVERALL ? slice.mostly : slice.property
   const properties = wanted === undefined ? ratedProperties(digest.result) : [wanted]
-  return (slice.worst_cases ?? [])
+  const failures = (slice.worst_cases ?? [])
     .flatMap((id) => properties.flatMap((property) => checkOf(digest, id, property) ?? []))
-    .find(({ counts }) => counts.finding?.status === 'fail')
+    .filter(({ counts }) => counts.finding?.status === 'fail')
+  const errors = failures.reduce((sum, { row }) => sum + row.errors, 0)
+  const failed = failures.reduce((sum, { counts }) => sum + counts.runs - counts.passed, 0)
+  const crash = failures.find(({ counts }) => counts.finding?.excerpt?.error)
+  return crash && 2 * errors > failed ? crash : failures[0]
 }
 
 /** The failure that does most to keep a floor from being met. */

@@ -1,5 +1,5 @@
 import { ALL } from '../../domain/case.ts'
-import type { SliceRow } from '../../domain/decision.ts'
+import type { CaseRow, SliceRow } from '../../domain/decision.ts'
 import { formatCount, plural } from '../../domain/text.ts'
 import type { Check, Digest } from '../digest.ts'
 
@@ -62,13 +62,15 @@ function findings(digest: Digest, blocks: boolean): string[] {
 function doubts({ result, moved, missedFloors }: Digest): string[] {
   const slices = (rows: readonly SliceRow[], status: string): number =>
     new Set(rows.filter((row) => row.enforced && row.status === status).map((row) => row.slice)).size
+  const unrun = result.cases.filter(couldNotRun)
+  const errors = unrun.reduce((left, row) => left - row.errors, result.errors)
   return [
     ...counted(slices(moved, 'inconclusive'), 'slice', 'inconclusive'),
     ...counted(slices(moved, 'below_min_drop'), 'slice', 'fell slightly'),
     ...counted(slices(result.pool?.erosion ?? [], 'regressed'), 'slice', 'eroded'),
     ...counted(missedFloors.length, 'floor', 'missed'),
-    ...counted(result.errors, 'run', 'ended in error'),
-    ...counted(result.cases.filter((row) => row.runs === 0).length, 'case', 'did not run'),
+    ...counted(errors, 'run', 'ended in error'),
+    ...counted(unrun.length, 'case', 'did not run'),
     ...(result.earlier_violations?.length ? ['an earlier attempt violated an invariant'] : []),
     ...(result.suite_changes.some((change) => change.weakens) ? ['the suite was weakened'] : []),
   ]
@@ -87,7 +89,7 @@ function assurances({ result, compared }: Digest): string[] {
 function errorCause({ result }: Digest): string {
   const kind = result.reasons.find((reason) => reason.verdict === 'error')?.kind ?? ''
   const unchecked = result.properties.reduce((sum, row) => sum + (row.enforced ? row.errors : 0), 0)
-  const unrun = result.cases.filter((row) => row.runs === 0 || row.fault?.error?.kind === 'unavailable').length
+  const unrun = result.cases.filter(couldNotRun).length
   if (kind.includes('shard')) return 'a shard is missing or unusable'
   if (kind === 'baseline_not_stored') return 'it could not be saved'
   if (kind.includes('baseline')) return 'the baseline could not be had'
@@ -98,6 +100,10 @@ function errorCause({ result }: Digest): string {
   if (unrun > 0) return `${plural(unrun, 'case')} could not run`
   if (result.errors > 0) return `${formatCount(result.errors)} of ${plural(result.runs, 'run')} ended in error`
   return 'the evidence is incomplete'
+}
+
+function couldNotRun({ runs, errors, fault }: CaseRow): boolean {
+  return runs === 0 || (errors === runs && fault?.error?.kind === 'unavailable')
 }
 
 function counted(count: number, noun: string, verb: string): string[] {
