@@ -4,7 +4,6 @@ import { expect, onTestFinished, test } from 'vitest'
 import { hosted } from '#testing/github/shop'
 import { TOKENS } from '#testing/github/state'
 import { testHost } from '#testing/host'
-import { freePort } from '#testing/server'
 import { createGitHub, type GitHub } from '../client.ts'
 import { findComment, type Thread } from './find-comment.ts'
 import { type Stamp, stamped, stampOf } from './stamp.ts'
@@ -58,11 +57,10 @@ test('a comment that was deleted meanwhile is posted anew, and so is one that a 
 })
 
 test('a GitHub emulator that others wrote also ends up with one comment a gate', async () => {
-  const port = await freePort()
-  const apiUrl = `http://127.0.0.1:${port}`
   const seed = { tokens: { secret: { login: 'maintainer' } }, github: { users: [{ login: 'maintainer' }] } }
-  const emulator = await createEmulator({ service: 'github', hostname: '127.0.0.1', port, baseUrl: apiUrl, seed })
+  const emulator = await createEmulator({ service: 'github', hostname: '127.0.0.1', port: 0, seed })
   onTestFinished(() => emulator.close())
+  const apiUrl = `http://127.0.0.1:${new URL(emulator.url).port}`
   const repo = { owner: 'maintainer', repo: 'shop' }
   const github = createGitHub({ token: 'secret', apiUrl, repo, fetch }, testHost())
   const { api } = github
