@@ -102,7 +102,8 @@ async function fetchCommit(commit: string, dir: string): Promise<string> {
   const isShallow = (await askGit(['rev-parse', '--is-shallow-repository'], dir)) === 'true'
   const depth = isShallow ? ['--depth=1'] : []
   const fetch = ['fetch', '--quiet', '--no-tags', '--no-recurse-submodules', ...depth]
-  await askGit([...fetch, '--end-of-options', 'origin', commit], dir)
+  // Windows' credential manager would open a dialog that nobody on a runner sees.
+  await askGit(['-c', 'credential.interactive=false', ...fetch, '--end-of-options', 'origin', commit], dir)
   const fetched = await resolveCommit(commit, dir)
   if (fetched) return fetched
   throw new UsageError({
