@@ -1,6 +1,5 @@
 import path from 'node:path'
 import { fileURLToPath } from 'node:url'
-import type { Host } from './domain/host.ts'
 import type { Result } from './domain/result.ts'
 import type { RunOptions } from './library/run-options.ts'
 
@@ -17,23 +16,14 @@ export type { RunOptions } from './library/run-options.ts'
 
 /** Does what `passband run` does. A `block` or an `error` is the result's `verdict`; an unusable suite is a `UsageError`. */
 export async function runSuite(options: RunOptions = {}): Promise<Result> {
-  return (await import('./library/run-job.ts')).runJob('check', options, hostOf(options))
+  return (await import('./library/run-job.ts')).runJob('check', options, runtimeDir())
 }
 
 /** Does what `passband baseline` does: the same as `runSuite`, and it writes `baseline.json` in `out`. */
 export async function recordBaseline(options: RunOptions = {}): Promise<Result> {
-  return (await import('./library/run-job.ts')).runJob('baseline', options, hostOf(options))
+  return (await import('./library/run-job.ts')).runJob('baseline', options, runtimeDir())
 }
 
-function hostOf({ cwd = '.', env, signal, onLog, onProgress }: RunOptions): Host {
-  return {
-    cwd: path.resolve(cwd),
-    env: { ...process.env, ...env },
-    runtimeDir: path.dirname(fileURLToPath(import.meta.url)),
-    signal: signal ?? new AbortController().signal,
-    now: () => new Date(),
-    info: (message) => onLog?.(message, 'info'),
-    warn: (message) => onLog?.(message, 'warning'),
-    progress: (progress) => onProgress?.(progress),
-  }
+function runtimeDir(): string {
+  return path.dirname(fileURLToPath(import.meta.url))
 }

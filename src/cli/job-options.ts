@@ -1,76 +1,15 @@
-import fs from 'node:fs'
-import path from 'node:path'
 import type { JobOptions } from '../commands/job.ts'
-import type { Baseline } from '../domain/baseline.ts'
-import { UsageError } from '../domain/problem.ts'
+import { localOptions } from '../commands/local-options.ts'
 import type { Result } from '../domain/result.ts'
-import type { Changes } from '../domain/selection.ts'
 import type { Suite } from '../domain/suite.ts'
-import { code } from '../domain/text.ts'
-import { changesSince, currentBranch, headCommit } from '../processes/git.ts'
 import type { Invocation } from './command.ts'
-import { shortPath } from './describe-problems.ts'
 import type { JobFlags } from './job-flags.ts'
 
-export async function jobOptions(
+export function jobOptions(
   kind: Result['job'],
   suite: Suite,
   { flags, out, terminal }: Invocation<JobFlags>,
 ): Promise<JobOptions> {
-  const { cwd } = terminal.host
-  const [baseline, changes, commit, branch] = await Promise.all([
-    baselineOf(flags.baseline && path.resolve(cwd, flags.baseline), out),
-    changesOf(flags, suite, cwd),
-    headCommit(suite.dir),
-    currentBranch(suite.dir),
-  ])
-  if (kind === 'baseline' && flags.baseline === undefined) refuseForeign(baseline, suite, out, cwd)
-  return {
-    out,
-    // Checking a change is what a pull request does. Anything else may run the scheduled cases too.
-    selection: {
-      changes,
-      cases: flags.case,
-      slices: flags.slice,
-      tier: kind === 'check' && changes ? 'pr' : 'scheduled',
-    },
-    baseline,
-    seed: flags.seed,
-    runs: flags.runs,
-    origin: { commit, branch },
-    record: flags.record,
-    moveAnchor: flags.anchor,
-  }
-}
-
-/** The named baseline, or else the one in `out`, if it is there. */
-async function baselineOf(named: string | undefined, out: string): Promise<Baseline | undefined> {
-  const file = named ?? path.join(out, 'baseline.json')
-  if (named === undefined && !fs.existsSync(file)) return undefined
-  return (await import('../baseline/baseline-file.ts')).readBaseline(file)
-}
-
-/** Two suites share the default `--out`, and a baseline job would replace the other's pool unasked. */
-function refuseForeign(found: Baseline | undefined, suite: Suite, out: string, cwd: string): void {
-  if (!found || found.suite === suite.name) return
-  const file = path.join(out, 'baseline.json')
-  throw new UsageError({
-    place: { file },
-    message: `This is the baseline of the suite ${code(found.suite)}, and recording ${code(suite.name)} here would replace it.`,
-    remedy: `Give each suite its own ${code('--out')}. If the suite was renamed, add ${code(`--baseline ${shortPath(file, cwd)}`)} once.`,
-  })
-}
-
-async function changesOf({ changed, since }: JobFlags, suite: Suite, cwd: string): Promise<Changes | undefined> {
-  const named = changed?.map((file) => fromRoot(file, suite.root, cwd))
-  if (since === undefined) return named && { paths: named }
-  const found = await changesSince(since, suite.dir)
-  return 'paths' in found ? { paths: [...found.paths, ...(named ?? [])] } : found
-}
-
-/** Git prints paths from the repository's root, and people type them from where they stand: both work. */
-function fromRoot(file: string, root: string, cwd: string): string {
-  const typed = path.resolve(cwd, file)
-  const fromHere = path.isAbsolute(file) || (fs.existsSync(typed) && !fs.existsSync(path.resolve(root, file)))
-  return fromHere ? path.relative(root, typed) : file
+  const request = { ...flags, out, cases: flags.case, slices: flags.slice, moveAnchor: flags.anchor }
+  return localOptions(kind, suite, request, terminal.host.cwd)
 }

@@ -1,0 +1,37 @@
+import path from 'node:path'
+import { bundled } from '#testing/bundled'
+import { folder } from '#testing/files'
+import { invariant } from '#testing/project'
+import { expect, test } from 'vitest'
+import { runJob } from './run-job.ts'
+import type { RunOptions } from './run-options.ts'
+
+const suite = (name: string) => ({
+  name,
+  target: { module: 'app.mjs' },
+  cases: [{ id: 'a', input: 1 }],
+  required_properties: [invariant('p', 'equals', { value: 1 })],
+  scope: ['src/**'],
+})
+const FILES = { 'passband.yml': suite('one'), 'other.yml': suite('other'), 'app.mjs': 'export default () => 1' }
+
+test.each([
+  [{ basline: 'main.json' }, /no option `basline`.*Did you mean `baseline`/s],
+  [{ cases: 'a' }, /`cases` is `a`.*a list of texts/s],
+  [{ cwd: new URL('file:///app') }, /`cwd` is.*a path/s],
+  [{ seed: -1 }, /`seed` is `-1`.*whole number/s],
+])('the options %j are refused', async (options, message) => {
+  await expect(runJob('check', options as RunOptions, '')).rejects.toThrow(message)
+})
+
+test("one suite's baseline does not replace another's", async () => {
+  const [cwd, runtimeDir] = [folder(FILES), await bundled()]
+  await runJob('baseline', { cwd }, runtimeDir)
+  await expect(runJob('baseline', { cwd, config: 'other.yml' }, runtimeDir)).rejects.toThrow('the suite `one`')
+})
+
+test('an absolute changed path selects as one from the root does', async () => {
+  const cwd = folder(FILES)
+  const { cases } = await runJob('check', { cwd, changed: [path.join(cwd, 'src/prompt.txt')] }, await bundled())
+  expect(cases.map(({ id }) => id)).toEqual(['a'])
+})
