@@ -74,6 +74,16 @@ test('only rows of data count towards the limit on cases', async () => {
   await expect(readEntries(file, { keyColumn: 'id', maxCases: 1 })).rejects.toThrow(/a\.csv:5:1 .*limit/)
 })
 
+test('too many YAML documents are refused before they are parsed', async () => {
+  const file = path.join(folder({ 'a.yml': 'id: a\n---\nid: b\n---\nid: c\ninput: [\n' }), 'a.yml')
+  await expect(readEntries(file, { keyColumn: 'id', maxCases: 2 })).rejects.toThrow(/a\.yml:5:1 .*limit/)
+})
+
+test('a non-breaking space after a colon is text inside a value', async () => {
+  const text = 'id: a\ninput: Prix:\u00a05\nintent: |\n  Note:\u00a0x\n'
+  expect(await values('a.yml', text)).toEqual([{ id: 'a', input: 'Prix:\u00a05', intent: 'Note:\u00a0x\n' }])
+})
+
 test('cells stay as typed, and a blank one is absent', async () => {
   const text = 'id,input.customerId,input.SKU,expected.size,constructor.name\n a , 1.10,,5" screen,"two\r\nlines"\n'
   expect(await values('a.csv', text)).toEqual([
@@ -105,6 +115,9 @@ describe('a file that cannot be read is refused with its place and cause', () =>
 
   test.each<[string, string | Buffer, RegExp]>([
     ['tab.yml', 'id: a\ninput:\n\tx: 1\n', /^3:\d+ .*Indent with spaces/],
+    ['tab-in-list.yml', '- id: a\n\tinput: x\n', /^2:\d+ .*Indent with spaces/],
+    ['hard-space.yml', '- id:\u00a0a\n  input: x\n', /^1:6 A non-breaking space follows `id:`/],
+    ['hard-space-alone.yml', 'id: a\ninput:\n  message:\u00a0hi\n', /^3:11 A non-breaking space follows `message:`/],
     ['colon.yml', 'id: a\ninput: Note: hello\n', /^2:\d+ .*in quotes/],
     ['template.yml', 'id: a\nvalue: {{ expected.fee }}\n', /^2:\d+ .*starts with `\{\{`/],
     ['escape.yml', 'pattern: "\\d+"\n', /^1:\d+ .*single quotes/],
@@ -124,6 +137,7 @@ describe('a file that cannot be read is refused with its place and cause', () =>
     ['headless.csv', 'name,input\na,b\n', /^1:1 .*no row has a cell `id`/],
     ['unquoted.csv', 'id,input\na,Hello, world\n', /^2:9 .*no header.*double quotes/],
     ['open-quote.csv', 'id,input\na,"x\ny"\nb,"oops\nc,fine\n', /^4:1 .*not closed/],
+    ['swallowed-rows.csv', 'id,input\na,"oops\nb,fine\nc,"x, y"\n', /^2:1 .*not closed/],
     ['columns.csv', 'id,input,Input\na,b,c\n', /^1:10 .*`input` is given twice/],
     ['whole-and-part.csv', 'id,input,input.x\na,b,c\n', /^2:5 .*`input.x`/],
     ['proto.csv', 'id,input.__proto__.x\na,b\n', /^1:4 .*reserved/],

@@ -35,11 +35,14 @@ export async function readEntries(
   return { entries, guessedEncoding: guessed }
 }
 
-/** The YAML parser cannot stop early. But where no line starts with a key, each that starts with a dash is an item. */
+/**
+ * The YAML parser cannot stop early. But where no line starts with a key, each that starts with a dash is an item, and
+ * otherwise each that starts with `id` is a document's.
+ */
 function refuseLongList(file: string, text: string, maxCases: number): void {
-  if (text.length < maxCases || /^[^-#\s]/m.test(text)) return
+  if (text.length < maxCases) return
   let items = 0
-  for (const { index } of text.matchAll(/^-\s/gm)) {
+  for (const { index } of text.matchAll(/^[^-#\s]/m.test(text) ? /^id:\s/gm : /^-\s/gm)) {
     if (++items > maxCases) throw new UsageError(tooManyCases(lineIndex(file, text)(index)))
   }
 }

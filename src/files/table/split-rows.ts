@@ -31,6 +31,7 @@ export function splitRows(file: string, whole: string, header: Header, most: num
   function addRow(cells: string[]): null {
     const rowStart = start
     start = afterRow(text, start, cells)
+    if (swallowsRows(cells, text.slice(rowStart, start))) throw notClosed(placeAt(rowStart))
     if (rows[0] && !holdsData(cells, rows[0])) return null
     rows.push({ cells, placeOf: (column) => placeAt(cellOffset(text, rowStart, cells, column, header.separator)) })
     if (rows.length > most) throw new Enough()
@@ -44,12 +45,21 @@ export function splitRows(file: string, whole: string, header: Header, most: num
     if (error instanceof Enough) return rows
     if (!(error instanceof CsvError)) throw error
     // The parser names the line at which it gave up. The mistake is in the first row that it did not finish.
-    throw new UsageError({
-      place: placeAt(start),
-      message: 'A quoted cell in this row is not closed properly.',
-      remedy: 'End the cell with a quote, and write a quote inside it twice.',
-    })
+    throw notClosed(placeAt(start))
   }
+}
+
+/** The lenient parser ends a cell whose quote was left open at the next quote, however many rows below that is. */
+function swallowsRows(cells: string[], written: string): boolean {
+  return cells.some((cell) => cell.includes('\n') && !written.includes(`"${cell.replaceAll('"', '""')}"`))
+}
+
+function notClosed(place: Place): UsageError {
+  return new UsageError({
+    place,
+    message: 'A quoted cell in this row is not closed properly.',
+    remedy: 'End the cell with a quote, and write a quote inside it twice.',
+  })
 }
 
 export function isBlank(cell: string): boolean {

@@ -1,4 +1,4 @@
-import { constructFromEvents, parseEvents, YAMLException } from 'js-yaml'
+import { constructFromEvents, type Event, EVENT_ID, parseEvents, SCALAR_STYLE, YAMLException } from 'js-yaml'
 import type { Json } from '../../domain/json.ts'
 import { LIMITS } from '../../domain/limits.ts'
 import { UsageError } from '../../domain/problem.ts'
@@ -7,7 +7,7 @@ import { outline } from '../outline.ts'
 import { lineIndex, type PlaceAt } from '../text/line-index.ts'
 import { checkExpansion } from './check-expansion.ts'
 import { documentRoots, yamlBranches } from './yaml-branches.ts'
-import { yamlProblem } from './yaml-problem.ts'
+import { hardSpaceAfterKey, yamlProblem } from './yaml-problem.ts'
 import { yamlSchema } from './yaml-schema.ts'
 
 let schema: ReturnType<typeof yamlSchema> | undefined
@@ -32,6 +32,7 @@ function documentsOf(text: string, placeAt: PlaceAt): Entry[] {
   // The parser counts scalars and tentative keys as levels. It guards the stack, and the exact limit is checked next.
   const events = parseEvents(text, { maxDepth: LIMITS.depth + 5 })
   checkExpansion(text, events, placeAt)
+  if (text.includes(':\u00a0')) refuseHardSpaces(text, events, placeAt)
   schema ??= yamlSchema()
   const values = constructFromEvents(events, { source: text, schema, maxTotalMergeKeys: -1 })
   const offsetOf = outline((node) => yamlBranches(text, events, node))
@@ -39,4 +40,13 @@ function documentsOf(text: string, placeAt: PlaceAt): Entry[] {
     value: (values[index] ?? null) as Json,
     placeOf: (path) => placeAt(offsetOf(root, path)),
   }))
+}
+
+function refuseHardSpaces(text: string, events: Event[], placeAt: PlaceAt): void {
+  for (const event of events) {
+    if (event.type !== EVENT_ID.SCALAR || event.style !== SCALAR_STYLE.PLAIN) continue
+    // After a key on the same line, it can only be that key's text.
+    const problem = hardSpaceAfterKey(text, event.valueStart, placeAt)
+    if (problem && !/: +$/.test(text.slice(Math.max(0, event.valueStart - 80), event.valueStart))) throw new UsageError(problem)
+  }
 }

@@ -20,6 +20,7 @@ const BY_REASON: [RegExp, string][] = [
 const BY_LINE: [RegExp, string][] = [
   [/^(?:<{7}|={7}|>{7})/, 'Resolve the merge conflict.'],
   [/^`{3}/, 'Remove the Markdown fence around the text.'],
+  [/^ *\t/, 'Indent with spaces.'],
   [/^ *\u00a0/, 'The line is indented with non-breaking spaces: retype them.'],
   [/: +\{\{|[[{].*\$\{/, TEMPLATE_REMEDY],
   [/: +[^'"[{\s].*: |: +[@`%]/, 'Put the value in quotes: it holds a colon, or starts with a sign that YAML reserves.'],
@@ -33,6 +34,17 @@ export function bracketAsKey(place: Place): Problem {
   }
 }
 
+/** Text that is copied from a web page may have one, and then reads as a value where a key was meant. */
+export function hardSpaceAfterKey(text: string, from: number, placeAt: PlaceAt): Problem | undefined {
+  const key = /^[\w.-]+:(?=\u00a0)/.exec(text.slice(from, from + 80))?.[0]
+  if (!key) return undefined
+  return {
+    place: placeAt(from + key.length),
+    message: `A non-breaking space follows ${code(key)}, so YAML does not read it as a key.`,
+    remedy: 'Retype the space, or put the whole text in quotes.',
+  }
+}
+
 /** The parser's complaint, with the remedy for its usual cause. */
 export function yamlProblem(error: YAMLException, text: string, placeAt: PlaceAt): Problem {
   const position = Math.max(0, Math.min(error.mark?.position ?? 0, text.length))
@@ -40,6 +52,11 @@ export function yamlProblem(error: YAMLException, text: string, placeAt: PlaceAt
   if (error.reason.includes('maxDepth')) return tooDeep(place)
 
   const restOfLine = (from: number): string => /^.*/.exec(text.slice(from, from + 300))![0]
+  // The parser stumbles over such a key on its own line, or on the next.
+  for (const linesUp of [0, 1]) {
+    const hardSpace = hardSpaceAfterKey(text, contentStart(text, position, linesUp), placeAt)
+    if (hardSpace) return hardSpace
+  }
   if (error.reason === 'duplicated mapping key') {
     const key = restOfLine(position).split(/["']?\s*:/)[0]!
     const remedy = 'Remove one, or join the two. Several cases in a file form a list, each starting with `- `.'
@@ -51,4 +68,12 @@ export function yamlProblem(error: YAMLException, text: string, placeAt: PlaceAt
     BY_LINE.find(([pattern]) => pattern.test(line))?.[1] ??
     'Check the indentation, quotes and brackets here and on the line before.'
   return { place, message: `This is not valid YAML: ${clip(error.reason, 200)}.`, remedy }
+}
+
+/** Where a line at or above this position starts, past its indentation and dashes. */
+function contentStart(text: string, position: number, linesUp: number): number {
+  let at = text.lastIndexOf('\n', position - 1) + 1
+  for (let line = 0; line < linesUp; line++) at = text.lastIndexOf('\n', at - 2) + 1
+  while (text[at] === ' ' || text[at] === '-') at++
+  return at
 }
