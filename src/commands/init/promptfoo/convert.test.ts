@@ -40,6 +40,12 @@ async function serve(answer: (body: any) => object) {
   return { url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`, seen }
 }
 
+test.each([',', ';', '\t'])('a table of tests with %j between its cells keeps its assertions', async (separator) => {
+  const table = 'text|__expected\nhello|"contains: a,b"\n|\n'.replaceAll('|', separator)
+  const { suite } = await converted({ ...ECHO, tests: 'tests.csv' }, { 'tests.csv': table })
+  expect(suite.cases).toMatchObject([{ input: { text: 'hello' }, properties: [{ options: { value: 'a,b' } }] }])
+})
+
 /** Each assertion, with an output that it accepts and one that it does not. */
 const ASSERTIONS: [object, string, string][] = [
   [{ type: 'equals', value: 42 }, '42', '420'],

@@ -13,13 +13,19 @@ const TEST_COLUMNS = ['description', 'providerOutput', 'threshold']
 /** Each row as the test that it would be in YAML. A column is a variable, unless it starts with two underscores. */
 export function csvTests(file: string): Entry[] {
   try {
-    const options = { columns: true, relax_quotes: true, skip_empty_lines: true, info: true } as const
-    const rows = parse(readText(file), options) as { record: Record<string, string>; info: { lines: number } }[]
+    const text = readText(file)
+    const options = { columns: true, relax_quotes: true, skip_empty_lines: true, skip_records_with_empty_values: true, info: true } as const
+    const rows = parse(text, { ...options, delimiter: separatorOf(text) }) as { record: Record<string, string>; info: { lines: number } }[]
     return rows.map(({ record, info }) => ({ value: testOf(record), placeOf: () => ({ file, line: info.lines }) }))
   } catch (error) {
     if (!(error instanceof CsvError)) throw error
     throw new Unconvertible(`It is not valid CSV: ${error.message}`, 'Correct the file.')
   }
+}
+
+/** A variable's name holds none of these, so the first in the header is the separator. */
+function separatorOf(text: string): string {
+  return /^\s*[^,;\t|\r\n]*([,;\t|])/.exec(text)?.[1] ?? ','
 }
 
 function testOf(row: Record<string, string>): JsonObject {
