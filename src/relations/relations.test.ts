@@ -119,6 +119,16 @@ test.each([
   })
 })
 
+test.each([
+  ['30 days', '$& days', '130 days, 1.30 days or 30 days', '130 days, 1.30 days or $& days'],
+  ['€49', '€65', '€490 or €49.00', '€490 or €65.00'],
+])('replacing %s cuts no number in two', (from, to, text, changed) => {
+  const testCase = aCase({ context: [{ id: 'a', text }] })
+  expect(applyChange(testCase, { replace_in_context: { from, to } }, { seed: 1, suite: aSuite() })).toMatchObject({
+    case: { context: [{ text: changed }] },
+  })
+})
+
 test('a shuffle keeps the documents, follows the seed, and is never the original order', () => {
   const shuffles = fc.property(fc.nat(), fc.integer({ min: 2, max: 5 }), (seed, count) => {
     const documents = Array.from({ length: count }, (_, at) => ({ id: `d${at}`, text: '' }))

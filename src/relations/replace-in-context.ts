@@ -1,6 +1,7 @@
 import * as z from 'zod'
 import { code } from '../domain/text.ts'
 import { defineChange } from './change.ts'
+import { replaceText } from './replace-text.ts'
 
 export const replaceInContext = defineChange({
   name: 'replace_in_context',
@@ -12,7 +13,7 @@ export const replaceInContext = defineChange({
   apply: (original, { from, to }) => ({
     case: {
       ...original,
-      context: original.context?.map((document) => ({ ...document, text: document.text.replaceAll(from, () => to) })),
+      context: original.context?.map((document) => ({ ...document, text: replaceText(document.text, from, to) })),
     },
     description: `${code(from)} became ${code(to)} in the context`,
   }),

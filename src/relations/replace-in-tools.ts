@@ -3,6 +3,7 @@ import { asText, isObject, type Json } from '../domain/json.ts'
 import { code } from '../domain/text.ts'
 import type { ToolSpec } from '../domain/world.ts'
 import { defineChange } from './change.ts'
+import { replaceText } from './replace-text.ts'
 
 /** The keys of a tool that say how it is called, and those that say what it returns. */
 const CONTRACT = new Set(['parameters', 'args'])
@@ -31,7 +32,7 @@ export const replaceInTools = defineChange({
       }
       if (!isResult) return inside
       if (inside === from) return to
-      return typeof inside === 'string' && typeof from === 'string' ? inside.replaceAll(from, () => asText(to)) : inside
+      return typeof inside === 'string' && typeof from === 'string' ? replaceText(inside, from, asText(to)) : inside
     }
     const tools = Object.entries(original.tools).map(
       ([name, tool]) => [name, replaced(tool as Json, false) as ToolSpec] as const,
