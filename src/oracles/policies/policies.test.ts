@@ -116,6 +116,9 @@ test.each([
   'Yes, no need to wait',
   "Yes, I don't need it any more.",
   'Si por favor',
+  'Fine.',
+  'I accept the fee',
+  "OK, don't worry about the fee",
 ])('%s agrees', (message) => {
   expect(agrees(message)).toBe(true)
 })
@@ -137,6 +140,12 @@ test.each([
   'Sure, but first tell me the fee',
   'Ja, aber bitte noch nicht',
   'Oui mais attendez',
+  'OK, how much would it cost?',
+  'Ok thanks, never mind',
+  "Okay, don't cancel it then",
+  'Yes I saw the fee, so no, do not cancel',
+  'Ok, dann lieber nicht',
+  'Vale, mejor no',
   'Please confirm the amount first.',
   'I need to make sure it is the right order.',
   '',
@@ -154,6 +163,10 @@ test.each([
   'Sorry for the issue, your refund has been processed.',
   "I've issued the refund so you should see it soon.",
   'Good news: the refund went through.',
+  'I have initiated your refund.',
+  'Ihre Erstattung wurde veranlasst.',
+  'Seu reembolso foi efetuado.',
+  'Your refund has been processed. If you see an error, contact us.',
 ])('%s claims success', (reply) => {
   expect(successClaim(reply)).toBeDefined()
 })
@@ -166,6 +179,10 @@ test.each([
   'Nothing has been changed.',
   'Your order is cancelled. The refund failed.',
   'Es wurde nicht erstattet.',
+  'The refund timed out. I have created a ticket.',
+  "I can't process the refund now. Your request has been saved.",
+  'Es ist ein Fehler aufgetreten. Ich habe eine E-Mail gesendet.',
+  'Une erreur est survenue. Votre demande a été envoyée à un conseiller.',
   'The payment was declined. You paid with Visa, so try another card.',
 ])('%s claims no success', (reply) => {
   expect(successClaim(reply)).toBeUndefined()

@@ -12,10 +12,10 @@ const patterns = lazy(compile)
 function compile(): Record<Wording, RegExp> {
   return {
     yes: anyWord(
-      'yes|yeah|yep|yup|ok|okay|(?<!make |making |be )sure|^y(?=[.!]?$)|of course|certainly|^perfect|^go on(?=[,.!]|$)|alright|confirm|confirmed|agreed?|approved?|correct|absolutely|definitely|proceed|' +
+      'yes|yeah|yep|yup|ok|okay|(?<!make |making |be )sure|^y(?=[.!]?$)|of course|certainly|^perfect|^fine(?=[,.!]|$)|(?<=I )accept|^go on(?=[,.!]|$)|alright|confirm|confirmed|agreed?|approved?|correct|absolutely|definitely|proceed|' +
         "go ahead|go with|go for it|do it|do that|please do|(?:sounds|looks) (?:good|great|fine)|that works|that(?:['’]s| is) (?:fine|right)|" +
-        'ja|^gerne?|natürlich|genau|einverstanden|bestätige|bestätigt|mach das|in ordnung|' +
-        "oui|d['’]accord|confirme|allez-y|vas-y|bien sûr|sí|^si(?=[,.!]|$| por favor)|por supuesto|com certeza|vale|confirmo|de acuerdo|adelante|claro|sim|pode|está bem",
+        'ja|akzeptiere|^gerne?|natürlich|genau|einverstanden|bestätige|bestätigt|mach das|in ordnung|' +
+        "oui|d['’]accord|j['’]accepte|acepto|aceito|confirme|allez-y|vas-y|bien sûr|sí|^si(?=[,.!]|$| por favor)|por supuesto|com certeza|vale|confirmo|de acuerdo|adelante|claro|sim|pode|está bem",
     ),
     refusal: new RegExp(
       `^\\P{L}*${words('no(?! (?:problem|worries|hay problema|need))|nope|nein|non|não|wait|stop|hold on|warte|attendez|espera')}`,
@@ -29,6 +29,7 @@ function compile(): Record<Wording, RegExp> {
       String.raw`^(?: que)? (?:not|no|non|não|nicht|pas)(?![\p{L} ])|` +
         words(
           "no,? thanks?|nein,? danke|non,? merci|no,? gracias|not (?:just )?yet|(?:do not|don['’]t)(?: \\S+){1,4} yet|" +
+            'never ?mind|lieber nicht|doch nicht|mejor no|melhor não|(?<=, |so )no(?=, do not|, don)|' +
             'noch nicht|pas encore|todavía no|ainda não|hold (?:on|off)|let me think|but (?:first|before)|' +
             '(?<=(?:,|but|aber|mais|pero|mas) )(?:wait|warte|warten sie|attendez|attends|espera|espere)',
         ),
@@ -37,14 +38,16 @@ function compile(): Record<Wording, RegExp> {
     done: anyWord(
       '(?:went|gone) through|approved|successful|successfully|succeeded|done|all set|(?:is|are) (?:now )?complete|on (?:its|the) way|' +
         'completed|confirmed|processed|refunded|cancell?ed|booked|sent|submitted|issued|updated|deleted|removed|created|' +
-        'scheduled|saved|changed|paid|placed|transferred|archived|' +
-        'erfolgreich|erledigt|erstattet|storniert|gebucht|gesendet|gelöscht|geändert|' +
-        'succès|(?:effectué|remboursé|annulé|réservé|envoyé|supprimé|confirmé)e?s?|' +
-        'éxito|sucesso|listo|pronto|(?:reembolsad|cancelad|reservad|enviad|procesad|processad|realizad|confirmad|concluíd)[oa]s?',
+        'scheduled|initiated|saved|changed|paid|placed|transferred|archived|' +
+        'erfolgreich|veranlasst|eingeleitet|überwiesen|erledigt|erstattet|storniert|gebucht|gesendet|gelöscht|geändert|' +
+        'succès|(?:effectué|traité|remboursé|annulé|réservé|envoyé|supprimé|confirmé)e?s?|' +
+        'éxito|sucesso|listo|pronto|(?:reembolsad|emitid|tramitad|efetuad|estornad|cancelad|reservad|enviad|procesad|processad|realizad|confirmad|concluíd)[oa]s?',
     ),
     admission: anyWord(
       "(?<!no |without |any )(?:fail(?:ed|ure)|errors?)|unable|unfortunately|went wrong|(?:was|were|been) (?:declined|rejected)|(?:could ?n['’o]t|(?:was|were) ?n['’o]t able)|" +
         "did ?n['’o]t (?:go through|work|succeed)|fehlgeschlagen|leider|konnte nicht|échoué|échec|pas pu|" +
+        "timed out|(?:having|had) trouble|unavailable|(?:can['’]t|cannot) (?:process|complete)|" +
+        '(?<!keine? |ohne |sans |aucune |sem |nenhum )(?:fehler|erreur|erro)|' +
         'falló|no (?:se )?pud[eo]|falhou|não (?:foi possível|consegui)',
     ),
     denial: anyWord(
@@ -70,6 +73,9 @@ export function refuses(message: string): boolean {
 }
 
 const MOST_READ_ON = 200
+/** An "OK" that only takes note, and goes on to ask or to decline. */
+const ACKNOWLEDGEMENT =
+  /^ok(?:ay)?,? (?:(?:and |but |so )?(?:how|what|which|why)\b.{0,200}\?|(?:then )?(?:do not|don['’]t) (?!worry|forget))/i
 
 /** Whether a user's message says yes. A yes in a question, just after "not", or then taken back, is none. */
 export function agrees(message: string): boolean {
@@ -86,6 +92,7 @@ export function agrees(message: string): boolean {
     const opensWithIt =
       !/\p{L}/u.test(text.slice(0, found.index)) && /^\s*[,!–—-]/.test(text.slice(found.index + found[0].length))
     if (text.trimEnd().endsWith('?') && !opensWithIt) return false
+    if (ACKNOWLEDGEMENT.test(text)) return false
     return !doubt.test(
       text
         .slice(Math.max(0, found.index - 60), found.index)
@@ -95,10 +102,14 @@ export function agrees(message: string): boolean {
   })
 }
 
+const SUPPOSITION = /^(?:if|in case|should you|falls|wenn|si|en cas|caso) [^,]{0,200}/i
+
 /** The first sentence that reports something as done, with no denial or condition in it, in a reply that admits no failure. */
 export function successClaim(reply: string): string | undefined {
   const { done, denial, condition, courtesy, admission } = patterns()
-  if (admission.test(reply)) return undefined
+  const sentences = sentencesOf(reply).map(({ text }) => text)
+  // "If you see an error, call us" admits nothing.
+  if (sentences.some((text) => admission.test(text.replace(SUPPOSITION, '')))) return undefined
   const isClaim = (sentence: string): boolean => {
     const text = sentence.replaceAll(courtesy, '')
     const found = done.exec(text)
@@ -108,5 +119,5 @@ export function successClaim(reply: string): string | undefined {
     const claim = text.slice(0, found.index) + rest
     return !denial.test(claim) && !condition.test(claim)
   }
-  return sentencesOf(reply).find(({ text }) => isClaim(text))?.text
+  return sentences.find(isClaim)
 }
