@@ -169,6 +169,15 @@ describe('missing evidence', () => {
     ])
   })
 
+  test('a test whose top-ups all ended in error is inconclusive, and one that errors merely thinned is steady', () => {
+    const statusWith = (first: string) => {
+      const { decision } = play({ cases: cases(100), base: healthy, head: (i) => (i === 0 ? first : passes(10)) })
+      return [decision.verdict, decision.cases[0]!.properties.correct!.status]
+    }
+    expect(statusWith(`ff${'T'.repeat(8)}`)).toEqual(['pass', 'inconclusive'])
+    expect(statusWith(`fT${passes(8)}`)).toEqual(['pass', 'steady'])
+  })
+
   test('10,000 cases that fail alike give one notice', () => {
     const { decision } = play({ cases: cases(10_000), head: () => 'pp', budget: 1 })
     expect(decision.reasons).toMatchObject([

@@ -7,6 +7,8 @@ import { type ComparedSeries, headCounts } from './series.ts'
 /** A test on the runs made so far. */
 export interface Reading extends Tails {
   drop: number
+  /** The runs that passed or failed. */
+  counted: number
   /** Whether any case has a run that counts on both sides. */
   hasEvidence: boolean
   /** The runs attempted, and those that the test may ask for, summed over its cases. */
@@ -46,8 +48,17 @@ export function read(test: RateTest): Reading {
   const lacksFirstRuns = paced && series.some(({ tally, plan }) => tally.runs.length < plan.first)
   const strata = strataOf(series)
   const { worse, better } = exactTest(strata)
-  const hasEvidence = strata.some(({ head }) => head.runs > 0)
-  test.reading = { worse, better, drop: meanDrop(strata), hasEvidence, made, planned, lacksFirstRuns }
+  const counted = strata.reduce((sum, { head }) => sum + head.runs, 0)
+  test.reading = {
+    worse,
+    better,
+    drop: meanDrop(strata),
+    counted,
+    hasEvidence: counted > 0,
+    made,
+    planned,
+    lacksFirstRuns,
+  }
   return test.reading
 }
 
@@ -62,12 +73,19 @@ export function statusOf(test: RateTest | undefined, minDrop: number): RowStatus
   if (!test) return 'not_compared'
   if (!isOpen(test)) {
     const { hasEvidence, better } = read(test)
-    if (!hasEvidence) return 'inconclusive'
+    if (!hasEvidence || wasClosedByErrors(test)) return 'inconclusive'
     return atMost(better, test.level) ? 'improved' : 'steady'
   }
   const { made, planned, drop } = read(test)
   if (made < planned) return 'inconclusive'
   return reachesMinDrop(drop, minDrop) ? 'regressed' : 'below_min_drop'
+}
+
+/** Runs that end in error tighten the cut-off, and bring no evidence with which to meet it. */
+function wasClosedByErrors(test: RateTest): boolean {
+  const { worse, drop, counted, made, planned } = read(test)
+  const isOpenAfter = (runs: number): boolean => atMost(worse, test.level ** (runs / planned))
+  return drop > 0 && isOpenAfter(counted) && !isOpenAfter(made)
 }
 
 export function hasRegressed(test: RateTest, minDrop: number): boolean {
