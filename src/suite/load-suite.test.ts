@@ -346,6 +346,7 @@ describe('hashes', () => {
     ['another part of `expected`', suite({ expected: { note: 2, fee: 1 } }), {}, []],
     ["an input file's line ends", suite({}), { 'scan.txt': 'one\r\n' }, []],
     ["a tool's description", suite({ tools: { t: { result: 1, description: 'x', parameters: {} } } }), {}, []],
+    ['a new tool with no result', suite({ tools: { t: { result: 1 }, u: { description: 'x' } } }), {}, []],
     ['target and environment', suite({ environment: { model: 'new' } }, { target: { command: ['node'] } }), {}, []],
     [
       'severity, slices and intent',

@@ -1,5 +1,5 @@
 import type { Case } from '../../domain/case.ts'
-import type { Json } from '../../domain/json.ts'
+import type { Json, JsonObject } from '../../domain/json.ts'
 import type { Environment } from '../../domain/request.ts'
 import type { ToolSpec } from '../../domain/world.ts'
 import { type KeyPath, valueAt } from '../../files/entry.ts'
@@ -50,8 +50,15 @@ async function merged(suite: Level, own: Level, loading: Loading): Promise<CaseW
     ...setting,
     files,
     unset,
-    toolIdentity: hasTools ? plainest(toolsSchema, toolIdentity(setting.tools)) : undefined,
+    toolIdentity: hasTools ? answersOf(setting.tools) : undefined,
   }
+}
+
+/** A tool that is only declared is part of the application, so adding one keeps the comparison. */
+function answersOf(tools: Record<string, ToolSpec>): Json | undefined {
+  const identities = Object.entries(plainest(toolsSchema, toolIdentity(tools)) as Record<string, JsonObject>)
+  const answering = identities.filter(([, identity]) => Object.keys(identity).length > 0)
+  return answering.length > 0 ? Object.fromEntries(answering) : undefined
 }
 
 function unsetIn(level: Level): UnsetVariable[] {
