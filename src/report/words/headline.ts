@@ -94,6 +94,7 @@ function errorCause({ result }: Digest): string {
   if (kind === 'baseline_not_stored') return 'it could not be saved'
   if (kind.includes('baseline')) return 'the baseline could not be had'
   if (kind === 'late_tool_call') return 'a tool was called after the reply'
+  if (kind === 'budget_cost_unknown') return 'the budget is in dollars, and the cost is unknown'
   if (kind.includes('budget')) return 'the budget ended too soon'
   if (kind.includes('recheck')) return 'the recheck failed'
   if (kind.includes('check') && unchecked > 0) return `${plural(unchecked, 'check')} could not be made`
