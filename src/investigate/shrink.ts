@@ -80,7 +80,7 @@ function didNotFail({ runs, errors, evidence }: Measured, property: Property): s
   const broken = errors > 0 ? ` ${plural(errors, unit)} ended in error, which is no failure of it: ${evidence}` : ''
   if (runs === 0) return `${code(property.id)} could not be checked.${broken}\n\`passband triage\` looks into errors.`
   const bound = `which rules out a failure rate above ${percent(upperBound(0, runs))}`
-  return `${code(property.id)} held in all ${plural(runs, unit)}, ${bound}.${broken}`
+  return `${code(property.id)} held in ${runs > 1 ? 'all ' : ''}${plural(runs, unit)}, ${bound}.${broken}`
 }
 
 function store(

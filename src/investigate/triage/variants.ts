@@ -29,6 +29,7 @@ export function repliesOf(
     substances: parts(run).map((part) => substanceOf(part, property, seeksFact)),
     fault: property ? undefined : faultIn(run)?.message,
   }))
+  if (seeksFact) dropSerialNumbers(all)
   // A reply too short to tell its language is taken to be in the usual one.
   const languages = all.flatMap(({ substances }) => substances[0]?.language ?? [])
   const usual = commonest(languages)
@@ -38,6 +39,18 @@ export function repliesOf(
     }
     return { ...reply, key: reply.fault?.replaceAll(/\d+/g, '0') ?? canonicalJson(reply.substances) }
   })
+}
+
+/** If every passing reply has a bare number of its own, such as a ticket's, those tell no reply from another. */
+function dropSerialNumbers(replies: Pick<ComparedReply, 'failed' | 'substances'>[]): void {
+  const factsOf = ({ substances }: (typeof replies)[number]): string[] => substances.flatMap(({ facts }) => facts)
+  const counts = new Map<string, number>()
+  for (const fact of replies.flatMap(factsOf)) counts.set(fact, (counts.get(fact) ?? 0) + 1)
+  const isSerial = (fact: string): boolean => counts.get(fact) === 1 && /^(?:.*: )?\d+$/.test(fact)
+  const passing = replies.filter(({ failed }) => !failed)
+  if (passing.length < 2 || !passing.every((reply) => factsOf(reply).some(isSerial))) return
+  for (const substance of replies.flatMap(({ substances }) => substances))
+    substance.facts = substance.facts.filter((fact) => !isSerial(fact))
 }
 
 function commonest(values: string[]): string | undefined {
