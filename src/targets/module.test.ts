@@ -104,6 +104,8 @@ describe('faults', () => {
       ['for (;;) await new Promise((go) => process.stdout.write("x".repeat(1e6), go))', 'Printed more than the limit'],
       ['const a = {}; a.a = a; return a', 'refers to itself'],
       ['return { output: Promise.resolve(1) }', 'holds a promise'],
+      ['return { output: (async function* () {})() }', 'holds an iterator or a stream'],
+      ['return { output: new Map().values() }', 'holds an iterator or a stream'],
       ['return { messages: [{ foo: 1 }] }', 'Message 1'],
       ['return', 'returned nothing'],
     ]) {

@@ -102,6 +102,12 @@ reply = Result()`
   expect(await run({ input: result })).toMatchObject({ output: 'Done', tool_calls: [{ name: 'look' }] })
 })
 
+test('an iterator inside a reply is refused, where its name would pass for the text', async () => {
+  const { run } = await app(EVALUATES)
+  expect((await run({ input: 'reply = {"output": (x for x in "ab")}' })).error?.message).toContain('holds an iterator')
+  expect((await run({ input: 'reply = {"output": {"a": 1}.values()}' })).output).toEqual([1])
+})
+
 test('a spinning function is stopped', async () => {
   const { run } = await app(EVALUATES, { timeout: '1500ms' })
   expect((await run({ input: 'while True: pass' })).error?.message).toContain('Timed out')

@@ -21,6 +21,9 @@ function isInstance(value: unknown): value is Fields {
 const isThenable = (value: unknown): value is PromiseLike<unknown> =>
   typeof (value as Fields | null | undefined)?.then === 'function'
 
+const isUnread = (value: object): boolean =>
+  Symbol.asyncIterator in value || (Symbol.iterator in value && typeof (value as Fields).next === 'function')
+
 function publicNames(instance: Fields): string[] {
   const names = Object.keys(instance)
   for (
@@ -67,6 +70,8 @@ function unwrap(instance: Fields): unknown {
 function convertObject(value: object, walk: Walk, native: boolean): Json | undefined {
   if (Array.isArray(value)) return Array.from(value, (item) => convert(item, walk, native) ?? null)
   if (!native && isThenable(value)) throw new Error('The reply holds a promise. Put `await` before it.')
+  if (!native && isUnread(value))
+    throw new Error('The reply holds an iterator or a stream. Collect it into a list or a text first.')
   if (isInstance(value)) return convert(unwrap(value), walk, true)
   const fields = value as Fields
   if (typeof fields.toJSON === 'function') return convert(fields.toJSON(), walk, true)
