@@ -1,10 +1,10 @@
 import * as z from 'zod'
-import type { JsonObject } from '../../domain/json.ts'
+import { asText, type JsonObject } from '../../domain/json.ts'
 import type { ToolCall } from '../../domain/reply.ts'
 import { code } from '../../domain/text.ts'
 import { isNamed, listOf, namesOption } from '../option-schemas.ts'
 import { defineOracle } from '../oracle.ts'
-import { shown, shownCall, shownRoute } from '../quote.ts'
+import { quote, shown, shownCall, shownRoute } from '../quote.ts'
 import { fieldOf, subsetDifference } from '../values/subset.ts'
 import { argsOption, argumentsOf, callAt, differenceText, onlyOption, otherArgument } from './arguments.ts'
 
@@ -14,10 +14,23 @@ interface Options {
   only: boolean
 }
 
+/** A name and its value, in JSON that is cut short or in Python's notation. */
+const PAIR = /["']?([\w.-]{1,100})["']?\s*[:=]\s*(?:"([^"]*)"|'([^']*)'|([^\s,{}[\]]*))/g
+
+/** Arguments that do not parse may still be acted on by a lenient tool, so what can be read of them counts. */
+function faultInText(text: string, args: JsonObject): string | undefined {
+  for (const [, name = '', double, single, bare] of text.matchAll(PAIR)) {
+    if (Object.hasOwn(args, name) && (double ?? single ?? bare) !== asText(args[name]))
+      return `arguments that are not valid JSON, where ${code(name)} is not ${quote(args[name]!)}`
+  }
+  return undefined
+}
+
 /** Completes "the call has …" if the call breaks the rule. */
 function faultOf(call: ToolCall, { tool, args, only }: Options): string | undefined {
   if (!isNamed(call.name, tool)) return undefined
   const given = argumentsOf(call)
+  if (typeof given === 'string') return faultInText(given, args)
   let concerned = tool !== undefined
   for (const name in args) {
     const value = fieldOf(given, name)

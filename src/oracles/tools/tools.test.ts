@@ -47,6 +47,12 @@ test('tool_args holds every call that has the argument', async () => {
   )
 })
 
+test('tool_args reads what it can of arguments that are not valid JSON', async () => {
+  const texts = ['{"customer": "C2", "a', "{'customer': 'C2'}", '{"customer": "C', '{"customer": "C1", "a', 'no pairs']
+  const replies = traces(...texts.map((text) => [{ name: 'orders', arguments: text }]))
+  expect(await statuses(required('tool_args', { args: { customer: 'C1' } }), replies)).toBe('fail fail fail pass pass')
+})
+
 test('an argument named like a built-in is not taken for given', async () => {
   expect(await statuses(required('tool_args', { args: { constructor: 1 } }), [calls('a')])).toBe('pass')
 })
