@@ -26,16 +26,30 @@ export function secretMasker(secrets: readonly string[]): Replace {
     .flatMap((secret) => [...piecesOf(secret), ...secretParts(secret)])
     .filter(isMaskedInText)
   if (texts.length === 0) return (text) => text
-  // Longest first, so that a secret which holds another is masked whole.
-  const spellings = [...new Set(texts)].toSorted((a, b) => b.length - a.length).flatMap(spellingsOf)
+  const spellings = [...new Set(texts)].flatMap(spellingsOf)
   const anyAnchor = new RegExp(spellings.map(({ anchor }) => anchor).join('|'))
   return (text) => {
     if (!anyAnchor.test(text)) return text
-    return spellings.reduce(
-      (masked, { anchor, pattern }) => (masked.includes(anchor) ? masked.replace(pattern, MASK) : masked),
-      text,
-    )
+    // All are found before any is masked: they can overlap, and masking one would leave the rest of another in sight.
+    const spans = spellings.flatMap(({ anchor, pattern }) => (text.includes(anchor) ? spansOf(pattern, text) : []))
+    let masked = ''
+    let at = -1
+    for (const [start, end] of spans.toSorted(([a], [b]) => a - b)) {
+      if (start > at) masked += text.slice(Math.max(at, 0), start) + MASK
+      at = Math.max(at, end)
+    }
+    return masked + text.slice(Math.max(at, 0))
   }
+}
+
+/** Every match of a global pattern, overlapping ones too. */
+function spansOf(pattern: RegExp, text: string): [start: number, end: number][] {
+  const spans: [number, number][] = []
+  for (let match = pattern.exec(text); match; match = pattern.exec(text)) {
+    spans.push([match.index, pattern.lastIndex])
+    pattern.lastIndex = match.index + 1
+  }
+  return spans
 }
 
 /** A long pattern is slow to compile, so a very long secret is found in pieces of equal size. */
