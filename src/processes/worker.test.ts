@@ -5,6 +5,7 @@ import { bundled } from '#testing/bundled'
 import { folder } from '#testing/files'
 import { testHost } from '#testing/host'
 import { functionRef } from './function-ref.ts'
+import { isRunning } from './process-tree.ts'
 import { workerOptions } from './worker-options.ts'
 import { loadedWorker } from './worker.ts'
 
@@ -12,13 +13,18 @@ const APP = `import fs from 'node:fs'
 const Async = (async () => {}).constructor
 export default (body, index) => { fs.appendFileSync('begun', String(index)); return new Async(body)() }`
 
-/** Queues a call for each function body at once. Gives what became of each, and which were begun. */
-async function queued(bodies: string[], timeoutMs = 60_000) {
+async function started() {
   const dir = folder({ 'app.mjs': APP })
   const ref = functionRef('app.mjs', dir)
   const options = workerOptions('module', { dir }, testHost({ runtimeDir: await bundled() }))
   const worker = await loadedWorker(options, ref, 60_000)
   onTestFinished(() => worker.close())
+  return { dir, ref, worker }
+}
+
+/** Queues a call for each function body at once. Gives what became of each, and which were begun. */
+async function queued(bodies: string[], timeoutMs = 60_000) {
+  const { dir, ref, worker } = await started()
   const ends = await Promise.all(
     bodies.map((body, index) =>
       worker.queue(ref, [body, index], timeoutMs).then(
@@ -47,3 +53,21 @@ test('a large reply is not lost to the exit of the call behind it', async () => 
   const { ends } = await queued(['return "x".repeat(1e6)', 'process.exit(3)'])
   expect(ends[0]).toHaveLength(1e6)
 })
+
+test.runIf(process.platform === 'linux')(
+  'a reply is not lost to a call that is sent to a process that has died',
+  async () => {
+    const { ref, worker } = await started()
+    const queue = (body: string) => worker.queue(ref, [body, 0], 60_000).catch((error) => error.message)
+    const { value: pid } = await queue('return process.pid')
+    const sent = [queue('return 1'), queue('process.exit(3)')]
+    await new Promise((resolve) => process.nextTick(resolve))
+    // It is kept busy, so that this process learns of the death by writing. The other threads end a little later.
+    while (isRunning(pid) || fs.readdirSync(`/proc/${pid}/task`).length > 1);
+    expect(await Promise.all([...sent, queue('return 2')])).toMatchObject([
+      { value: 1 },
+      expect.stringContaining('code 3'),
+      undefined,
+    ])
+  },
+)

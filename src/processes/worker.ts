@@ -86,12 +86,17 @@ export class Worker {
     // The Python worker takes the line after a tool call for its answer.
     this.#mayQueue = !standard
     this.#onLateCall = options.onLateCall
-    this.#process = startProcess(options.argv, standard ? 'pipe' : ['ignore', 'pipe', 'pipe', 'overlapped'], options)
+    // One pipe each way: a write to a process that has died would close a shared one with replies still unread.
+    this.#process = startProcess(
+      options.argv,
+      standard ? 'pipe' : ['ignore', 'pipe', 'pipe', 'overlapped', 'overlapped'],
+      options,
+    )
     const { stdin, stdout, stderr, stdio } = this.#process.child
     this.#input = standard ? stdin : (stdio?.[3] as Writable | undefined)
 
     const split = lineSplitter((line) => this.#receive(line), LIMITS.replyBytes + ENVELOPE_BYTES)
-    const replies = standard ? stdout : stdio?.[3]
+    const replies = standard ? stdout : stdio?.[4]
     replies?.on('data', (chunk: Buffer) => {
       if (!this.#killed && !split(chunk)) this.#stop(REPLY_TOO_LARGE)
     })

@@ -20,8 +20,9 @@ export function serveCalls(): void {
   const buffer = Buffer.allocUnsafe(READ_BYTES)
   // `onread` spares each call the work of a stream. It reuses its buffer, so the splitter gets a copy.
   const onread = { buffer, callback: (bytes: number) => split(Buffer.from(buffer.subarray(0, bytes))) }
-  // The protocol has a descriptor of its own, so nothing that the user's code prints can be taken for a reply.
-  const channel = new net.Socket({ fd: 3, onread, allowHalfOpen: true } as net.SocketConstructorOpts)
+  // The protocol has descriptors of its own, so nothing that the user's code prints can be taken for a reply.
+  const requests = new net.Socket({ fd: 3, writable: false, onread } as net.SocketConstructorOpts)
+  const replies = new net.Socket({ fd: 4, readable: false })
   const functions = new Map<string, UserFunction>()
   const worlds = worldStubs(send)
   // The application may replace these, as libraries that fake the time do.
@@ -34,7 +35,7 @@ export function serveCalls(): void {
   let dying = false
 
   function send(message: FromWorker, then?: () => void): void {
-    channel.write(`${JSON.stringify({ passband: message })}\n`, then)
+    replies.write(`${JSON.stringify({ passband: message })}\n`, then)
   }
 
   async function load({ key, file, name }: Extract<Work, { type: 'load' }>): Promise<FromWorker> {
@@ -65,7 +66,7 @@ export function serveCalls(): void {
       send(await done.catch((error: unknown): FromWorker => ({ type: 'threw', error: describeError(error) })))
       if (msSince(started) > SLOW_MS) for (const _ of queue.splice(1)) send({ type: 'declined' })
       // The next call begins only once this answer has left, so the parent always knows which one is running.
-      if (channel.writableLength > 0) await new Promise((resolve) => channel.write('', resolve))
+      if (replies.writableLength > 0) await new Promise((resolve) => replies.write('', resolve))
       queue.shift()
     }
   }
@@ -85,11 +86,10 @@ export function serveCalls(): void {
 
   function leave(): void {
     if (!hadTools) return exit(0)
-    channel.unref()
     later(() => exit(0), LINGER_MS).unref()
   }
 
   process.on('uncaughtException', die)
-  channel.on('end', leave)
-  channel.on('error', () => exit(0))
+  requests.on('end', leave)
+  for (const pipe of [requests, replies]) pipe.on('error', () => exit(0))
 }
