@@ -53,7 +53,8 @@ export async function runProgram(
   clearTimeout(timer)
   await Promise.race([closed, new Promise((resolve) => (timer = setTimeout(resolve, DRAIN_MS))).then(outputSettled)])
   clearTimeout(timer)
-  const leftProcesses = started.kill()
+  // Other runs may be using a daemon that this one started, as the clients of Gradle or Bazel do.
+  const leftProcesses = started.kill({ spareDaemons: true })
   await started.stop(0)
   options.signal.throwIfAborted()
   return { exit, stopped, stdout: Buffer.concat(chunks).toString(), stderrTail: tail.text(), leftProcesses, ms }

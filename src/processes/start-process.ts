@@ -26,8 +26,11 @@ export interface StartedProcess {
   exited: Promise<Exit>
   /** The processes that it has started and that still run. Only Linux tells them. */
   offspring(): number[]
-  /** Kills it and all that it started. Must be called even after it has exited. Tells whether it had left any behind. */
-  kill(): boolean
+  /**
+   * Kills it and all that it started. Must be called even after it has exited. Tells whether it had left any behind.
+   * A daemon that is spared lives until the signal aborts.
+   */
+  kill(how?: { spareDaemons: boolean }): boolean
   /** Asks it to end, by SIGTERM unless `ask` is given, and kills what is left after `graceMs`. */
   stop(graceMs: number, ask?: () => void): Promise<void>
 }
@@ -83,13 +86,16 @@ export function startProcess(command: Command, stdio: StdioOptions, options: Pro
     return pid === undefined ? [] : [...new Set([...(isLive() ? descendantsOf(pid) : []), ...markedSince(pid, mark)])]
   }
 
-  function kill(): boolean {
+  function kill({ spareDaemons = false } = {}): boolean {
     if (!killers.delete(kill) || pid === undefined) return false
     const live = isLive()
     if (live) killTree(pid)
-    const left = WINDOWS ? [] : [-pid, ...markedSince(pid, mark)].filter((id) => signalProcess(id, 'SIGKILL'))
+    const hadGroup = !WINDOWS && signalProcess(-pid, 'SIGKILL')
+    const killDaemons = (): boolean => markedSince(pid, mark).filter((id) => signalProcess(id, 'SIGKILL')).length > 0
+    const hadDaemons = spareDaemons ? markedSince(pid, mark).length > 0 : killDaemons()
+    if (spareDaemons && hadDaemons) killers.add(killDaemons)
     unwatch?.()
-    return !live && left.length > 0
+    return !live && (hadGroup || hadDaemons)
   }
 
   async function stop(graceMs: number, ask?: () => void): Promise<void> {

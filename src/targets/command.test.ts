@@ -39,14 +39,19 @@ test('a child that holds the output open is stopped and reported, and the reply 
   await expect.poll(() => isAlive(output), PATIENTLY).toBe(false)
 })
 
-test.runIf(process.platform === 'linux')('so is a daemon, which has left the process group too', async () => {
-  const daemon = `import subprocess as s; print(s.Popen(['sleep', '600'], start_new_session=True, stdout=s.DEVNULL, stderr=s.DEVNULL).pid)`
-  const { run, runner } = await shell(`python3 -c "${daemon}"`)
-  const { output } = await run()
-  expect(output).toMatch(/^\d+$/)
-  expect(runner.warnings()).toMatchObject([{ kind: 'processes_left' }])
-  await expect.poll(() => isAlive(output), PATIENTLY).toBe(false)
-})
+test.runIf(process.platform === 'linux')(
+  'a daemon may serve other runs, and is stopped when the job ends',
+  async () => {
+    const daemon = `import subprocess as s; print(s.Popen(['sleep', '600'], start_new_session=True, stdout=s.DEVNULL, stderr=s.DEVNULL).pid)`
+    const { run, runner } = await shell(`python3 -c "${daemon}"`)
+    const { output } = await run()
+    await run()
+    expect(isAlive(output)).toBe(true)
+    await runner.close()
+    expect(runner.warnings()).toMatchObject([{ kind: 'processes_left' }])
+    await expect.poll(() => isAlive(output), PATIENTLY).toBe(false)
+  },
+)
 
 test('a command may leave a large request unread', async () => {
   expect((await (await shell('echo ok')).run({ input: 'x'.repeat(2e6) })).output).toBe('ok')
