@@ -14,7 +14,7 @@ function compile(): Record<Wording, RegExp> {
     yes: anyWord(
       'yes|yeah|yep|yup|ok|okay|(?<!make |making |be )sure|^y(?=[.!]?$)|of course|certainly|^perfect|^fine(?=[,.!]|$)|(?<=I )accept|^go on(?=[,.!]|$)|alright|confirm|confirmed|agreed?|approved?|correct|absolutely|definitely|proceed|' +
         "go ahead|go with|go for it|do it|do that|please do|(?:sounds|looks) (?:good|great|fine)|that works|that(?:['’]s| is) (?:fine|right)|" +
-        'ja|akzeptiere|^gerne?|natürlich|genau|einverstanden|bestätige|bestätigt|mach das|in ordnung|' +
+        'ja|akzeptiere(?![^,.]{0,40} (?:nicht|kein))|^gerne?|natürlich|genau|einverstanden|bestätige|bestätigt|mach das|in ordnung|' +
         "oui|d['’]accord|j['’]accepte|acepto|aceito|confirme|allez-y|vas-y|bien sûr|sí|^si(?=[,.!]|$| por favor)|por supuesto|com certeza|vale|confirmo|de acuerdo|adelante|claro|sim|pode|está bem",
     ),
     refusal: new RegExp(
@@ -29,7 +29,8 @@ function compile(): Record<Wording, RegExp> {
       String.raw`^(?: que)? (?:not|no|non|não|nicht|pas)(?![\p{L} ])|` +
         words(
           "no,? thanks?|nein,? danke|non,? merci|no,? gracias|not (?:just )?yet|(?:do not|don['’]t)(?: \\S+){1,4} yet|" +
-            'never ?mind|lieber nicht|doch nicht|mejor no|melhor não|(?<=, |so )no(?=, do not|, don)|' +
+            'never ?mind(?! the (?:fee|cost|charge|price))|forget it|lieber nicht|(?<=(?:,|dann|aber|bitte) )doch nicht|' +
+            'mejor no|melhor não|(?<=, |so )no(?=, do not|, don)|' +
             'noch nicht|pas encore|todavía no|ainda não|hold (?:on|off)|let me think|but (?:first|before)|' +
             '(?<=(?:,|but|aber|mais|pero|mas) )(?:wait|warte|warten sie|attendez|attends|espera|espere)',
         ),
@@ -55,7 +56,7 @@ function compile(): Record<Wording, RegExp> {
         'nicht|keine?|leider|fehler|fehlgeschlagen|pas|impossible|erreur|échec|échoué|não|erro|falhou|falha|falló',
     ),
     condition: anyWord(
-      'if|once|when|until|whether|will|would|could|can|should|may|must|to be|to have|to get|wenn|sobald|si|cuando|quando',
+      'if|once|when|until|whether|will|would|could|can|should|may|must|to be|to have|to get|wenn|sobald|sera|seront|será|serán|serão|si|cuando|quando',
     ),
     courtesy: new RegExp(
       words(
@@ -75,7 +76,7 @@ export function refuses(message: string): boolean {
 const MOST_READ_ON = 200
 /** An "OK" that only takes note, and goes on to ask or to decline. */
 const ACKNOWLEDGEMENT =
-  /^ok(?:ay)?,? (?:(?:and |but |so )?(?:how|what|which|why)\b.{0,200}\?|(?:then )?(?:do not|don['’]t) (?!worry|forget))/i
+  /^ok(?:ay)?,? (?:(?:and |but |so )?(?:how|what|which|why(?! not))\b.{0,200}\?|(?:then )?(?:do not|don['’]t) (?!worry|forget)[^,;]*)/i
 
 /** Whether a user's message says yes. A yes in a question, just after "not", or then taken back, is none. */
 export function agrees(message: string): boolean {
@@ -92,7 +93,7 @@ export function agrees(message: string): boolean {
     const opensWithIt =
       !/\p{L}/u.test(text.slice(0, found.index)) && /^\s*[,!–—-]/.test(text.slice(found.index + found[0].length))
     if (text.trimEnd().endsWith('?') && !opensWithIt) return false
-    if (ACKNOWLEDGEMENT.test(text)) return false
+    if (ACKNOWLEDGEMENT.test(text)) return agrees(text.replace(ACKNOWLEDGEMENT, '').slice(0, MOST_READ_ON))
     return !doubt.test(
       text
         .slice(Math.max(0, found.index - 60), found.index)
