@@ -7,13 +7,15 @@ import { wordList } from './text/word-list.ts'
 
 const ANSWER = /^[\s*_#>¡]{0,8}(?:(yes|ja|oui|sí|sim)|no|nein|non|não)[*_]{0,2}(?:\s?[,.!:;–—]|\s-\s|\s*$)/i
 
+const NUMBER_SIGN = /\bno\. ?(?=\d)|(?<=(?:order|invoice|ticket|flight|booking) )no (?=\d)/gi
+
 const isNegation = wordList(
   'not no never cannot non nicht kein keine keinen keinem keiner nie pas jamais aucun aucune nunca nao',
 )
 /** These come and go with a negation: "does not", "ne … pas". */
 const isAuxiliary = wordList('do does did ne n any')
 /** Function words that turn a sentence round as a negation does: "not after 30 days" is "within 30 days". */
-const isDirection = wordList('after before until if without nach vor bis wenn si hasta ate')
+const isDirection = wordList('after before until from more if without nach vor bis wenn si plus hasta mas ate mais')
 
 /** The yes or no that a reply opens with. */
 export function openingAnswer(text: string): 'yes' | 'no' | undefined {
@@ -34,7 +36,10 @@ export function stancesOf(sentences: string[]): Stance[] {
 }
 
 function stanceOf(sentence: string, language: Language): Stance {
-  const text = sentence.replace(ANSWER, '').replaceAll(/\p{L}{1,8}n['’]t\b/giu, 'not')
+  const text = sentence
+    .replace(ANSWER, '')
+    .replaceAll(NUMBER_SIGN, '#')
+    .replaceAll(/\p{L}{1,8}n['’]t\b/giu, 'not')
   const facts = findFacts(text)
   const between = [{ end: 0 }, ...facts].map(({ end }, at) => text.slice(end, facts[at]?.start))
   const words = tokenize(between.join(' ')).flatMap(({ type, word }) => (type === 'word' ? word : []))
