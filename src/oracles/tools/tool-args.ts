@@ -1,5 +1,5 @@
 import * as z from 'zod'
-import { asText, type JsonObject } from '../../domain/json.ts'
+import { asText, type JsonObject, parseJson } from '../../domain/json.ts'
 import type { ToolCall } from '../../domain/reply.ts'
 import { code } from '../../domain/text.ts'
 import { isNamed, listOf, namesOption } from '../option-schemas.ts'
@@ -15,12 +15,16 @@ interface Options {
 }
 
 /** A name and its value, in JSON that is cut short or in Python's notation. */
-const PAIR = /["']?([\w.-]{1,100})["']?\s*[:=]\s*(?:"([^"]*)"|'([^']*)'|([^\s,{}[\]]*))/g
+const PAIR = /["']?([\w.-]{1,100})["']?\s*[:=]\s*(?:"([^"]*)"|'([^']*)'|([^\s,;(){}[\]]+))/g
 
 /** Arguments that do not parse may still be acted on by a lenient tool, so what can be read of them counts. */
 function faultInText(text: string, args: JsonObject): string | undefined {
   for (const [, name = '', double, single, bare] of text.matchAll(PAIR)) {
-    if (Object.hasOwn(args, name) && (double ?? single ?? bare) !== asText(args[name]))
+    if (!Object.hasOwn(args, name)) continue
+    const literal = bare === undefined ? undefined : parseJson(bare.toLowerCase().replace(/^none$/, 'null'))
+    // Outside braces, as in the code or the SQL that a free-form tool takes, a bare word is no value.
+    if (bare !== undefined && literal === undefined && !/^\s*\{/.test(text)) continue
+    if (literal !== args[name] && (double ?? single ?? bare) !== asText(args[name]))
       return `arguments that are not valid JSON, where ${code(name)} is not ${quote(args[name]!)}`
   }
   return undefined

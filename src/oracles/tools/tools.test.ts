@@ -53,6 +53,13 @@ test('tool_args reads what it can of arguments that are not valid JSON', async (
   expect(await statuses(required('tool_args', { args: { customer: 'C1' } }), replies)).toBe('fail fail fail pass pass')
 })
 
+test('tool_args accuses no right value in another notation, and no code', async () => {
+  const texts = ["{'fee': 49.0, 'paid': True, 'ids': [7]}", 'refund(fee=49)', 'WHERE fee = :fee', 'refund(fee=50)']
+  const replies = traces(...texts.map((text) => [{ name: 'orders', arguments: text }]))
+  const args = { fee: 49, paid: true, ids: [7] }
+  expect(await statuses(required('tool_args', { args }), replies)).toBe('pass pass pass fail')
+})
+
 test('an argument named like a built-in is not taken for given', async () => {
   expect(await statuses(required('tool_args', { args: { constructor: 1 } }), [calls('a')])).toBe('pass')
 })
