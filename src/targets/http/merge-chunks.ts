@@ -10,7 +10,7 @@ export function mergeChunks(chunks: Json[]): JsonObject {
   const body: JsonObject = Object.fromEntries(objects.flatMap(Object.entries))
   for (const key of ['tool_calls', 'messages']) {
     const lists = objects.map((chunk) => chunk[key]).filter((list) => Array.isArray(list))
-    if (lists.length > 0) body[key] = lists.reduce(key === 'messages' ? withMessages : withCalls)
+    if (lists.length > 0) body[key] = joined(lists, key === 'messages' ? restatesMessages : sumsUpCalls)
   }
   // A stream of nothing but text may have left its calls out, so it gives no trace rather than an empty one.
   const calls = body.tool_calls || body.messages ? [] : streamedCalls(objects)
@@ -19,12 +19,21 @@ export function mergeChunks(chunks: Json[]): JsonObject {
 
 const isSame = (a: Json | undefined, b: Json | undefined): boolean => canonicalJson(a) === canonicalJson(b)
 
+function joined(lists: Json[][], replaces: (known: Json[], next: Json[]) => boolean): Json[] {
+  const known: Json[] = []
+  for (const next of lists) {
+    if (replaces(known, next)) known.length = 0
+    for (const item of next) known.push(item)
+  }
+  return known
+}
+
 /** A list that starts as the conversation does is all of it again, perhaps with its last message grown. */
-function withMessages(known: Json[], next: Json[]): Json[] {
-  return next.length >= known.length && isSame(next[0], known[0]) ? next : [...known, ...next]
+function restatesMessages(known: Json[], next: Json[]): boolean {
+  return next.length >= known.length && isSame(next[0], known[0])
 }
 
 /** A list may sum up those before it. But one call that comes twice was made twice. */
-function withCalls(known: Json[], next: Json[]): Json[] {
-  return next.length > 1 && known.every((call, index) => isSame(call, next[index])) ? next : [...known, ...next]
+function sumsUpCalls(known: Json[], next: Json[]): boolean {
+  return next.length > 1 && known.every((call, index) => isSame(call, next[index]))
 }
