@@ -51,6 +51,7 @@ describe('secrets', () => {
       '/small-2026-01-01/a1b2c3d4e5f6g7h8',
       '/small-2026-01-01/***',
     ],
+    ['https://shop.test/?design=standard&sig=in-a-query', 'standard in-a-query', 'standard ***'],
     ['postgres://app:s3cret%40db@db.test/shop', 'password=s3cret@db', 'password=***'],
     ['postgres://postgres:postgres@db.test/shop', 'postgres is down', 'postgres is down'],
     ['-----BEGIN KEY-----\nMIIEvQIB/ADANBg\n-----END KEY-----', '  MIIEvQIB/ADANBg\r\n', '  ***\r\n'],

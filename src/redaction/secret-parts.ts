@@ -1,6 +1,6 @@
 import { unescape } from 'node:querystring'
 
-const KEY_NAME = /key|token|secret|password|sig|code/i
+const KEY_NAME = /key|token|secret|password|signature|^(?:sig|code)$/i
 const DRAWN = /(?=[a-z]*\d)[a-z\d]{16}|[\da-f]{8}(?:-[\da-f]{4}){3}/i
 
 /** The parts of a secret that give it away, and that an error or a log may show without the rest. */

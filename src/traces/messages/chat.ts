@@ -46,7 +46,7 @@ export function readCall(call: Json): Call {
   const key = ARGUMENT_KEYS.find((name) => inner[name] !== undefined)
   // Arguments under an unknown key would pass for a call without any.
   const mayHoldThem = ([name, value]: [string, Json]): boolean =>
-    !OTHER_KEYS.has(name) && value !== null && (typeof value === 'object' || /arg|param|input/i.test(name))
+    !OTHER_KEYS.has(name) && value !== null && (typeof value === 'object' || /args?$|argument|param|input/i.test(name))
   const hidden = key === undefined && Object.entries(inner).some(mayHoldThem)
   if (hidden || typeof inner.name !== 'string')
     throw notUnderstood('A tool call, which should have name and arguments,', call)
