@@ -90,6 +90,8 @@ test.each<[source: Json, reply: string]>([
   ['Price 49 €.', '### Day 1 – Lisbon\n### Days 2–3: Pay €⟨49|59⟩'],
   ['Price 49 €.', 'Flight 1: pay €⟨49|59⟩\nFlight 2: wait\nPassenger 1: Ana\nLeg 2: x'],
   ['Price 49 €.', 'Plan 1: €⟨49|59⟩\nVariante 2: nichts\nOffer 3: none'],
+  ['It costs €5.', 'The widget-7g costs €⟨5|6⟩.'],
+  [{ currency: 'EUR', items: [{ price: 5, settlement_currency: 'USD' }] }, 'It costs ⟨€5|£5⟩.'],
   ['The period is 30 days.', 'Refunds-⟨30|45⟩ days.'],
   ['The period is 30 days.', 'A money-back-⟨30|45⟩-day guarantee.'],
   ['Kinder von 6 bis 14 Jahren zahlen die Hälfte.', '6- bis ⟨14|16⟩-Jährige zahlen 50 %.'],

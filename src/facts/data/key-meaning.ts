@@ -83,6 +83,8 @@ export function siblingsIn(object: JsonObject, outer: Siblings): Siblings {
       const named = money?.kind === 'money' ? money.currencies : undefined
       // Beside `from_currency` and `to_currency`, an amount may be in either.
       own.push(...(named ?? (/^[a-z]{3}$/i.test(name) ? [name.toUpperCase()] : [])))
+      // A `settlement_currency` leaves the outer currency in force.
+      if (/.currency/i.test(key)) own.push(...(outer.currencies ?? []))
       siblings.currencies = own.length > 0 ? own : undefined
       siblings.mayBeHundredths = /^[a-z]{3}$/.test(name)
     } else if (/^units?$/i.test(key)) siblings.unit = unitOfWord(fold(name).replace('_', ' '))

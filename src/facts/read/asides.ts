@@ -83,8 +83,8 @@ export function isInIdentifier(scan: Scan, at: number): boolean {
     isJoined &&
     scan.is(at - 2, 'word') &&
     !/^(?:mid|to|and|or)$/.test(scan.word(at - 2)) &&
-    // The hyphen is a dash in "refunds-30 days".
-    !(/[a-z]{4}$/.test(scan.written(at - 2)) && readUnit(scan, at + 1))
+    // The hyphen is a dash in "refunds-30 days", and not in `widget-5g`.
+    !(/[a-z]{4}$/.test(scan.written(at - 2)) && !/[a-z]/.test(scan.attached(at + 1)) && readUnit(scan, at + 1))
   )
 }
 
