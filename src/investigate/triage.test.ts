@@ -33,8 +33,16 @@ test('the variants of a product failure come with their counts, and the experime
 
 describe.each([
   ['other words for the same fact', `run % 3 ? 'You have 30 days.' : 'You have thirty days.'`, 'oracle'],
-  ['other words, beside a ticket number', `'Ticket #' + (1000 + run) + (run % 3 ? ': 30 days.' : ': thirty days.')`, 'oracle'],
-  ['another fact, beside a ticket number', `'Ticket #' + (1000 + run) + (run % 3 ? ': 30 days.' : ': 45 days.')`, 'product'],
+  [
+    'other words, beside a ticket number',
+    `'Ticket #' + (1000 + run) + (run % 3 ? ': 30 days.' : ': thirty days.')`,
+    'oracle',
+  ],
+  [
+    'another fact, beside a ticket number',
+    `'Ticket #' + (1000 + run) + (run % 3 ? ': 30 days.' : ': 45 days.')`,
+    'product',
+  ],
   ['other words in every run', `'You have thirty days.'`, 'oracle'],
   ['another fact in every run', `'You have 45 days.'`, 'product'],
   ['the same fact, negated', `run % 3 ? 'You have 30 days.' : 'You do not have thirty days.'`, 'product'],

@@ -47,6 +47,7 @@ function refuseHardSpaces(text: string, events: Event[], placeAt: PlaceAt): void
     if (event.type !== EVENT_ID.SCALAR || event.style !== SCALAR_STYLE.PLAIN) continue
     // After a key on the same line, it can only be that key's text.
     const problem = hardSpaceAfterKey(text, event.valueStart, placeAt)
-    if (problem && !/: +$/.test(text.slice(Math.max(0, event.valueStart - 80), event.valueStart))) throw new UsageError(problem)
+    if (problem && !/: +$/.test(text.slice(Math.max(0, event.valueStart - 80), event.valueStart)))
+      throw new UsageError(problem)
   }
 }

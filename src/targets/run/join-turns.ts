@@ -24,20 +24,11 @@ function askedAt(messages: Json[], user: string): number {
   const lastUser = (fits: (text: string) => boolean): number =>
     read.findLastIndex((parts) => parts.some((part) => part.role === 'user' && fits(part.text)))
   const worded = [lastUser((text) => text === user), lastUser((text) => text.includes(user))].find((at) => at >= 0)
+  if (worded !== undefined) return worded
   const isAnswer = (parts: Message[]): boolean =>
     parts.length > 0 && parts.every((part) => part.role === 'assistant' && part.calls.length === 0)
-  return (
-    worded ??
-    read
-      .slice(
-        0,
-        Math.max(
-          0,
-          lastUser(() => true),
-        ),
-      )
-      .findLastIndex(isAnswer) + 1
-  )
+  const lastAsked = lastUser(() => true)
+  return read.findLastIndex((parts, at) => at < lastAsked && isAnswer(parts)) + 1
 }
 
 /**

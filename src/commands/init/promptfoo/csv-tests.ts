@@ -14,8 +14,17 @@ const TEST_COLUMNS = ['description', 'providerOutput', 'threshold']
 export function csvTests(file: string): Entry[] {
   try {
     const text = readText(file)
-    const options = { columns: true, relax_quotes: true, skip_empty_lines: true, skip_records_with_empty_values: true, info: true } as const
-    const rows = parse(text, { ...options, delimiter: separatorOf(text) }) as { record: Record<string, string>; info: { lines: number } }[]
+    const options = {
+      columns: true,
+      relax_quotes: true,
+      skip_empty_lines: true,
+      skip_records_with_empty_values: true,
+      info: true,
+    } as const
+    const rows = parse(text, { ...options, delimiter: separatorOf(text) }) as {
+      record: Record<string, string>
+      info: { lines: number }
+    }[]
     return rows.map(({ record, info }) => ({ value: testOf(record), placeOf: () => ({ file, line: info.lines }) }))
   } catch (error) {
     if (!(error instanceof CsvError)) throw error
