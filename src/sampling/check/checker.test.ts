@@ -212,6 +212,30 @@ test('a case does not pass on the runs that gave a value, if another could not',
   ]).toEqual(['pass', 'fail', 'error', 'fail', undefined])
 })
 
+test('the runs of a conversation are compared turn by turn, unless the property names a turn', async () => {
+  async function outcome(more: Partial<Property>, ...conversations: (number | undefined)[][]) {
+    const properties = [required('consistent', { path: 'state.fee' }, { scope: 'case', ...more })]
+    const testCase = aCase({ turns: ['price?', 'sure?'], properties })
+    const checker = await openChecker(aSuite(), [testCase], testHost())
+    const runs = await checker.check(
+      conversations.map((fees) => {
+        const turns = fees.map((fee) => ({ user: '', output: '', state: fee && { fee } }))
+        return { case: testCase, run: aRun({ output: '', state: turns.at(-1)!.state, turns }) }
+      }),
+    )
+    const { status, turn } = checker.checkCase(testCase, { p: runs.map((run) => run.observed!.p!) }).p!
+    return turn ? `${status} in ${turn}` : status
+  }
+  expect([
+    await outcome({}, [1, 2], [1, 2]),
+    await outcome({}, [1, 2], [3, 2]),
+    await outcome({ turn: 'each' }, [1, 2], [1, 3]),
+    await outcome({}, [1, 2], [1, 2], [undefined, 2]),
+    await outcome({ turn: 'last' }, [1, 2], [3, 2]),
+    await outcome({ turn: 2 }, [1, 2], [3, 2]),
+  ]).toEqual(['pass', 'fail in 1', 'fail in 2', 'error', 'pass', 'pass'])
+})
+
 describe('warnings', () => {
   const warned = async (property: Property, replies: Partial<Run>[], setting = {}) =>
     (await checkRuns([property], replies, setting)).warnings.map(({ message, remedy }) => `${message} ${remedy}`)

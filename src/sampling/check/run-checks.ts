@@ -4,7 +4,7 @@ import { addUsage, type Usage } from '../../domain/reply.ts'
 import type { CheckedRun, FollowUp, Outcome, Run } from '../../domain/run.ts'
 import { builtInMetrics, type Metrics } from '../../oracles/claims/metrics.ts'
 import type { CheckContext } from '../../oracles/oracle.ts'
-import { unobserved } from './case-outcomes.ts'
+import { observedByTurn, unobserved } from './case-outcomes.ts'
 import { Check, type Unfinished } from './check.ts'
 import { outcomeOfFault, outcomeOfThrown, worstOf } from './outcomes.ts'
 import { contextOf, type Job, type Rule } from './rules.ts'
@@ -149,7 +149,7 @@ export class RunChecks {
     for (const slot of this.slots) {
       const { id, scope } = slot.rule.property
       const outcome = outcomeOfSlot(slot)
-      const observed: Json | undefined = scope === 'case' && outcome ? unobserved(outcome) : slot.checks[0]?.observed
+      const observed = scope === 'case' ? this.#observed(slot, outcome) : undefined
       if (observed !== undefined) (checked.observed ??= {})[id] = observed
       else if (outcome) outcomes[id] = outcome
     }
@@ -160,6 +160,12 @@ export class RunChecks {
     }
     if (this.#usage) checked.check_usage = this.#usage
     return checked
+  }
+
+  #observed({ rule, checks }: Slot, fault: Outcome | undefined): Json | undefined {
+    if (fault) return unobserved(fault)
+    const isByTurn = turnOf(rule.property, rule.oracle, this.item.case) === 'each'
+    return isByTurn && checks[0]?.view.turn !== undefined ? observedByTurn(checks) : checks[0]?.observed
   }
 
   /** Those of the last reply. A model may have been asked for some of them as the last turn's. */

@@ -74,8 +74,7 @@ function gathered<Item>(lists: (Item[] | undefined)[]): Item[] | undefined {
 
 /** The turns on which a property must hold in this case. */
 export function turnOf(property: Property, oracle: Oracle, testCase: Case): NonNullable<Property['turn']> {
-  if (property.scope === 'case' && typeof property.turn !== 'number') return 'last'
-  return property.turn ?? defaultTurn(property, oracle, testCase)
+  return property.turn ?? defaultTurn(oracle, testCase)
 }
 
 /** The ways of looking at one run. Each is made once, and only if a property asks for it. */

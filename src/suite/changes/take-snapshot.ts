@@ -108,7 +108,7 @@ function storedProperty(
     oracle,
     options: compact(plainest(definition.options, options)) as JsonObject,
     turn,
-    default_turn: defaultTurn(property, definition, testCase) === 'each' ? 'each' : undefined,
+    default_turn: defaultTurn(definition, testCase) === 'each' ? 'each' : undefined,
     require: require && { share: require.share, text: require.text },
     min_agreement: calibration?.min_agreement,
     change: change && hashOf(plainest(changeSchema, change)),

@@ -60,6 +60,6 @@ function hashFor(property: Property, reads: Json, subject: Subject): string {
   const { hash = '', turn } = property
   const readsNothing = reads === null || (isObject(reads) && Object.keys(reads).length === 0)
   const ofExpected = readsNothing ? hash : hashOf([hash, reads])
-  const isDefaultTurn = turn === undefined || turn === defaultTurn(property, oracleNamed(property.oracle)!, subject)
+  const isDefaultTurn = turn === undefined || turn === defaultTurn(oracleNamed(property.oracle)!, subject)
   return isDefaultTurn ? ofExpected : hashOf({ hash: ofExpected, turn })
 }
