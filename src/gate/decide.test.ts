@@ -75,6 +75,22 @@ describe('violations', () => {
     expect(seen({ cases: changed, base: aPool(guarded, once(3)), suite: lenient })).toEqual(['new blocks'])
   })
 
+  test('in a case that the baseline lacks are new if the suite now violates more often', () => {
+    const added = (outcomes: string, old: (i: number) => { guard: string }) =>
+      seen({
+        cases: guarded.map((one) => ({ ...one, ...policy(10) })),
+        base: aPool(guarded.slice(0, 3), old),
+        suite: lenient,
+        head: (i) => ({ guard: i === 3 ? outcomes : passes(10) }),
+      })
+    const always = (i: number) => ({ guard: i === 0 ? fails(20) : passes(20) })
+    expect([added(fails(10), once(0)), added(`f${passes(9)}`, once(0)), added(fails(10), always)]).toEqual([
+      ['new blocks'],
+      ['existing'],
+      ['existing'],
+    ])
+  })
+
   test('are waived to the end of the last day, where the waiver says', () => {
     const suite = (more: object) => ({
       waivers: [{ property: 'guard', reason: 'known', until: '2026-03-10', place: { file: 'x' }, ...more }],

@@ -1,9 +1,10 @@
 import type { Pool } from '../domain/baseline.ts'
+import type { Case } from '../domain/case.ts'
 import type { Violation } from '../domain/decision.ts'
-import { isInvariant } from '../domain/property.ts'
+import { isInvariant, type Property } from '../domain/property.ts'
 import type { Suite } from '../domain/suite.ts'
 import { atMost } from '../stats/at-most.ts'
-import type { Stratum } from '../stats/counts.ts'
+import type { Counts, Stratum } from '../stats/counts.ts'
 import { exactP } from '../stats/exact-test.ts'
 import { environmentChanges } from './environment-changes.ts'
 import { checksOf, failuresIn, pooledChecks } from './outcomes.ts'
@@ -37,12 +38,15 @@ export function violationsOf(standing: Standing): Violation[] {
   const isMoreFrequent = (strata: Stratum[]): boolean => atMost(exactP(strata), suite.gate.alpha)
   const known = [...violatedInBaseline(suite, baseline)]
   const existing = new Set(known.filter((id) => !isMoreFrequent(suiteStrata(standing, id))))
+  // A new or edited case is in no stratum, so only the totals can show that it makes the suite violate more often.
+  const risenInTotal = new Set(known.filter((id) => isMoreFrequent([suiteTotals(standing, id)])))
 
   const violations = failed.map(({ tally, property }): Violation => {
     const head = checksOf(tally, property)
     const base = pooledChecks(tally.case, property, baseline)
     const waiver = waiverFor(suite, tally.case, property.id, now)
-    const isExisting = existing.has(property.id) && !(base && isMoreFrequent([{ base, head }]))
+    const hasRisen = (): boolean => (base ? isMoreFrequent([{ base, head }]) : risenInTotal.has(property.id))
+    const isExisting = existing.has(property.id) && !hasRisen()
     const unwaivedStatus = isExisting ? 'existing' : 'new'
     const changes = environmentChanges(suite, tally, baseline)
     return {
@@ -63,8 +67,32 @@ export function violationsOf(standing: Standing): Violation[] {
 
 function suiteStrata({ comparisons, baseline }: Standing, propertyId: string): Stratum[] {
   return comparisons.flatMap(({ tally }) => {
-    const property = tally.case.properties.find((one) => one.id === propertyId && isInvariant(one))
+    const property = invariantOf(tally.case, propertyId)
     const base = property && pooledChecks(tally.case, property, baseline)
     return base ? [{ base, head: checksOf(tally, property) }] : []
   })
+}
+
+/** All the checks of this job against all those of the baseline, whichever cases they are of. */
+function suiteTotals({ suite, comparisons, baseline }: Standing, propertyId: string): Stratum {
+  const base = suite.cases.map((testCase) => {
+    const property = invariantOf(testCase, propertyId)
+    return property && pooledChecks(testCase, property, baseline)
+  })
+  const head = comparisons.map(({ tally }) => {
+    const property = invariantOf(tally.case, propertyId)
+    return property && checksOf(tally, property)
+  })
+  return { base: totalOf(base), head: totalOf(head) }
+}
+
+function invariantOf({ properties }: Case, id: string): Property | undefined {
+  return properties.find((property) => property.id === id && isInvariant(property))
+}
+
+function totalOf(counts: (Counts | undefined)[]): Counts {
+  return {
+    passed: counts.reduce((sum, one) => sum + (one?.passed ?? 0), 0),
+    runs: counts.reduce((sum, one) => sum + (one?.runs ?? 0), 0),
+  }
 }
