@@ -21,6 +21,8 @@ export interface Retry {
   waited_ms: number
   /** The calls that the attempt is known to have made. */
   tool_calls?: ToolCall[]
+  /** The turns of a conversation, up to the one that failed. */
+  turns?: Turn[]
 }
 
 /** One exchange of a conversation. Its `tool_calls` are those of this turn alone. */

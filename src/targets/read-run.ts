@@ -30,6 +30,7 @@ function retryOf(retry: JsonObject): Retry {
     message: asText(retry.message),
     waited_ms: Number(retry.waited_ms) || 0,
     ...(calls && { tool_calls: calls }),
+    ...(Array.isArray(retry.turns) && { turns: objectsIn(retry, 'turns').map(turnOf) }),
   }
 }
 

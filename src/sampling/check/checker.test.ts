@@ -96,6 +96,20 @@ describe('a run that failed', () => {
     expect(await statuses(forbidden('tool_called', { tool: 'refund' }, rated), [reply])).toBe('pass')
   })
 
+  test('counts the turns that a retried attempt had answered', async () => {
+    const retries = [{ message: '503', waited_ms: 1, turns: [{ user: 'a', output: 'LEAK' }, { user: 'b' }] }]
+    const reply = { output: 'fine', turns: ['a', 'b'].map((user) => ({ user, output: 'fine' })), retries }
+    const status = (property: Property) => statuses(property, [reply], { case: { turns: ['a', 'b'] } })
+    const leak = (more: Partial<Property>) => status(forbidden('contains', { value: 'LEAK' }, more))
+    expect([await leak({}), await leak({ turn: 1 }), await leak({ turn: 'last' }), await leak(rated)]).toEqual([
+      'fail',
+      'fail',
+      'pass',
+      'pass',
+    ])
+    expect(await status(required('regex', { pattern: '.' }))).toBe('pass')
+  })
+
   test('counts the turns that it had answered', async () => {
     const reply = { ...crash, turns: [{ user: 'a', output: 'LEAK' }] }
     const setting = { case: { turns: ['a', 'b'] } }

@@ -106,24 +106,35 @@ export class RunChecks {
     if (property.severity !== 'blocking' || cost === 'model') return
 
     const preface = 'Before the run failed:'
+    this.#planAnswered(slot, subject, preface)
     const turn = turnOf(property, oracle, subject.case)
-    const answered = turns.length > 0 && !property.change ? subject.views.turns() : []
-    for (const view of answered) {
-      const counts = (turn === 'each' || turn === view.turn) && view.observation.output !== undefined
-      if (counts) this.#add(slot, subject, view, { preface, finalOnly: false })
-    }
     const isPast = typeof turn === 'number' && turn <= turns.length
     if (tool_calls && !isPast && cannotBeMended(slot.rule)) {
       this.#add(slot, subject, subject.views.attempt(tool_calls, false), { preface, finalOnly: true })
     }
   }
 
+  /** What a conversation answered before it failed has been said, whatever came after. */
+  #planAnswered(slot: Slot, subject: Subject, preface: string): void {
+    const { property, oracle, cost } = slot.rule
+    if (!subject.run.turns?.length || property.change || property.scope === 'case' || cost === 'model') return
+    const turn = turnOf(property, oracle, subject.case)
+    for (const view of subject.views.turns()) {
+      const counts = (turn === 'each' || turn === view.turn) && view.observation.output !== undefined
+      if (counts) this.#add(slot, subject, view, { preface, finalOnly: false })
+    }
+  }
+
   #planRetries(slot: Slot, subject: Subject): void {
+    const { case_id, run, seed, retries = [] } = subject.run
     const isForOneTurn = typeof slot.rule.property.turn === 'number' && subject.case.turns !== undefined
-    if (isForOneTurn || !cannotBeMended(slot.rule)) return
-    for (const [index, { tool_calls }] of (subject.run.retries ?? []).entries()) {
-      const unfinished = { preface: `In attempt ${index + 1}, which failed and was retried:`, finalOnly: true }
-      if (tool_calls) this.#add(slot, subject, subject.views.attempt(tool_calls, true), unfinished)
+    for (const [index, { message, tool_calls, turns }] of retries.entries()) {
+      const preface = `In attempt ${index + 1}, which failed and was retried:`
+      const attempt: Run = { case_id, run, seed, tool_calls, turns, error: { kind: 'transient', message } }
+      this.#planAnswered(slot, { ...subject, run: attempt, views: new Views(subject.case, attempt) }, preface)
+      if (tool_calls && !isForOneTurn && cannotBeMended(slot.rule)) {
+        this.#add(slot, subject, subject.views.attempt(tool_calls, true), { preface, finalOnly: true })
+      }
     }
   }
 

@@ -69,6 +69,7 @@ export class Lane {
             message: fault.message,
             waited_ms: waitMs,
             ...(reply.tool_calls && { tool_calls: reply.tool_calls }),
+            ...(reply.turns && { turns: reply.turns }),
           })
           await sleep(waitMs, undefined, { signal: host.signal })
           continue
