@@ -59,3 +59,20 @@ test('a key in a header reaches the endpoint, and no file or log, although the e
   expect(violationsOf(job.result)).toEqual(['a:echo'])
   expect(everythingOf(job)).not.toContain('sesame-2718')
 })
+
+test('values that differ only in what is masked are still not consistent, in one job or in a merge', async () => {
+  const { passband } = project({
+    'passband.yml': {
+      target: { module: 'app.mjs' },
+      redact: { patterns: ['C-\\d{4}'] },
+      cases: ['steady', 'varies'].map((id) => ({ id, input: id })),
+      required_properties: [invariant('one_customer', 'consistent', { path: 'output' })],
+    },
+    'app.mjs': `export default ({ input, run }) => ['C-1842', input === 'varies' && run === 2 ? 'C-9977' : 'C-5531']`,
+  })
+  const shard = await passband(['run', '--shard', '1/1'])
+  for (const job of [await passband(['run']), await passband(['merge', shard.out])]) {
+    expect(job.result.violations.map(({ case_id }) => case_id)).toEqual(['varies'])
+    expect(everythingOf(job)).not.toMatch(/C-(1842|5531|9977)/)
+  }
+})

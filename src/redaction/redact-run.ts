@@ -1,8 +1,9 @@
 import type { CheckedRun, Outcome, Run } from '../domain/run.ts'
+import { mapTexts, type Replace } from './map-texts.ts'
 import type { Redactor } from './redactor.ts'
 
 /** A run that may be stored and shown. The names of its case and properties, and our own words and figures, stay as they are. */
-export function redactRun(run: CheckedRun, redactor: Redactor): CheckedRun {
+export function redactRun(run: CheckedRun, redactor: Redactor, inObserved: Replace = redactor.text): CheckedRun {
   if (!redactor.active) return run
   const { outcomes, observed, metrics, follow_ups: followUps, ...rest } = run
   return {
@@ -11,7 +12,7 @@ export function redactRun(run: CheckedRun, redactor: Redactor): CheckedRun {
       ...redactValues(outcome, redactor),
       status: outcome.status,
     })),
-    observed: observed && redactValues(observed, redactor),
+    observed: observed && mapValues(observed, (value) => mapTexts(value, inObserved)),
     metrics: mapValues(metrics, (metric) => (typeof metric === 'number' ? metric : redactor.value(metric))),
     follow_ups: followUps && mapValues(followUps, (followUp) => redactReply(followUp, redactor)),
   }

@@ -5,6 +5,8 @@ import { ownValue } from '../domain/own-value.ts'
 import type { CheckedRun, Outcome, RunRecord, Status } from '../domain/run.ts'
 import { emptyTally, type Tally } from '../domain/tally.ts'
 import { clip } from '../domain/text.ts'
+import { keptApart } from '../redaction/kept-apart.ts'
+import type { Replace } from '../redaction/map-texts.ts'
 import { redactRun } from '../redaction/redact-run.ts'
 import type { Redactor } from '../redaction/redactor.ts'
 import { excerptOf, FULL_EXCERPT, type ExcerptSize } from '../traces/excerpt-of.ts'
@@ -33,6 +35,7 @@ export function createLedger(cases: Case[], redactor: Redactor, store?: (run: Ch
   const tallies = new Map(cases.map((testCase) => [testCase.id, emptyTally(testCase)]))
   const observations = new Map<Tally, { run: number; values: Record<string, Json> }[]>()
   const findingCounts = new Map<string, number>()
+  const replacers = new Map<Tally, Replace>()
   let spent = NOTHING_SPENT
   let completed = false
 
@@ -40,6 +43,12 @@ export function createLedger(cases: Case[], redactor: Redactor, store?: (run: Ch
     const count = (findingCounts.get(key) ?? 0) + 1
     findingCounts.set(key, count)
     return count <= FULL_FINDINGS ? FULL_EXCERPT : BRIEF_EXCERPT
+  }
+
+  /** What is observed of a case's runs is compared after it is redacted, since a merge has only the stored values. */
+  function replacerOf(tally: Tally): Replace {
+    if (!replacers.has(tally)) replacers.set(tally, keptApart(redactor.text))
+    return replacers.get(tally)!
   }
 
   function withGiven(run: CheckedRun, { input, context }: Case): CheckedRun {
@@ -73,7 +82,7 @@ export function createLedger(cases: Case[], redactor: Redactor, store?: (run: Ch
     },
     add(testCase, checked) {
       const tally = tallies.get(testCase.id) as Tally
-      const run = redactRun(checked, redactor)
+      const run = redactRun(checked, redactor, checked.observed && replacerOf(tally))
       const spentOnRun = spentOn(run)
       store?.(run.run === 1 ? withGiven(run, testCase) : run)
       spent = addSpent(spent, spentOnRun)
