@@ -2,7 +2,7 @@ import fs from 'node:fs'
 import path from 'node:path'
 import { expect, test } from 'vitest'
 import { filesOf, hosted, shopWithBaseline } from '#testing/github/shop'
-import { DOCS_ONLY, HARMLESS, REGRESSING, VIOLATING } from '#testing/github/shop-files'
+import { DOCS_ONLY, HARMLESS, REGRESSING, SUITE, VIOLATING } from '#testing/github/shop-files'
 import { type Artifact, FORK_ID } from '#testing/github/state'
 
 const stored = (artifact: Artifact | undefined) => JSON.parse(filesOf(artifact!)['baseline.json'])
@@ -30,6 +30,12 @@ test('a push stores whatever the verdict, fails only for a violation, and does n
   const again = await action(rerun(violating))
   expect([again.code, again.annotations.filter((line) => line.includes('not stored'))]).toEqual([1, []])
   expect(artifacts('baseline').map(({ run }) => run.attempt)).toEqual([1, 1, 2])
+})
+
+test('a missed floor does not fail a push', async () => {
+  const { action, push } = await shopWithBaseline()
+  const step = await action(push({ ...REGRESSING, 'passband.yml': { ...SUITE, gate: { floors: { refunds: 0.5 } } } }))
+  expect([step.code, step.result.reasons.map(({ kind }) => kind)]).toEqual([0, expect.arrayContaining(['floor'])])
 })
 
 test('a schedule and a manual run select everything with new seeds, and `anchor` moves the anchor', async () => {

@@ -114,6 +114,32 @@ test('a violation fails the job, and the baseline is stored all the same', async
   expect([job.code, pool(job).cases.size]).toEqual([1, 8])
 })
 
+test('a missed floor fails the job too', async () => {
+  const job = await shop({ gate: { floors: { low: 0.9 } } }).passband(['baseline'], { WRONG: '0' })
+  expect([job.code, pool(job).cases.size]).toEqual([1, 8])
+})
+
+test('a property whose severity changes counts the crashes in the pool as it now counts its own', async () => {
+  const example = project({
+    'app.mjs': `export default ({ run }) => {
+    if (run === 20) throw new Error('boom')
+    return { output: { ok: !(process.env.WRONG && run === 1) } }
+  }`,
+  })
+  async function job(severity: string, args: string[], env = {}) {
+    const required_properties = [{ ...CORRECT, severity }]
+    example.write({
+      'passband.yml': suite({ cases: cases.slice(0, 1), required_properties, gate: { existing_violations: 'warn' } }),
+    })
+    return example.passband(args, env)
+  }
+  const against = async (severity: string) => ['run', ...(await job(severity, ['baseline'])).asBaseline]
+  const lowered = await job('distributional', await against('blocking'))
+  expect(sliceOf(lowered.result, 'all').baseline).toMatchObject({ passed: 19, runs: 20 })
+  const raised = await job('blocking', await against('distributional'), { WRONG: '1' })
+  expect(raised.result.violations).toMatchObject([{ status: 'new', baseline: { failed: 0, runs: 19 } }])
+})
+
 test('a damaged or newer baseline is refused before anything runs', async () => {
   const example = shop()
   const text = (await example.passband(['baseline'])).read('baseline.json')

@@ -36,11 +36,17 @@ export async function runGate(step: Step): Promise<void> {
   for (const problem of job.unwritten) log.warn(formatProblem(problem))
   const { result, path: baselinePath } = await keepBaseline(step, job, storesBaseline)
   await publish(step, { result }, { commenter, baselinePath })
-  if (job.exitCode === 0) return
+  if (!failsStep(job)) return
   const { verdict, cause } = headlineOf(digestOf(result))
   const message = `${verdict}: ${cause}.`
   if (inputs.fail) log.fail(message)
   else log.info(`${message}\nThe step passes, because the input "fail" is false.`)
+}
+
+/** On the base branch, a missed floor is already merged, and the pull requests that touch its cases show it. */
+function failsStep({ exitCode, result }: Job): boolean {
+  if (result.job === 'baseline' && exitCode === 1) return result.violations.some(({ blocks }) => blocks)
+  return exitCode !== 0
 }
 
 async function commenterOf(step: Step): Promise<Commenter | undefined> {

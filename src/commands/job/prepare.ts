@@ -1,6 +1,7 @@
 import { randomInt } from 'node:crypto'
 import { withCurrentMetrics } from '../../baseline/current-metrics.ts'
 import { outdatedCases } from '../../baseline/update-pool.ts'
+import type { Baseline } from '../../domain/baseline.ts'
 import type { Case } from '../../domain/case.ts'
 import { hashOf } from '../../domain/hash.ts'
 import type { Host } from '../../domain/host.ts'
@@ -47,7 +48,7 @@ export async function prepare(
   return {
     kind,
     suite,
-    options: { ...options, baseline: options.baseline && withCurrentMetrics(options.baseline, suite) },
+    options: { ...options, baseline: options.baseline && (await asSeenBy(suite, options.baseline)) },
     host,
     selection: { ...selection, cases },
     seed: options.seed ?? randomSeed(),
@@ -55,6 +56,14 @@ export async function prepare(
     redactor,
     writer: createWriter(redactor),
   }
+}
+
+async function asSeenBy(suite: Suite, stored: Baseline): Promise<Baseline> {
+  const baseline = withCurrentMetrics(stored, suite)
+  const hasCrash = [...baseline.cases.values()].some(({ runs }) => runs.some(({ error }) => error === 'crash'))
+  return hasCrash
+    ? (await import('../../suite/current-severities.ts')).withCurrentSeverities(baseline, suite)
+    : baseline
 }
 
 /** A baseline job also runs what an earlier one left undone, and after a change, whatever the pool no longer covers. */

@@ -44,9 +44,10 @@ async function recheckIfAsked(job: Prepared, sampled: Sampled): Promise<Rechecke
   return (await import('./recheck.ts')).recheck(job, sampled)
 }
 
-/** A regression or a missed floor is already merged when a baseline job sees it, and does not fail that job. */
+/** A regression is already merged when a baseline job sees it, and does not fail that job. */
 function exitCodeOf({ job, verdict, violations, reasons }: Result): Job['exitCode'] {
   if (job === 'check') return EXIT_CODES[verdict]
   if (violations.some(({ blocks }) => blocks)) return EXIT_CODES.block
-  return reasons.some((reason) => reason.verdict === 'error') ? EXIT_CODES.error : EXIT_CODES.pass
+  if (reasons.some((reason) => reason.verdict === 'error')) return EXIT_CODES.error
+  return reasons.some(({ kind }) => kind === 'floor') ? EXIT_CODES.block : EXIT_CODES.pass
 }
