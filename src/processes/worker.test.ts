@@ -60,14 +60,13 @@ test.runIf(process.platform === 'linux')(
     const { ref, worker } = await started()
     const queue = (body: string) => worker.queue(ref, [body, 0], 60_000).catch((error) => error.message)
     const { value: pid } = await queue('return process.pid')
-    const sent = [queue('return 1'), queue('process.exit(3)')]
+    const sent = queue('setImmediate(() => process.exit(3)); return 1')
     await new Promise((resolve) => process.nextTick(resolve))
     // It is kept busy, so that this process learns of the death by writing. The other threads end a little later.
     while (isRunning(pid) || fs.readdirSync(`/proc/${pid}/task`).length > 1);
-    expect(await Promise.all([...sent, queue('return 2')])).toMatchObject([
+    expect(await Promise.all([sent, queue('return 2')])).toMatchObject([
       { value: 1 },
       expect.stringContaining('code 3'),
-      undefined,
     ])
   },
 )
