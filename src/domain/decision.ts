@@ -135,7 +135,7 @@ export const shiftSchema = z.object({
   p_value: z.number().nullable(),
   /** The runs behind the shares of a `category`. A share is the mean over the cases, so it may differ from their ratio. */
   counts: z.object({ baseline: categoryCountSchema, current: categoryCountSchema }).optional(),
-  /** Latency moved across the suite, and the work of a run did not move with it. */
+  /** Latency moved, and the work of a run did not move with it. */
   may_be_load: z.literal(true).optional(),
   /** Counts between the edges, for a numeric metric. */
   histogram: z.object({ edges: z.array(z.number()), baseline: z.array(count), current: z.array(count) }).optional(),

@@ -104,6 +104,7 @@ test("a slice's latency is held against the other cases of its job", () => {
     (i, _, random) => ({ metrics: { latency_ms: (i % 3 === 0 ? ofSlice : ofOthers) * (1 + random() / 10) } })
   expect(shiftsOf(latency(1000, 1000), latency(1600, 1400))).toEqual([])
   expect(named(shiftsOf(latency(1000, 1000), latency(1600, 1000)))).toEqual(['latency_ms topic0 level'])
+  expect(shiftsOf(latency(1000, 1000), latency(1600, 1000))[0]!.may_be_load).toBe(true)
   expect(named(shiftsOf(latency(1000, 2), latency(1600, 4)))).toEqual(['latency_ms topic0 level'])
 })
 

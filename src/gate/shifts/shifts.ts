@@ -29,11 +29,9 @@ export function shiftsOf(standing: Standing): Shift[] {
   ]
   const overall = shifts.filter(({ slice }) => slice === ALL)
   const local = shifts.filter((shift) => shift.slice !== ALL && !overall.some((wide) => explains(wide, shift)))
-  const ranked = [
-    ...overall.map((shift) => withLoad(shift, overall)),
-    ...local.toSorted((a, b) => (a.p_value ?? 1) - (b.p_value ?? 1)),
-  ]
-  return ranked.filter((shift) => !ranked.some((other) => restates(shift, other))).slice(0, MOST_SHIFTS)
+  const ranked = [...overall, ...local.toSorted((a, b) => (a.p_value ?? 1) - (b.p_value ?? 1))]
+  const told = ranked.filter((shift) => !ranked.some((other) => restates(shift, other))).slice(0, MOST_SHIFTS)
+  return told.map((shift) => withLoad(shift, shifts))
 }
 
 function comparableRuns({ comparisons, job }: Standing): CaseRuns[] {
@@ -49,11 +47,13 @@ function comparableRuns({ comparisons, job }: Standing): CaseRuns[] {
   return cases
 }
 
-/** The runs of one job share its machine and its hour, so no number of them can tell load from a slower application. */
-function withLoad(shift: Shift, overall: readonly Shift[]): Shift {
+/** A job's runs share its machine, and a slice's their minute, so no number of them tells load from a slower application. */
+function withLoad(shift: Shift, all: readonly Shift[]): Shift {
   if (shift.metric !== LATENCY) return shift
   const rose = ({ baseline, current }: Shift): boolean => current > baseline
-  const hasCause = overall.some((other) => WORK.includes(other.metric) && rose(other) === rose(shift))
+  const hasCause = all.some(
+    (other) => other.slice === shift.slice && WORK.includes(other.metric) && rose(other) === rose(shift),
+  )
   return hasCause ? shift : { ...shift, may_be_load: true }
 }
 

@@ -25,8 +25,8 @@ const METRICS = new Map<string, Metric>([
 
 export function shiftSentence(shift: Shift): string {
   const sentence = shift.kind === 'share' || shift.kind === 'new_category' ? categorical(shift) : numeric(shift)
-  if (shift.may_be_load) return `${capitalised(sentence)} (perhaps only the load on the machine or the provider)`
-  return shift.slice === ALL ? capitalised(sentence) : `In ${name(shift.slice)}, ${sentence}`
+  const placed = shift.slice === ALL ? capitalised(sentence) : `In ${name(shift.slice)}, ${sentence}`
+  return shift.may_be_load ? `${placed} (perhaps only the load on the machine or the provider)` : placed
 }
 
 export function metricValue(metric: string, value: number): string {
