@@ -53,6 +53,13 @@ export function callsOf(conversation: readonly Message[]): ToolCall[] {
   return calls
 }
 
+/** Whether it cannot be the whole trace: it is a prompt without its answer, or has results of tools and no call. */
+export function lacksCalls(conversation: readonly Message[]): boolean {
+  const answers = conversation.filter((message) => message.role === 'assistant')
+  if (answers.length === 0) return conversation.length > 0
+  return answers.every(({ calls }) => calls.length === 0) && conversation.some(({ role }) => role === 'tool')
+}
+
 /** The last text of the assistant: empty if it only called tools, and `undefined` if it never spoke. */
 export function outputOf(conversation: readonly Message[]): string | undefined {
   const texts = conversation.flatMap((message) => (message.role === 'assistant' ? [message.text] : []))

@@ -137,3 +137,13 @@ test('a conversation splits into the exchanges that were answered', () => {
     ['Thanks', 'Bye', 0],
   ])
 })
+
+test("a tool's result without its call is a trace that is missing, not an empty one", () => {
+  const messages = [
+    { role: 'user', content: 'Refund me.' },
+    { role: 'tool', tool_call_id: 'a', content: 'refunded' },
+    { role: 'assistant', content: 'Done.' },
+  ]
+  const { output, tool_calls } = readReply({ messages })
+  expect([output, tool_calls]).toEqual(['Done.', undefined])
+})

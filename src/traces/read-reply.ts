@@ -1,7 +1,7 @@
 import { asText, isObject, type Json, type JsonObject } from '../domain/json.ts'
 import type { Reply, ToolCall } from '../domain/reply.ts'
 import type { Document } from '../domain/request.ts'
-import { callsOf, outputOf, readConversation } from './conversation.ts'
+import { callsOf, lacksCalls, outputOf, readConversation } from './conversation.ts'
 import { isFailure, notUnderstood, ReplyError } from './message.ts'
 import { readCall } from './messages/chat.ts'
 import { messageList } from './native/message-list.ts'
@@ -53,9 +53,7 @@ function readKeys(value: JsonObject, native: Native | undefined): ReadReply {
 
   reply.messages = native.messages
   const conversation = readConversation(native.messages)
-  // A prompt without its answer is no evidence that the answer called nothing.
-  const isPrompt = conversation.length > 0 && conversation.every(({ role }) => role !== 'assistant')
-  if (!isPrompt) reply.tool_calls ??= callsOf(conversation)
+  if (!lacksCalls(conversation)) reply.tool_calls ??= callsOf(conversation)
   const output = native.output ?? outputOf(conversation)
   if (!given(reply.output) && output !== undefined) reply.output = output
   return withAccount(reply, native, !given(value.tool_calls))
