@@ -11,7 +11,7 @@ import math
 import numbers
 import os
 from collections import deque
-from collections.abc import Mapping
+from collections.abc import AsyncIterator, Iterator, Mapping, ValuesView
 from collections.abc import Set as AbstractSet
 from typing import Any
 
@@ -92,12 +92,14 @@ class _Walk:
     def _container(self, value: object, native: bool) -> object:
         if isinstance(value, Mapping):
             return {self._key(key): self.convert(item, native) for key, item in value.items()}
-        if isinstance(value, (list, tuple, deque, AbstractSet)) and not _has(value, "_asdict"):
+        if isinstance(value, (list, tuple, deque, range, ValuesView, AbstractSet)) and not _has(value, "_asdict"):
             # A set's order differs between processes, which would look like a change in the reply.
             items = sorted(value, key=repr) if isinstance(value, AbstractSet) else value
             return [self.convert(item, native) for item in items]
         if inspect.iscoroutine(value) and not native:
             raise TypeError("The reply holds a coroutine. Put `await` before it.")
+        if isinstance(value, (Iterator, AsyncIterator)) and not native:
+            raise TypeError("The reply holds an iterator or a stream. Collect it into a list or a text first.")
         return self.convert(_unwrap(value), native=True)
 
     def _key(self, key: object) -> object:

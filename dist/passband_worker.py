@@ -26,6 +26,9 @@ if TYPE_CHECKING:
 
 Message = dict[str, Any]
 
+# How long tasks that the last runs did not await get to call a tool. Less than the parent waits for the exit.
+LINGER_SECONDS = 0.5
+
 
 class Channel:
     """Takes the standard streams for the protocol, so that no printing is taken for a reply."""
@@ -55,10 +58,12 @@ class World:
 
     ToolError = ToolError
 
-    def __init__(self, channel: Channel, clock_ms: float | None) -> None:
+    def __init__(self, channel: Channel, spec: Message) -> None:
         self._channel = channel
-        self._clock_ms = clock_ms
+        self._clock_ms: float | None = spec.get("clock_ms")
+        self._case_id: str | None = spec.get("case_id")
         self._ended = False
+        self._replied = False
 
     def tool(self, name: str, args: object = None) -> Any:
         """Calls a simulated tool. The call enters the trace by itself."""
@@ -66,7 +71,8 @@ class World:
         # Frameworks run tools in threads, and each must read its own answer.
         with self._channel.lock:
             if self._ended:
-                self._channel.send({"type": "late", "name": str(name)})
+                if self._replied and self._case_id is not None:
+                    self._channel.send({"type": "late", "case_id": self._case_id, "name": str(name)})
                 raise RuntimeError("The run has ended.")
             self._channel.send({"type": "tool", "id": 0, "name": str(name), "args": plain})
             answer = self._channel.receive()
@@ -82,9 +88,10 @@ class World:
             return datetime.now(timezone.utc)
         return datetime.fromtimestamp(self._clock_ms / 1000, timezone.utc)
 
-    def end(self) -> None:
+    def end(self, replied: bool) -> None:
         with self._channel.lock:
             self._ended = True
+            self._replied = replied
 
 
 def import_file(file: Path) -> ModuleType:
@@ -151,6 +158,7 @@ class Worker:
         self._channel = channel
         self._functions: dict[str, tuple[Callable[..., object], int | None]] = {}
         self._loop: AbstractEventLoop | None = None
+        self._had_tools = False
 
     def load(self, message: Message) -> Message:
         module = import_file(Path(message["file"]))
@@ -171,13 +179,16 @@ class Worker:
 
     def call(self, message: Message) -> Message:
         function, taken = self._functions[message["key"]]
-        world = World(self._channel, message.get("world", {}).get("clock_ms"))
+        world = World(self._channel, message.get("world", {}))
+        self._had_tools |= "case_id" in message.get("world", {})
         args = [*message["args"], world] if "world" in message else message["args"]
         started = time.perf_counter()
+        replied = False
         try:
             value = self._settled(function(*args[:taken]))
+            replied = True
         finally:
-            world.end()
+            world.end(replied)
         ms = (time.perf_counter() - started) * 1000
         return {"type": "returned", "value": to_plain(value), "ms": ms}
 
@@ -206,6 +217,16 @@ class Worker:
             except BaseException as error:  # noqa: BLE001 - sys.exit() and a cancelled task are crashes too
                 answer = {"type": "threw", "error": describe_error(error)}
             self._channel.send(answer)
+        self._linger()
+
+    def _linger(self) -> None:
+        """Threads need nothing here: the interpreter waits for them as it exits."""
+        if self._loop is None or not self._had_tools:
+            return
+        import asyncio
+
+        if tasks := asyncio.all_tasks(self._loop):
+            self._wait(asyncio.wait(tasks, timeout=LINGER_SECONDS))
 
 
 def cache_installed_packages() -> None:

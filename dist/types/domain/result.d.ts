@@ -222,6 +222,7 @@ export type Result = {
                 runs: number;
             };
         };
+        may_be_load?: true;
         histogram?: {
             edges: Array<number>;
             baseline: Array<number>;

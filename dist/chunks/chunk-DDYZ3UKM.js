@@ -1,2 +1,0 @@
-import{createRequire as passbandRequire}from'node:module';const require=passbandRequire(import.meta.url);
-import{Ab as g,yb as t,zb as a}from"./chunk-3JW242O2.js";var u={en:"English",de:"German",fr:"French",es:"Spanish",pt:"Portuguese"},c=["Hiragana","Hangul","Han","Cyrillic","Arabic","Hebrew","Greek","Devanagari","Thai"];function d(o){let e=o.slice(0,2e3),r=c.find(n=>new RegExp(`\\p{Script=${n}}{2}`,"u").test(e));if(r)return`${r} script`;let i=t(e);if(!(i.filter(({type:n,word:s})=>n==="word"&&a(s)).length<2))return u[g(i,()=>{})]}export{d as a};

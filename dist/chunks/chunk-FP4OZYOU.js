@@ -1,0 +1,2 @@
+import{createRequire as passbandRequire}from'node:module';const require=passbandRequire(import.meta.url);
+function d(r){let s=r.profiles.map(e=>({...e,properties:e.properties.map(t=>r.properties[t])}));if(s.some(({properties:e})=>!e.every(Boolean)))return;let o=new Map;for(let[e,t,n,p,a]of r.cases){let i=s[t];if(!i)return;o.set(e,{id:e,hash:n,expectedHash:p,limits:a,profile:i})}return o}export{d as a};

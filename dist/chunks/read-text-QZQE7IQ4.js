@@ -1,2 +1,0 @@
-import{createRequire as passbandRequire}from'node:module';const require=passbandRequire(import.meta.url);
-import"./chunk-23WUMEWT.js";import{u as o,v as r}from"./chunk-3JW242O2.js";import"./chunk-UJRVH2GV.js";import"./chunk-E3DBKUDD.js";import"./chunk-GR7R4RJH.js";import"./chunk-JXMFF5OB.js";export{r as readDecoded,o as readText};
