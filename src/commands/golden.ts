@@ -14,8 +14,8 @@ import { type GoldenOptions, normalised, type Step, stepsOf } from '../oracles/g
 import { sameSteps, traceDiff } from '../oracles/golden/trace-diff.ts'
 import { createRedactor, type Redactor } from '../redaction/redactor.ts'
 import { createWriter } from '../redaction/writer.ts'
-import { optionsFor } from '../sampling/check/rules.ts'
-import { turnOf, Views } from '../sampling/check/views.ts'
+import { optionsFor } from '../checking/rules.ts'
+import { turnOf, Views } from '../checking/views.ts'
 import { openSampler, plannedRun } from '../sampling/sampler.ts'
 import { select } from '../suite/select.ts'
 

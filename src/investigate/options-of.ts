@@ -2,7 +2,7 @@ import type { Case } from '../domain/case.ts'
 import type { JsonObject } from '../domain/json.ts'
 import type { Property } from '../domain/property.ts'
 import { oracleNamed } from '../oracles/list.ts'
-import { optionsFor } from '../sampling/check/rules.ts'
+import { optionsFor } from '../checking/rules.ts'
 
 /** A property's options for one case, and the tools that they name. Both are empty if the options depend on the run. */
 export function optionsOf(testCase: Case, property: Property): { options: JsonObject; tools: string[] } {

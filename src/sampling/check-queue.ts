@@ -1,6 +1,6 @@
 import type { Case } from '../domain/case.ts'
 import type { CheckedRun } from '../domain/run.ts'
-import type { Checker } from './check/checker.ts'
+import type { Checker } from '../checking/checker.ts'
 
 /** One time limit guards a batch, and costs more than the checks of a run: fast runs are checked together. */
 const BATCH_RUNS = 128

@@ -3,7 +3,7 @@ import type { Reason } from '../domain/decision.ts'
 import type { Notice } from '../domain/notice.ts'
 import { clip, listNames } from '../domain/text.ts'
 import type { LateCalls } from '../world/world-types.ts'
-import type { Checker } from './check/checker.ts'
+import type { Checker } from '../checking/checker.ts'
 
 const REMEDY = 'Wait for all the work that a run starts before replying.'
 

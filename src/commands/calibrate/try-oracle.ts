@@ -6,8 +6,8 @@ import { addUsage, type Usage } from '../../domain/reply.ts'
 import type { CheckedRun, Outcome } from '../../domain/run.ts'
 import type { Suite } from '../../domain/suite.ts'
 import type { Reading } from '../../oracles/oracle.ts'
-import { type Checker, openChecker } from '../../sampling/check/checker.ts'
-import type { CheckItem } from '../../sampling/check/run-checks.ts'
+import { type Checker, openChecker } from '../../checking/checker.ts'
+import type { CheckItem } from '../../checking/run-checks.ts'
 import type { Labelled } from './read-labels.ts'
 
 /** One check of one labelled reply. */

@@ -4,7 +4,7 @@ import { testHost } from '#testing/host'
 import { aCase, aSuite } from '#testing/samples'
 import { describe, expect, test } from 'vitest'
 import type { Json, JsonObject } from '../../domain/json.ts'
-import { openChecker } from '../../sampling/check/checker.ts'
+import { openChecker } from '../../checking/checker.ts'
 import { inspectOracle } from '../inspect-oracle.ts'
 
 const policy = [{ id: 'policy', text: 'Refunds are accepted for 30 days.', score: 0.45 }]

@@ -3,7 +3,7 @@ import { aRun, required } from '#testing/checks'
 import { testHost } from '#testing/host'
 import { aCase, aSuite } from '#testing/samples'
 import type { Json, JsonObject } from '../../domain/json.ts'
-import { openChecker } from '../../sampling/check/checker.ts'
+import { openChecker } from '../../checking/checker.ts'
 
 async function statusOf(before: Json, after: Json, options: JsonObject) {
   const properties = [required('same', options, { change: { shuffle_context: true } })]

@@ -1,11 +1,11 @@
 import { distance } from 'fastest-levenshtein'
-import type { Case } from '../../domain/case.ts'
-import { isObject, type Json } from '../../domain/json.ts'
-import type { Notice } from '../../domain/notice.ts'
-import type { ToolCall } from '../../domain/reply.ts'
-import { code, plural } from '../../domain/text.ts'
-import { flipsWarning } from '../../oracles/meaning/flips-warning.ts'
-import type { LazyMatch } from '../../oracles/oracle.ts'
+import type { Case } from '../domain/case.ts'
+import { isObject, type Json } from '../domain/json.ts'
+import type { Notice } from '../domain/notice.ts'
+import type { ToolCall } from '../domain/reply.ts'
+import { code, plural } from '../domain/text.ts'
+import { flipsWarning } from '../oracles/meaning/flips-warning.ts'
+import type { LazyMatch } from '../oracles/oracle.ts'
 
 interface Spread {
   property: string

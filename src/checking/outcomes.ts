@@ -1,8 +1,8 @@
-import { messageOf, UsageError } from '../../domain/problem.ts'
-import type { Fault, Outcome } from '../../domain/run.ts'
-import { code } from '../../domain/text.ts'
-import { ExpressionError } from '../../expressions/expression-error.ts'
-import { CheckError, type Found } from '../../oracles/oracle.ts'
+import { messageOf, UsageError } from '../domain/problem.ts'
+import type { Fault, Outcome } from '../domain/run.ts'
+import { code } from '../domain/text.ts'
+import { ExpressionError } from '../expressions/expression-error.ts'
+import { CheckError, type Found } from '../oracles/oracle.ts'
 
 export const PASS: Outcome = Object.freeze({ status: 'pass' })
 

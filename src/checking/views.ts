@@ -1,13 +1,13 @@
-import type { Case } from '../../domain/case.ts'
-import { asText, type Json } from '../../domain/json.ts'
-import type { Observation } from '../../domain/observation.ts'
-import type { Property } from '../../domain/property.ts'
-import type { Reply, ToolCall } from '../../domain/reply.ts'
-import type { Run, Turn } from '../../domain/run.ts'
-import { plural } from '../../domain/text.ts'
-import { defaultTurn } from '../../oracles/default-turn.ts'
-import { CheckError, type Oracle } from '../../oracles/oracle.ts'
-import { turnsOf } from '../../traces/conversation.ts'
+import type { Case } from '../domain/case.ts'
+import { asText, type Json } from '../domain/json.ts'
+import type { Observation } from '../domain/observation.ts'
+import type { Property } from '../domain/property.ts'
+import type { Reply, ToolCall } from '../domain/reply.ts'
+import type { Run, Turn } from '../domain/run.ts'
+import { plural } from '../domain/text.ts'
+import { defaultTurn } from '../oracles/default-turn.ts'
+import { CheckError, type Oracle } from '../oracles/oracle.ts'
+import { turnsOf } from '../traces/conversation.ts'
 
 /** A run, or one turn of it, as it is checked. */
 export interface View {

@@ -1,10 +1,10 @@
-import type { Observation } from '../../domain/observation.ts'
-import { code } from '../../domain/text.ts'
-import type { Read } from '../../expressions/reads.ts'
-import { pathText } from '../../expressions/syntax.ts'
-import { valueAt } from '../../expressions/value-at.ts'
-import { CASE_NAMES, inEitherRun } from '../../oracles/names.ts'
-import { CheckError } from '../../oracles/oracle.ts'
+import type { Observation } from '../domain/observation.ts'
+import { code } from '../domain/text.ts'
+import type { Read } from '../expressions/reads.ts'
+import { pathText } from '../expressions/syntax.ts'
+import { valueAt } from '../expressions/value-at.ts'
+import { CASE_NAMES, inEitherRun } from '../oracles/names.ts'
+import { CheckError } from '../oracles/oracle.ts'
 
 /** The path of a piece of evidence, such as `tool_calls`, `usage.cost_usd` or `original.state`. */
 export type Need = Read['path']

@@ -2,8 +2,8 @@ import { aRun, call, calls, checkRuns, forbidden, outcomeOn, outputs, required, 
 import { testHost } from '#testing/host'
 import { aCase, aSuite } from '#testing/samples'
 import { describe, expect, test } from 'vitest'
-import type { Property } from '../../domain/property.ts'
-import type { Run } from '../../domain/run.ts'
+import type { Property } from '../domain/property.ts'
+import type { Run } from '../domain/run.ts'
 import { openChecker } from './checker.ts'
 
 const crash = { error: { kind: 'crash' as const, message: 'boom' } }

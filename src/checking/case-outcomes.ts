@@ -1,5 +1,5 @@
-import { isObject, type Json } from '../../domain/json.ts'
-import type { Outcome } from '../../domain/run.ts'
+import { isObject, type Json } from '../domain/json.ts'
+import type { Outcome } from '../domain/run.ts'
 import type { Check } from './check.ts'
 import { outcomeOf, outcomeOfThrown, worstOf } from './outcomes.ts'
 import type { Rule } from './rules.ts'

@@ -1,5 +1,5 @@
-import { LIMITS } from '../../domain/limits.ts'
-import { CheckError } from '../../oracles/oracle.ts'
+import { LIMITS } from '../domain/limits.ts'
+import { CheckError } from '../oracles/oracle.ts'
 
 const LIMITED = {
   patterns: {
