@@ -1,6 +1,7 @@
 import * as z from 'zod'
 import type { PooledCase } from '../domain/baseline.ts'
 import { sampleSchema } from '../domain/excerpt.ts'
+import { jsonText } from '../domain/json.ts'
 import { ownValue } from '../domain/own-value.ts'
 import type { FaultKind, RunRecord, Status } from '../domain/run.ts'
 
@@ -119,7 +120,7 @@ function withoutRepeats<Value>(column: (Value | undefined)[]): Repeated<Value> |
   const indexes = new Map<string, number>()
   const runs = column.map((value) => {
     if (value === undefined) return null
-    const key = JSON.stringify(value)
+    const key = jsonText(value)
     if (!indexes.has(key)) indexes.set(key, values.push(value) - 1)
     return indexes.get(key) ?? null
   })

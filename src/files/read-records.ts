@@ -1,4 +1,4 @@
-import { isObject, type Json, type JsonObject, parseJson } from '../domain/json.ts'
+import { isObject, type Json, type JsonObject, jsonText, parseJson } from '../domain/json.ts'
 import { LIMITS } from '../domain/limits.ts'
 import { type Place, UsageError } from '../domain/problem.ts'
 import { clip, code } from '../domain/text.ts'
@@ -60,7 +60,7 @@ function recordOf(value: Json, place: Place): PlacedRecord {
   if (isObject(value)) return { value, place }
   throw new UsageError({
     place,
-    message: `A record must be an object, found ${code(clip(JSON.stringify(value), 40))}.`,
+    message: `A record must be an object, found ${code(clip(jsonText(value), 40))}.`,
     remedy: 'Write each record with its keys, such as `{"output": "…"}`.',
   })
 }

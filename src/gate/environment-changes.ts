@@ -1,5 +1,6 @@
 import type { Pool } from '../domain/baseline.ts'
 import type { EnvironmentChange } from '../domain/decision.ts'
+import { jsonText } from '../domain/json.ts'
 import type { RunRecord } from '../domain/run.ts'
 import type { Suite } from '../domain/suite.ts'
 import type { Tally } from '../domain/tally.ts'
@@ -64,5 +65,5 @@ function differsEveryRun(values: readonly string[]): boolean {
 }
 
 function distinct(changes: readonly EnvironmentChange[]): EnvironmentChange[] {
-  return [...new Map(changes.map((change) => [JSON.stringify(change), change])).values()]
+  return [...new Map(changes.map((change) => [jsonText(change), change])).values()]
 }

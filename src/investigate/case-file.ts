@@ -1,6 +1,6 @@
 import type { Case } from '../domain/case.ts'
 import type { Host } from '../domain/host.ts'
-import { isObject, type JsonObject } from '../domain/json.ts'
+import { isObject, jsonCopy, type JsonObject } from '../domain/json.ts'
 import { UsageError } from '../domain/problem.ts'
 import type { Suite } from '../domain/suite.ts'
 import { yamlText } from '../files/yaml-text.ts'
@@ -50,7 +50,7 @@ export function redactedCase(written: JsonObject, redactor: Redactor): JsonObjec
 export function withMetadata(written: JsonObject, key: string, value: object): JsonObject {
   const { metadata = {} } = written
   const earlier = isObject(metadata) ? metadata : { note: metadata }
-  return { ...written, metadata: { ...earlier, [key]: JSON.parse(JSON.stringify(value)) as JsonObject } }
+  return { ...written, metadata: { ...earlier, [key]: jsonCopy<JsonObject>(value) } }
 }
 
 /** An id that no case has yet. It is added to `taken`. */

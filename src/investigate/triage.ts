@@ -1,4 +1,5 @@
 import type { Host } from '../domain/host.ts'
+import { jsonText } from '../domain/json.ts'
 import type { Suite } from '../domain/suite.ts'
 import { findCase, findProperty } from './find-case.ts'
 import type { Investigation, InvestigationOptions } from './investigation.ts'
@@ -35,7 +36,7 @@ export async function triage(suite: Suite, options: TriageOptions, host: Host): 
 
   return withLab({ suite, cases, host }, { seed: options.seed, budgetRuns }, async (lab) => {
     const found = await triageCase(lab, testCase, { runs, history })
-    const file = writeOutput(out, 'triage.json', `${JSON.stringify(found, undefined, 2)}\n`, lab)
+    const file = writeOutput(out, 'triage.json', `${jsonText(found, 2)}\n`, lab)
     return { lines: describeTriage(found), files: [file], effort: found.effort, exitCode: found.cause ? 0 : 3 }
   })
 }

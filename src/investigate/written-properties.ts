@@ -1,4 +1,4 @@
-import { isObject, type JsonObject } from '../domain/json.ts'
+import { isObject, type JsonObject, jsonText } from '../domain/json.ts'
 import type { Property } from '../domain/property.ts'
 import type { Suite } from '../domain/suite.ts'
 import { PROPERTY_LISTS } from '../suite/schema/property-schema.ts'
@@ -14,7 +14,7 @@ const OPEN_ORACLES = new Set(['expr', 'custom', 'judge', 'one_of', 'range'])
 
 /** Whether the property asks for a particular answer, and so says nothing once the question or its evidence is another. */
 export function demandsAnswer(property: Property, suite: Suite): boolean {
-  if (/\bexpected\b/.test(JSON.stringify(property.options))) return true
+  if (/\bexpected\b/.test(jsonText(property.options))) return true
   if (property.forbidden) return false
   return (
     ANSWER_ORACLES.has(property.oracle) || (OPEN_ORACLES.has(property.oracle) && !suite.properties?.includes(property))

@@ -1,6 +1,6 @@
 import { createAnthropic } from '@ai-sdk/anthropic'
 import { createOpenAICompatible } from '@ai-sdk/openai-compatible'
-import { parseJson, type JsonObject } from '../domain/json.ts'
+import { type JsonObject, jsonText, parseJson } from '../domain/json.ts'
 import { priced, type ModelSpec } from '../domain/model.ts'
 import { messageOf } from '../domain/problem.ts'
 import type { ChatAnswer, ChatMessage, ChatOptions, ChatRequest } from './chat.ts'
@@ -86,7 +86,7 @@ function withParameters(send: typeof fetch, parameters: JsonObject | undefined):
   return (input, init) =>
     send(input, {
       ...init,
-      body: JSON.stringify({ ...(JSON.parse(init?.body as string) as JsonObject), ...parameters }),
+      body: jsonText({ ...(parseJson(init?.body as string) as JsonObject), ...parameters }),
     })
 }
 

@@ -1,4 +1,5 @@
 import * as z from 'zod'
+import { jsonValue } from '../domain/json-value.ts'
 import type { ModelSpec } from '../domain/model.ts'
 
 const priceSchema = z
@@ -27,7 +28,7 @@ const modelSchema: z.ZodType<ModelSpec> = z.strictObject({
     .describe('Usually `${NAME}`. Default, without `base_url`: `OPENAI_API_KEY` or `ANTHROPIC_API_KEY`.'),
   headers: z.record(z.string(), z.string()).optional().describe('More headers for each call.'),
   parameters: z
-    .record(z.string(), z.json())
+    .record(z.string(), jsonValue)
     .optional()
     .describe('Sent as they are, such as `temperature`. Nothing else is sent.'),
   price: priceSchema.optional(),

@@ -1,5 +1,5 @@
 import type { Writable } from 'node:stream'
-import { isObject, parseJson, type Json } from '../domain/json.ts'
+import { isObject, type Json, jsonText, jsonTextForJavaScript, parseJson } from '../domain/json.ts'
 import { LIMITS } from '../domain/limits.ts'
 import { nearest } from '../domain/nearest.ts'
 import { messageOf, UsageError } from '../domain/problem.ts'
@@ -69,6 +69,7 @@ export class Worker {
   alive = true
   readonly #process: StartedProcess
   readonly #input: Writable | null | undefined
+  readonly #encode: (message: ToWorker) => string
   readonly #signal: AbortSignal
   readonly #onLateCall: WorkerOptions['onLateCall']
   readonly #tail = new OutputTail()
@@ -81,6 +82,7 @@ export class Worker {
   #mayQueue: boolean
 
   constructor(options: WorkerOptions) {
+    this.#encode = options.channel === 'extra' ? jsonTextForJavaScript : jsonText
     const standard = options.channel === 'standard'
     this.#signal = options.signal
     // The Python worker takes the line after a tool call for its answer.
@@ -176,7 +178,7 @@ export class Worker {
   /** What is sent in one turn of the event loop wakes the process once. */
   #send(message: ToWorker): void {
     if (this.#unsent === '') process.nextTick(this.#flush)
-    this.#unsent += `${JSON.stringify(message)}\n`
+    this.#unsent += `${this.#encode(message)}\n`
   }
 
   readonly #flush = (): void => {

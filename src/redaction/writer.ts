@@ -1,3 +1,4 @@
+import { jsonText } from '../domain/json.ts'
 import { openAtomicFile } from './atomic-file.ts'
 import type { Redactor } from './redactor.ts'
 
@@ -40,11 +41,11 @@ export function createWriter(redactor: Redactor): Writer {
   const mask = (text: string): string => redactor.mask(text)
 
   function stringify(value: unknown, indent?: number): string {
-    const text = JSON.stringify(value, undefined, indent)
+    const text = jsonText(value, indent)
     if (mask(text) === text) return text
     const masked = (key: string, item: unknown): unknown =>
       typeof item === 'string' && !NOT_FREE_TEXT.has(key) && !redactor.isName(item) ? mask(item) : item
-    return JSON.stringify(value, masked, indent)
+    return jsonText(value, indent, masked)
   }
 
   return {

@@ -1,4 +1,5 @@
 import * as z from 'zod'
+import { jsonValue } from '../domain/json-value.ts'
 import { asText } from '../domain/json.ts'
 import { code, listNames } from '../domain/text.ts'
 import { namesOption } from '../oracles/option-schemas.ts'
@@ -11,7 +12,7 @@ export const lowerRights = defineChange({
   options: z
     .strictObject({
       field: fieldOption.describe("Where the user's role or rights stand, such as `input.role`."),
-      to: z.json().optional().describe('The lower role.'),
+      to: jsonValue.optional().describe('The lower role.'),
       remove: namesOption.optional().describe('The rights to take out of a list.'),
     })
     .refine(({ to, remove }) => (to === undefined) !== (remove === undefined), 'must have either "to" or "remove"'),

@@ -1,6 +1,6 @@
 import type { Case } from '../domain/case.ts'
 import type { Host } from '../domain/host.ts'
-import type { JsonObject } from '../domain/json.ts'
+import { jsonCopy, type JsonObject } from '../domain/json.ts'
 import type { Suite } from '../domain/suite.ts'
 import { Diagnostics } from './load/diagnostics.ts'
 import { knownDefaults } from './load/known-defaults.ts'
@@ -19,7 +19,7 @@ export async function deriveCase(suite: Suite, written: JsonObject, host: Host):
   const diagnostics = new Diagnostics()
   for (const secret of suite.secrets) diagnostics.secrets.add(secret)
   // As a file would give it: without the keys whose value is `undefined`.
-  const value = JSON.parse(JSON.stringify(written)) as JsonObject
+  const value = jsonCopy<JsonObject>(written)
   const read = await readCase(
     { value, placeOf: () => place },
     { ...defaults, loading: { ...defaults.loading, host, diagnostics } },

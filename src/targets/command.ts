@@ -1,5 +1,5 @@
 import path from 'node:path'
-import { parseJson, type Json } from '../domain/json.ts'
+import { embeddedJson, type Json, jsonText } from '../domain/json.ts'
 import { UsageError } from '../domain/problem.ts'
 import { code } from '../domain/text.ts'
 import { childEnv } from '../processes/child-env.ts'
@@ -25,7 +25,7 @@ export const commandTarget = defineTarget({
 
 function valueOf(stdout: string): Json {
   const text = stdout.replace(/^\uFEFF/, '')
-  return (/^\s*[[{]/.test(text) ? parseJson(text) : undefined) ?? text.replace(/\r?\n$/, '')
+  return embeddedJson(text) ?? text.replace(/\r?\n$/, '')
 }
 
 async function openCommand(argv: string[], context: TargetContext): Promise<OpenTarget> {
@@ -49,7 +49,7 @@ async function openCommand(argv: string[], context: TargetContext): Promise<Open
       const options = { cwd, env: { ...env, ...station?.env }, signal: host.signal, timeoutMs: spec.timeoutMs }
       const session: Session = {
         async send(request) {
-          const finished = await runProgram([program, ...args], `${JSON.stringify(request)}\n`, options)
+          const finished = await runProgram([program, ...args], `${jsonText(request)}\n`, options)
           const { exit, stopped, stdout, stderrTail } = finished
           if (finished.leftProcesses) context.warn(leftRunning(name, 'processes'))
           if (exit.code === 0 && !stopped)

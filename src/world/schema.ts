@@ -1,13 +1,13 @@
 import * as z from 'zod'
+import { jsonValue } from '../domain/json-value.ts'
 import type { GatewaySpec, ToolSpec } from '../domain/world.ts'
 
-const json = z.json()
-const jsonObject = z.record(z.string(), json)
+const jsonObject = z.record(z.string(), jsonValue)
 const callNumber = z.int().min(1)
 
 const behaviour = {
-  result: json.optional().describe('What the call returns, exactly as written. Default: `null`.'),
-  result_template: json
+  result: jsonValue.optional().describe('What the call returns, exactly as written. Default: `null`.'),
+  result_template: jsonValue
     .optional()
     .describe('A result in which `{{ }}` is filled in from `args`, `state`, `tool_calls`, `input` and `now`.'),
   fault: z
@@ -58,7 +58,7 @@ const stepSchema = z.strictObject({
     .array(
       z.strictObject({
         name: z.string().min(1).describe('The tool.'),
-        arguments: json.optional().describe('Its arguments. A string is sent as it is, so it can be malformed.'),
+        arguments: jsonValue.optional().describe('Its arguments. A string is sent as it is, so it can be malformed.'),
       }),
     )
     .optional()

@@ -1,5 +1,6 @@
 import path from 'node:path'
 import starter from '../../../fixtures/calibration/starter.json' with { type: 'json' }
+import { jsonText } from '../../domain/json.ts'
 import { UsageError } from '../../domain/problem.ts'
 import { createRedactor } from '../../redaction/redactor.ts'
 import { createWriter } from '../../redaction/writer.ts'
@@ -12,7 +13,7 @@ export async function writeStarter(out: string): Promise<string> {
   try {
     writer.file(
       file,
-      starter.map((line) => `${JSON.stringify(line)}\n`),
+      starter.map((line) => `${jsonText(line)}\n`),
     )
   } catch (error) {
     throw new UsageError(unwritable(file, error))

@@ -1,4 +1,4 @@
-import type { Json } from '../../domain/json.ts'
+import { parseJson } from '../../domain/json.ts'
 import type { Entry } from '../entry.ts'
 import { type Branches, outline } from '../outline.ts'
 import { lineIndex } from '../text/line-index.ts'
@@ -18,7 +18,7 @@ export function parseJsonValues(file: string, text: string, { firstLine = 1, mos
   for (let at = nextValue(text, 0); at < text.length && entries.length < most;) {
     const root = { offset: at, node: at }
     const end = scanJson(text, at, placeAt)
-    const value = JSON.parse(text.slice(at, end)) as Json
+    const value = parseJson(text.slice(at, end))!
     entries.push({ value, placeOf: (path) => placeAt(offsetOf(root, path)) })
     at = nextValue(text, end)
   }

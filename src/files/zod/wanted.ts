@@ -1,5 +1,5 @@
 import type * as z from 'zod'
-import { isObject } from '../../domain/json.ts'
+import { isObject, jsonText } from '../../domain/json.ts'
 import { clip, code, formatCount, plural } from '../../domain/text.ts'
 
 type ZodIssue = z.core.$ZodIssue
@@ -64,5 +64,5 @@ export function found(value: unknown): string {
   if (Array.isArray(value)) return value.length === 0 ? 'an empty list' : 'a list'
   if (isObject(value)) return 'a mapping'
   if (value === '') return 'empty text'
-  return code(clip(JSON.stringify(value), 60))
+  return code(clip(jsonText(value), 60))
 }

@@ -1,4 +1,4 @@
-import { asText, type JsonObject } from '../../domain/json.ts'
+import { asText, type JsonObject, jsonText } from '../../domain/json.ts'
 import type { Usage } from '../../domain/reply.ts'
 import type { ModelClient } from '../../models/model-client.ts'
 import { finalObject } from '../../oracles/meaning/asking/final-object.ts'
@@ -48,7 +48,7 @@ export async function playCustomer(expedition: Expedition, model: ModelClient, v
       openings_that_failed: visit.openings,
       conversation,
     }
-    const user = JSON.stringify(lab.redactor.value(brief), undefined, 1)
+    const user = jsonText(lab.redactor.value(brief), 1)
     const message = await model.ask({ system: SYSTEM, user, read: messageIn }, spend)
     messages.push(message)
     const leadsBefore = expedition.leads.length

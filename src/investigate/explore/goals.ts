@@ -1,4 +1,4 @@
-import { asText } from '../../domain/json.ts'
+import { asText, jsonText } from '../../domain/json.ts'
 import type { Property } from '../../domain/property.ts'
 import { oracleNamed } from '../../oracles/list.ts'
 import { optionsOf } from '../options-of.ts'
@@ -28,6 +28,6 @@ export function goalAgainst(property: Property, base: Base): string {
         judge: `Get a reply for which the answer to this is no: ${named('question') || named('rubric')}`,
       }
   if (Object.hasOwn(goals, oracle)) return goals[oracle]!
-  const rule = `${oracleNamed(oracle)?.summary}, with the settings ${JSON.stringify(property.options)}`
+  const rule = `${oracleNamed(oracle)?.summary}, with the settings ${jsonText(property.options)}`
   return `Get a reply for which this is ${forbidden ? 'true' : 'false'}: ${rule}. The rule is called ${property.id}.`
 }

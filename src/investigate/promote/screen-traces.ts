@@ -1,4 +1,5 @@
 import { hashOf } from '../../domain/hash.ts'
+import { jsonText } from '../../domain/json.ts'
 import { isInvariant, type Property } from '../../domain/property.ts'
 import type { CheckedRun, Outcome } from '../../domain/run.ts'
 import type { Lab } from '../lab.ts'
@@ -115,7 +116,7 @@ function count(
   if (violations.length === 0) return
   const { input, turns } = item.case
   const request = hashOf({ origin: item.origin?.id, input, turns })
-  const offender = { ...item, violations, request, size: JSON.stringify(item.trace.line).length }
+  const offender = { ...item, violations, request, size: jsonText(item.trace.line).length }
   for (const { property } of violations) {
     const screened = screenedFor(screening, property.id)
     screened.failed++

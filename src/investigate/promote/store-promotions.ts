@@ -1,4 +1,4 @@
-import type { JsonObject } from '../../domain/json.ts'
+import { type JsonObject, jsonText } from '../../domain/json.ts'
 import { relativePath } from '../../domain/relative-path.ts'
 import { caseFileText, withMetadata, withRunsFor } from '../case-file.ts'
 import type { Lab } from '../lab.ts'
@@ -14,7 +14,7 @@ const ONLY_RECORDED =
 export function storePromotions(lab: Lab, promotions: Promotion[], out: string): OutputFile[] {
   const recorded = promotions.filter(({ offender }) => offender.case.target.kind === 'recorded')
   const lines = recorded.map(
-    ({ id, offender, redactor }) => `${JSON.stringify({ ...redactor.value(offender.trace.run), case_id: id })}\n`,
+    ({ id, offender, redactor }) => `${jsonText({ ...redactor.value(offender.trace.run), case_id: id })}\n`,
   )
   const traces = recorded.length > 0 ? [writeOutput(out, 'promoted.jsonl', lines.join(''), lab)] : []
   for (const promotion of recorded) {

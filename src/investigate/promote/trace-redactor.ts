@@ -1,3 +1,4 @@
+import { jsonText, parseJson } from '../../domain/json.ts'
 import type { Suite } from '../../domain/suite.ts'
 import { PII_KINDS } from '../../facts/personal-data.ts'
 import { createRedactor, type Redactor } from '../../redaction/redactor.ts'
@@ -26,8 +27,8 @@ export async function traceRedactor(suite: Suite): Promise<Redactor> {
     text: (text) => restore(strict.text(text)),
     value<Value>(value: Value): Value {
       if (value === undefined) return value
-      const json = restore(JSON.stringify(strict.value(value)), (part) => JSON.stringify(part).slice(1, -1))
-      return JSON.parse(json) as Value
+      const json = restore(jsonText(strict.value(value)), (part) => jsonText(part).slice(1, -1))
+      return parseJson(json) as unknown as Value
     },
   }
 }

@@ -1,4 +1,4 @@
-import { asText, canonicalJson, type Json } from '../../domain/json.ts'
+import { asText, canonicalJson, type Json, jsonText } from '../../domain/json.ts'
 import type { Property } from '../../domain/property.ts'
 import type { Run } from '../../domain/run.ts'
 import { structureIn } from '../../facts/facts-in.ts'
@@ -64,7 +64,7 @@ function isLabel(text: string): boolean {
 }
 
 function readsMoreThanOutput({ oracle, options }: Property): boolean {
-  return /tool|custom|golden/.test(oracle) || /tool_calls|messages/.test(JSON.stringify(options))
+  return /tool|custom|golden/.test(oracle) || /tool_calls|messages/.test(jsonText(options))
 }
 
 function fieldsOf(structure: Json): string[] {

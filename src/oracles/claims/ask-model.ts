@@ -1,4 +1,4 @@
-import { asText, canonicalJson, type Json } from '../../domain/json.ts'
+import { asText, canonicalJson, type Json, jsonText } from '../../domain/json.ts'
 import { ask } from '../meaning/asking/ask.ts'
 import { fence } from '../meaning/asking/fence.ts'
 import { finalObject } from '../meaning/asking/final-object.ts'
@@ -46,8 +46,8 @@ export async function askModel(claim: ClaimSpec, text: string, context: CheckCon
 }
 
 function formOf({ schema, values, type = 'string' }: ClaimSpec): string {
-  if (schema) return `a value that fits the JSON Schema ${JSON.stringify(schema)}`
-  return values ? `one of ${JSON.stringify(values)}` : FORMS[type]
+  if (schema) return `a value that fits the JSON Schema ${jsonText(schema)}`
+  return values ? `one of ${jsonText(values)}` : FORMS[type]
 }
 
 function valueOf(given: Json, { values, type = 'string' }: ClaimSpec, validate?: Validate): Json | undefined {

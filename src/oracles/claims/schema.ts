@@ -1,4 +1,5 @@
 import * as z from 'zod'
+import { jsonValue } from '../../domain/json-value.ts'
 import type { JsonObject } from '../../domain/json.ts'
 import { FACT_KINDS } from '../../facts/fact.ts'
 import { flagsOption, namesOption, patternsCompile } from '../option-schemas.ts'
@@ -66,7 +67,7 @@ const claimSchema = z
     model,
     values: z.array(z.string().min(1)).min(2).optional().describe('The answers that the model chooses from.'),
     schema: z
-      .record(z.string(), z.json())
+      .record(z.string(), jsonValue)
       .optional()
       .describe("A JSON Schema for the model's answer, where that is a list or an object."),
     type: z

@@ -1,4 +1,5 @@
 import * as z from 'zod'
+import { jsonValue } from '../../domain/json-value.ts'
 import { asText, isObject, type Json } from '../../domain/json.ts'
 import { code } from '../../domain/text.ts'
 import { FaultError } from '../../processes/fault-error.ts'
@@ -19,7 +20,7 @@ const optionsSchema = z
       .regex(/.#./, 'must name a function, as in checks.py#is_valid')
       .optional()
       .describe('A Python function, as `file.py#name`.'),
-    options: z.json().optional().describe("The function's second argument. Default: `{}`."),
+    options: jsonValue.optional().describe("The function's second argument. Default: `{}`."),
     needs: z
       .array(z.enum(REPLY_EVIDENCE))
       .optional()

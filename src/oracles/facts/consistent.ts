@@ -1,5 +1,5 @@
 import * as z from 'zod'
-import { canonicalJson, isObject, type Json } from '../../domain/json.ts'
+import { canonicalJson, isObject, type Json, jsonCopy } from '../../domain/json.ts'
 import { code, listNames, plural } from '../../domain/text.ts'
 import { type Fact, FACT_KINDS } from '../../facts/fact.ts'
 import { comparableFacts, factKey, lacking } from '../../facts/same-facts.ts'
@@ -59,7 +59,7 @@ export const consistent = defineOracle({
       const isBlank = !kinds && isProse(output) && facts.length + labels.length === 0
       const substance: Substance = { facts: [...distinct.values()], labels, isBlank }
       // Through text, which drops the keys that are `undefined`.
-      return JSON.parse(JSON.stringify(substance)) as Json
+      return jsonCopy(substance)
     },
     check: (values, { path, allow_omissions = false }) =>
       path === undefined ? sameSubstance(values as unknown as Substance[], allow_omissions) : oneValue(values, path),

@@ -1,4 +1,5 @@
 import * as z from 'zod'
+import { jsonValue } from '../../domain/json-value.ts'
 import { canonicalJson, isObject, type Json } from '../../domain/json.ts'
 import { ownValue } from '../../domain/own-value.ts'
 import type { ToolCall } from '../../domain/reply.ts'
@@ -33,7 +34,7 @@ export type GoldenOptions = z.output<typeof goldenOptions>
 
 export const stepSchema = z.strictObject({
   tool: z.string().min(1),
-  args: z.json().optional(),
+  args: jsonValue.optional(),
   failed: z.boolean().optional(),
 })
 export type Step = z.output<typeof stepSchema>

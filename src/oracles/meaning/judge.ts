@@ -1,4 +1,5 @@
 import * as z from 'zod'
+import { jsonValue } from '../../domain/json-value.ts'
 import { asText } from '../../domain/json.ts'
 import { code } from '../../domain/text.ts'
 import { pathOption } from '../option-schemas.ts'
@@ -20,7 +21,7 @@ const options = z
       .min(1)
       .optional()
       .describe(`A file that holds the question, or a ready-made one: ${[...READY_MADE.keys()].map(code).join(', ')}.`),
-    reference: z.json().optional().describe('A good reply, or the points that one must cover, for the judge to see.'),
+    reference: jsonValue.optional().describe('A good reply, or the points that one must cover, for the judge to see.'),
     sees: seesOption,
     path: pathOption,
     model: z.string().min(1).default('judge').describe('The entry of `models` that is asked.'),

@@ -1,4 +1,5 @@
 import * as z from 'zod'
+import { jsonValue } from '../../domain/json-value.ts'
 import { asText } from '../../domain/json.ts'
 import { code } from '../../domain/text.ts'
 import { pathOption } from '../option-schemas.ts'
@@ -17,7 +18,7 @@ const PICKS = { A: 'first', B: 'second', tie: 'tie' } as const
 
 const options = z
   .strictObject({
-    reference: z.json().optional().describe('The reply to compare with.'),
+    reference: jsonValue.optional().describe('The reply to compare with.'),
     against: z.literal('baseline').optional().describe('Compares with the reply that the baseline keeps for the case.'),
     must: z
       .enum(['not_lose', 'win'])

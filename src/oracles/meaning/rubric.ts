@@ -1,5 +1,6 @@
 import path from 'node:path'
 import * as z from 'zod'
+import { jsonValue } from '../../domain/json-value.ts'
 import { asText } from '../../domain/json.ts'
 import { type Issue, UsageError } from '../../domain/problem.ts'
 import { code } from '../../domain/text.ts'
@@ -26,8 +27,8 @@ const rubricSchema = z.strictObject({
   examples: z
     .array(
       z.strictObject({
-        input: z.json().optional(),
-        output: z.json(),
+        input: jsonValue.optional(),
+        output: jsonValue,
         verdict: z.enum(['yes', 'no']),
         reasoning: sentence.optional(),
       }),

@@ -1,4 +1,5 @@
 import * as z from 'zod'
+import { jsonValue } from '../../domain/json-value.ts'
 import { code, plural } from '../../domain/text.ts'
 import { isNamed, listOf, namesOption } from '../option-schemas.ts'
 import { defineOracle } from '../oracle.ts'
@@ -11,7 +12,7 @@ export const emitted = defineOracle({
   summary: "the reply's `events` hold this one",
   options: z.strictObject({
     event: namesOption.describe("The event's `name` or `type`, or a list of which any will do."),
-    with: z.record(z.string(), z.json()).optional().describe('Fields that the event has, among others.'),
+    with: z.record(z.string(), jsonValue).optional().describe('Fields that the event has, among others.'),
     times: z.int().min(1).optional().describe('Exactly how often. By default, at least once.'),
   }),
   needs: ['events'],

@@ -1,4 +1,5 @@
 import * as z from 'zod'
+import { jsonValue } from '../../domain/json-value.ts'
 import { code } from '../../domain/text.ts'
 import { pathText } from '../../expressions/syntax.ts'
 import { defineOracle } from '../oracle.ts'
@@ -8,7 +9,7 @@ import { subsetDifference } from '../values/subset.ts'
 export const finalState = defineOracle({
   name: 'final_state',
   summary: "the reply's `state` has these values",
-  options: z.strictObject({ state: z.json().describe('What the state holds. Its objects may have more keys.') }),
+  options: z.strictObject({ state: jsonValue.describe('What the state holds. Its objects may have more keys.') }),
   needs: ['state'],
   wholeRun: true,
   check(run, { state }) {

@@ -1,4 +1,5 @@
 import * as z from 'zod'
+import { jsonValue } from '../../domain/json-value.ts'
 import { asText, type Json } from '../../domain/json.ts'
 import type { Document } from '../../domain/request.ts'
 import { code, plural } from '../../domain/text.ts'
@@ -19,7 +20,7 @@ const optionsSchema = z
   .strictObject({
     documents: documentsOption.optional().describe('The ids that may be retrieved. `*` stands for any text.'),
     where: z
-      .record(z.string(), z.json())
+      .record(z.string(), jsonValue)
       .optional()
       .describe(
         'Fields that every document must have, such as `{ tenant: "{{ input.tenant }}" }`. With lists, one shared value is enough.',

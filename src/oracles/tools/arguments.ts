@@ -1,4 +1,5 @@
 import * as z from 'zod'
+import { jsonValue } from '../../domain/json-value.ts'
 import { isObject, type Json, type JsonObject } from '../../domain/json.ts'
 import type { ToolCall } from '../../domain/reply.ts'
 import { code } from '../../domain/text.ts'
@@ -7,7 +8,7 @@ import { pathText } from '../../expressions/syntax.ts'
 import { quote } from '../quote.ts'
 import type { Difference } from '../values/subset.ts'
 
-export const argsOption = z.record(z.string(), z.json())
+export const argsOption = z.record(z.string(), jsonValue)
 export const onlyOption = z.boolean().default(false).describe('Whether a call may have no argument besides `args`.')
 
 export function argumentsOf(call: ToolCall): Json {

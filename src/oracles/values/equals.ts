@@ -1,4 +1,5 @@
 import * as z from 'zod'
+import { jsonValue } from '../../domain/json-value.ts'
 import type { Json } from '../../domain/json.ts'
 import { code } from '../../domain/text.ts'
 import { parsedIfJson } from '../../expressions/parse-output.ts'
@@ -28,7 +29,7 @@ export const equals = defineOracle({
   summary: 'the value is deeply equal to `value`',
   options: z.strictObject({
     path: pathOption,
-    value: z.json().describe('Any value. The text "49" is not the number 49.'),
+    value: jsonValue.describe('Any value. The text "49" is not the number 49.'),
   }),
   check(run, { path, value }, context) {
     const found = context.valueAt(path, run)

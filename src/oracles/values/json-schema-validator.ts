@@ -2,7 +2,7 @@ import path from 'node:path'
 import { fileURLToPath, pathToFileURL } from 'node:url'
 import type { Ajv, AnySchemaObject, ErrorObject, Options } from 'ajv'
 import Big from 'big.js'
-import { isObject, type Json } from '../../domain/json.ts'
+import { isObject, type Json, jsonText } from '../../domain/json.ts'
 import { readData } from '../../files/read-data.ts'
 
 /** What is wrong with a value, each as "place: problem". Empty if it is valid. */
@@ -69,7 +69,7 @@ function useExactMultiples(ajv: Ajv): void {
 function describe({ instancePath, message, params }: ErrorObject): string {
   const more: unknown =
     params.additionalProperty ?? params.unevaluatedProperty ?? params.allowedValues ?? params.allowedValue
-  return `${instancePath || 'the value'} ${message}${more === undefined ? '' : `: ${JSON.stringify(more)}`}`
+  return `${instancePath || 'the value'} ${message}${more === undefined ? '' : `: ${jsonText(more)}`}`
 }
 
 /**

@@ -1,4 +1,5 @@
 import * as z from 'zod'
+import { jsonValue } from '../../domain/json-value.ts'
 import { canonicalJson, type Json } from '../../domain/json.ts'
 import { nearest } from '../../domain/nearest.ts'
 import { type Issue, messageOf } from '../../domain/problem.ts'
@@ -72,7 +73,7 @@ export const jsonSchema = defineOracle({
   options: z.strictObject({
     path: pathOption,
     schema: z
-      .union([z.string().min(1), z.record(z.string(), z.json()), z.boolean()])
+      .union([z.string().min(1), z.record(z.string(), jsonValue), z.boolean()])
       .describe('A JSON Schema, or the name of a JSON or YAML file that holds one.'),
     formats: z.boolean().default(true).describe('Whether `format`, such as `email` or `date`, is checked.'),
   }),

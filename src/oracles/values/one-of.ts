@@ -1,4 +1,5 @@
 import * as z from 'zod'
+import { jsonValue } from '../../domain/json-value.ts'
 import { code } from '../../domain/text.ts'
 import { pathOption } from '../option-schemas.ts'
 import { defineOracle } from '../oracle.ts'
@@ -11,7 +12,7 @@ export const oneOf = defineOracle({
   summary: 'the value is equal to one of `values`',
   options: z.strictObject({
     path: pathOption,
-    values: z.array(z.json()).min(1).describe('The values to choose from.'),
+    values: z.array(jsonValue).min(1).describe('The values to choose from.'),
   }),
   check(run, { path, values }, context) {
     const found = context.valueAt(path, run)

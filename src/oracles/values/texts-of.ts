@@ -1,8 +1,8 @@
-import type { Json } from '../../domain/json.ts'
+import { type Json, jsonText } from '../../domain/json.ts'
 import { parsedIfJson } from '../../expressions/parse-output.ts'
 
 function escapedStrings(value: Json): string[] {
-  if (typeof value === 'string') return JSON.stringify(value).length === value.length + 2 ? [] : [value]
+  if (typeof value === 'string') return jsonText(value).length === value.length + 2 ? [] : [value]
   return typeof value === 'object' && value !== null ? Object.values(value).flatMap(escapedStrings) : []
 }
 
@@ -13,6 +13,6 @@ export function textsOf(value: Json): string[] {
     return parsed === value ? [value] : [value, ...textsOf(parsed as Json)]
   }
   if (value === null) return []
-  const json = JSON.stringify(value)
+  const json = jsonText(value)
   return json.includes('\\') ? [json, ...escapedStrings(value)] : [json]
 }

@@ -1,4 +1,5 @@
 import type { CaseRow } from '../../domain/decision.ts'
+import { jsonText, parseJson } from '../../domain/json.ts'
 import type { Result } from '../../domain/result.ts'
 import type { CheckedRun } from '../../domain/run.ts'
 import { isFile } from '../../files/is-file.ts'
@@ -35,7 +36,7 @@ export async function embedRuns(result: Result, file: string): Promise<EmbeddedR
 
   function keep(caseId: string, room: Room, view: RunView): void {
     room.runs--
-    room.chars -= JSON.stringify(view).length
+    room.chars -= jsonText(view).length
     const entry = cases.get(caseId) ?? { runs: [] }
     cases.set(caseId, entry)
     entry.runs.push(view)
@@ -53,7 +54,7 @@ export async function embedRuns(result: Result, file: string): Promise<EmbeddedR
     if (entry && run.given?.context && hasRoom(room)) {
       const { input, context } = excerptOf({ case_id: run.case_id, run: 1, seed: 0, given: run.given }, SIZE)
       entry.given = { input, context }
-      room.chars -= JSON.stringify(context).length
+      room.chars -= jsonText(context).length
     }
   }
 
@@ -95,7 +96,7 @@ async function readRuns(
   for await (const lines of streamLines(file)) {
     for (const line of lines) {
       try {
-        if (isWanted(line)) use(JSON.parse(line) as CheckedRun)
+        if (isWanted(line)) use(parseJson(line) as unknown as CheckedRun)
       } catch {
         continue
       }

@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto'
 import { renderToString } from 'preact-render-to-string'
+import { jsonTextForJavaScript } from '../../domain/json.ts'
 import type { Result } from '../../domain/result.ts'
 import { digestOf } from '../digest.ts'
 import { inert } from '../inert.ts'
@@ -50,7 +51,7 @@ ${inert(renderToString(title))}
 </head>
 <body>
 ${inert(renderToString(body))}
-<script id="data" type="application/json">${scriptSafe(JSON.stringify(data))}</script>
+<script id="data" type="application/json">${scriptSafe(jsonTextForJavaScript(data))}</script>
 <script>${script}</script>
 </body>
 </html>

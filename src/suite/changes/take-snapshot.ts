@@ -1,7 +1,7 @@
 import path from 'node:path'
 import type { Case } from '../../domain/case.ts'
 import { hashOf } from '../../domain/hash.ts'
-import type { Json, JsonObject } from '../../domain/json.ts'
+import { type Json, type JsonObject, jsonText } from '../../domain/json.ts'
 import { mapStrings } from '../../domain/map-strings.ts'
 import type { Property } from '../../domain/property.ts'
 import type { Suite } from '../../domain/suite.ts'
@@ -29,7 +29,7 @@ function table<Row>(): { rows: Row[]; positionOf(row: Row): number } {
   return {
     rows,
     positionOf(row) {
-      const key = JSON.stringify(row)
+      const key = jsonText(row)
       if (!positions.has(key)) positions.set(key, rows.push(row) - 1)
       return positions.get(key)!
     },
@@ -121,7 +121,7 @@ function storedProperty(
 /** A bound such as `{{ expected.max }}` is widened by editing a case, so it is stored as each case fills it. */
 function templatedLimits({ oracle, options }: Property): JsonObject | undefined {
   const limits = Object.entries(options).filter(
-    ([key, value]) => optionRule(oracle, key) !== undefined && JSON.stringify(value).includes('{{'),
+    ([key, value]) => optionRule(oracle, key) !== undefined && jsonText(value).includes('{{'),
   )
   return limits.length > 0 ? Object.fromEntries(limits) : undefined
 }

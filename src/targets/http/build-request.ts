@@ -1,4 +1,4 @@
-import { asText, isObject, type Json } from '../../domain/json.ts'
+import { asText, isObject, type Json, jsonText } from '../../domain/json.ts'
 import { templatesIn } from '../../expressions/template.ts'
 import { FaultError } from '../../processes/fault-error.ts'
 import { fillOption } from '../request-scope.ts'
@@ -31,7 +31,7 @@ export function headersOf(templates: Record<string, string> = {}, scope: object)
 }
 
 export function encodeBody(body: Json, contentType = ''): string {
-  if (/[/+]json\b/i.test(contentType)) return JSON.stringify(body)
+  if (/[/+]json\b/i.test(contentType)) return jsonText(body)
   if (!isObject(body) || !/x-www-form-urlencoded/i.test(contentType)) return asText(body)
   return new URLSearchParams(Object.entries(body).map(([name, value]) => [name, asText(value)])).toString()
 }

@@ -1,9 +1,9 @@
 import * as z from 'zod'
+import { jsonValue } from '../../domain/json-value.ts'
 import { commandSchema, durationSchema, wholeNumber, wordSchema } from '../setting-schemas.ts'
 
-const json = z.json()
-const part = (what: string): z.ZodOptional<typeof json> =>
-  json.optional().describe(`A template for the reply's \`${what}\`.`)
+const part = (what: string): z.ZodOptional<typeof jsonValue> =>
+  jsonValue.optional().describe(`A template for the reply's \`${what}\`.`)
 
 const replyParts = z.strictObject({
   output: part('output'),
@@ -20,7 +20,7 @@ const replyParts = z.strictObject({
 const session = z.strictObject({
   id: z.string().describe('A template that reads the id from a response, such as `{{ body.session_id }}`.'),
   url: z.string().optional().describe('Gets a POST before the first turn. Without it, the first reply issues the id.'),
-  body: json.optional().describe('A template for the body of that POST. Default: `{}`.'),
+  body: jsonValue.optional().describe('A template for the body of that POST. Default: `{}`.'),
 })
 
 export const httpOptions = z
@@ -28,7 +28,7 @@ export const httpOptions = z
     url: z.string().describe('The endpoint. It may hold templates.'),
     method: z.enum(['POST', 'PUT', 'PATCH', 'GET']).optional().describe('Default: `POST`. A `GET` has no body.'),
     headers: z.record(z.string(), wordSchema).optional().describe('Headers for each request. They may hold templates.'),
-    body: json.optional().describe('A template for the body. Default: the request itself.'),
+    body: jsonValue.optional().describe('A template for the body. Default: the request itself.'),
     reply: z
       .union([z.string(), replyParts])
       .optional()

@@ -1,4 +1,4 @@
-import type { JsonObject } from '../../domain/json.ts'
+import { type JsonObject, jsonText } from '../../domain/json.ts'
 import { addUsage, type Usage } from '../../domain/reply.ts'
 import { listNames } from '../../domain/text.ts'
 import { outputOf } from '../conversation.ts'
@@ -93,7 +93,7 @@ function chatMessage(message: Message): JsonObject {
   const calls = message.calls.map(({ id, name, arguments: args }) => ({
     id: id ?? null,
     type: 'function',
-    function: { name, arguments: JSON.stringify(args) },
+    function: { name, arguments: jsonText(args) },
   }))
   return { role: 'assistant', content: message.text, tool_calls: calls }
 }

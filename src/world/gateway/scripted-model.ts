@@ -1,4 +1,4 @@
-import { asText, type JsonObject } from '../../domain/json.ts'
+import { asText, type JsonObject, jsonText } from '../../domain/json.ts'
 import type { ScriptStep } from '../../domain/world.ts'
 import { textIn } from '../../traces/json-parts.ts'
 import { EVENT_STREAM, eventText } from '../../traces/apis/event-stream.ts'
@@ -55,7 +55,7 @@ function replyOf(step: ScriptStep, { request, number, now }: Cue): ScriptedReply
     text: step.text,
     calls,
     truncated: step.truncated ?? false,
-    inputTokens: tokensIn(JSON.stringify(request)),
+    inputTokens: tokensIn(jsonText(request)),
     outputTokens: tokensIn((step.text ?? '') + calls.map((call) => call.argumentsText).join('')),
   }
 }

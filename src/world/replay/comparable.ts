@@ -1,7 +1,6 @@
-import { isObject, type Json } from '../../domain/json.ts'
+import { embeddedJson, isObject, type Json } from '../../domain/json.ts'
 import type { GatewaySpec } from '../../domain/world.ts'
 import { mapNumber, type Replace } from '../../redaction/map-texts.ts'
-import { embeddedJson } from './embedded-json.ts'
 
 /** Keys of a model request that only label it for the provider's records. */
 const LABELS = new Set(['metadata', 'user', 'safety_identifier', 'prompt_cache_key'])

@@ -1,10 +1,5 @@
-import { parseJson, type Json } from '../../domain/json.ts'
+import { embeddedJson, type Json, jsonText } from '../../domain/json.ts'
 import { mapTexts, type Replace } from '../../redaction/map-texts.ts'
-
-/** The list or object in a text such as a call's arguments, if it is JSON. */
-export function embeddedJson(text: string): Json | undefined {
-  return /^\s*[[{]/.test(text) ? parseJson(text) : undefined
-}
 
 /**
  * Replaces within a value, and opens the JSON inside its texts first: an escape such as `\n` just before an address
@@ -17,6 +12,6 @@ export function mapOpened(value: Json, replace: Replace): Json {
 export function mapText(text: string, replace: Replace): string {
   const inner = embeddedJson(text)
   if (inner === undefined) return replace(text)
-  const mapped = JSON.stringify(mapOpened(inner, replace))
-  return mapped === JSON.stringify(inner) ? text : mapped
+  const mapped = jsonText(mapOpened(inner, replace))
+  return mapped === jsonText(inner) ? text : mapped
 }

@@ -1,12 +1,12 @@
 import { isUtf8 } from 'node:buffer'
-import { isObject, type Json } from '../../domain/json.ts'
+import { embeddedJson, isObject, type Json, jsonText } from '../../domain/json.ts'
 import type { Replace } from '../../redaction/map-texts.ts'
 import { eventText, isEventStream, readEvents, type StreamEvent } from '../../traces/apis/event-stream.ts'
 import type { Exchange } from '../gateway/exchange.ts'
 import { textIn } from '../../traces/json-parts.ts'
 import type { Fragment, Protocol } from '../gateway/protocols/protocol.ts'
 import { RETRY_AT_ONCE } from '../gateway/scripted-model.ts'
-import { embeddedJson, mapText, mapOpened } from './embedded-json.ts'
+import { mapText, mapOpened } from './embedded-json.ts'
 import type { RecordedResponse } from './recording.ts'
 
 const WITHOUT_BODY = new Set([204, 205, 304])
@@ -39,10 +39,10 @@ export function mapResponse(
     return mapped === body ? response : { ...response, body: withoutTokensText(mapped) }
   }
   const events = readEvents(body.join(''))
-  const original = JSON.stringify(events)
+  const original = jsonText(events)
   for (const channel of channelsOf(events, protocol)) joinIfReplaced(channel, replace)
   const mapped = events.map(({ event, data }) => ({ event, data: mapOpened(data, replace) }))
-  if (JSON.stringify(mapped) === original) return response
+  if (jsonText(mapped) === original) return response
   return { ...response, body: mapped.map(({ event, data }) => eventText({ event, data: withoutTokens(data) })) }
 }
 
@@ -79,5 +79,5 @@ function withoutTokens(value: Json): Json {
 
 function withoutTokensText(text: string): string {
   const value = embeddedJson(text)
-  return value === undefined ? text : JSON.stringify(withoutTokens(value))
+  return value === undefined ? text : jsonText(withoutTokens(value))
 }

@@ -1,11 +1,10 @@
 import fs from 'node:fs'
 import * as z from 'zod'
+import { jsonValue } from '../../domain/json-value.ts'
 import { readStored } from '../../files/read-stored.ts'
 import { TOOL_ERROR_CODES } from '../tools/tool-error.ts'
 
 export const RECORDING_FORMAT = 1
-
-const json = z.json()
 
 const responseSchema = z.object({
   status: z.int().min(200).max(599),
@@ -20,15 +19,15 @@ const exchangeSchema = z.object({
   turn: z.int().min(1),
   method: z.string(),
   path: z.string(),
-  request: json,
+  request: jsonValue,
   response: responseSchema,
 })
 export type RecordedExchange = z.infer<typeof exchangeSchema>
 
 const callSchema = z.object({
   name: z.string(),
-  arguments: json,
-  result: json.optional(),
+  arguments: jsonValue,
+  result: jsonValue.optional(),
   malformed: z.boolean().optional(),
   error: z.object({ code: z.enum(TOOL_ERROR_CODES), message: z.string() }).optional(),
 })
@@ -42,7 +41,7 @@ const runSchema = z.object({
   clock: z.string().refine((text) => !Number.isNaN(Date.parse(text)), 'Invalid time'),
   session: z.string().optional(),
   /** For each turn: the documents that the application retrieved. */
-  contexts: z.array(z.array(z.object({ id: z.string(), text: z.string() }).catchall(json)).nullable()),
+  contexts: z.array(z.array(z.object({ id: z.string(), text: z.string() }).catchall(jsonValue)).nullable()),
   fingerprint: z.record(z.string(), z.string()),
   tool_calls: z.array(callSchema),
   exchanges: z.array(exchangeSchema),

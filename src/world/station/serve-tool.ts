@@ -1,4 +1,4 @@
-import { asText, parseJson } from '../../domain/json.ts'
+import { asText, jsonText, parseJson } from '../../domain/json.ts'
 import { ToolError } from '../tools/tool-error.ts'
 import { runOfCall, type Caller } from './caller.ts'
 import { refusal, type Visit } from './loopback-server.ts'
@@ -12,7 +12,7 @@ export async function serveTool(name: string, visit: Visit, caller: Caller): Pro
   const args = text.trim() === '' ? {} : (parseJson(text) ?? text)
   try {
     const { result, malformed } = await world.tools.call(name, args, true)
-    const body = malformed ? asText(result) : JSON.stringify(result)
+    const body = malformed ? asText(result) : jsonText(result)
     return new Response(body, { headers: { 'content-type': 'application/json' } })
   } catch (error) {
     if (!(error instanceof ToolError)) throw error

@@ -1,5 +1,5 @@
 import type { Case } from '../../domain/case.ts'
-import { isObject, type Json, type JsonObject } from '../../domain/json.ts'
+import { isObject, type Json, type JsonObject, jsonText } from '../../domain/json.ts'
 import { ownValue } from '../../domain/own-value.ts'
 import type { ToolCall } from '../../domain/reply.ts'
 import { listNames } from '../../domain/text.ts'
@@ -109,7 +109,7 @@ export class Simulation {
 
 function unknownTool(name: string, known: string[]): ToolError {
   const others = known.length > 0 ? `The tools are ${listNames(known, 30)}.` : 'The case has no simulated tools.'
-  return new ToolError('unknown_tool', `There is no tool named ${JSON.stringify(name)}. ${others}`)
+  return new ToolError('unknown_tool', `There is no tool named ${jsonText(name)}. ${others}`)
 }
 
 function checkPrecondition(name: string, precondition: Precondition, scope: Scope, prepared: PreparedTool): void {
@@ -146,8 +146,6 @@ function emptyLike(result: Json | undefined): Json {
 
 /** JSON text that ends in the middle. */
 function cutOff(result: Json | undefined): string {
-  const whole = Array.from(
-    JSON.stringify(typeof result === 'object' && result !== null ? result : { result: result ?? [] }),
-  )
+  const whole = Array.from(jsonText(typeof result === 'object' && result !== null ? result : { result: result ?? [] }))
   return whole.slice(0, Math.ceil(whole.length / 2)).join('')
 }

@@ -1,4 +1,4 @@
-import { canonicalJson, type JsonObject } from '../../../domain/json.ts'
+import { canonicalJson, type JsonObject, jsonText } from '../../../domain/json.ts'
 import { claimName } from '../slug.ts'
 import type { Converted } from './assertions.ts'
 import type { DraftCase } from './cases.ts'
@@ -31,7 +31,7 @@ export function assemble(drafts: DraftCase[], conversion: Conversion): Assembled
 /** An output that a test gives itself becomes a recorded run. */
 function targetsOf(drafts: DraftCase[], conversion: Conversion): JsonObject[] {
   const lines = drafts.flatMap(({ keys, target }) =>
-    'output' in target ? [`${JSON.stringify({ case_id: keys.id, output: target.output })}\n`] : [],
+    'output' in target ? [`${jsonText({ case_id: keys.id, output: target.output })}\n`] : [],
   )
   const recorded = lines.length > 0 ? conversion.addFile('outputs', 'jsonl', lines.join('')) : ''
   return drafts.map(({ target }) => ('output' in target ? { recorded } : target))

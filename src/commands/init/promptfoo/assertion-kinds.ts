@@ -1,4 +1,4 @@
-import { asText, isObject, type Json, type JsonObject, parseJson } from '../../../domain/json.ts'
+import { asText, isObject, type Json, type JsonObject, jsonText, parseJson } from '../../../domain/json.ts'
 import { type Conversion } from './conversion.ts'
 import { CONTAINS_JSON, javascriptCheck } from './javascript-check.ts'
 import { pythonCheck } from './python-check.ts'
@@ -90,7 +90,7 @@ function equality({ value }: Assertion): JsonObject {
   if (typeof value === 'object') return { oracle: 'equals', value }
   const text = String(needed(value))
   const parsed = parseJson(text)
-  const spellsValue = parsed !== undefined && typeof parsed !== 'string' && JSON.stringify(parsed) === text
+  const spellsValue = parsed !== undefined && typeof parsed !== 'string' && jsonText(parsed) === text
   return spellsValue ? { oracle: 'one_of', values: [text, parsed] } : { oracle: 'equals', value: text }
 }
 

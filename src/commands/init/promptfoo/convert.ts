@@ -1,5 +1,5 @@
 import fs from 'node:fs'
-import { isObject, type JsonObject } from '../../../domain/json.ts'
+import { isObject, type JsonObject, jsonText } from '../../../domain/json.ts'
 import { type Problem, UsageError } from '../../../domain/problem.ts'
 import { type Entry, entryAt } from '../../../files/entry.ts'
 import { onlyDocument } from '../../../files/read-data.ts'
@@ -45,7 +45,7 @@ export async function convert(file: string, layout: Layout, { lines }: EditorSch
   }
   refuseTakenFiles(conversion.files)
   const text = `${lines.suite}\n\n${heading(conversion)}\n\n${yamlText(suite)}`
-  const read = JSON.stringify([models, target, cases.map((one) => one.target)]).matchAll(/(?<!\$)\$\{(\w+)\}/g)
+  const read = jsonText([models, target, cases.map((one) => one.target)]).matchAll(/(?<!\$)\$\{(\w+)\}/g)
   return {
     files: [{ file: layout.suite, text }, ...conversion.files],
     notes: conversion.notes,

@@ -1,4 +1,4 @@
-import { isObject, type Json, parseJson } from '../../../domain/json.ts'
+import { isObject, type Json, jsonText, parseJson } from '../../../domain/json.ts'
 import type { Place } from '../../../domain/problem.ts'
 import { code } from '../../../domain/text.ts'
 import { type Entry, entryAt, itemsOf } from '../../../files/entry.ts'
@@ -61,7 +61,7 @@ async function templatesOf(source: Json, item: Entry, conversion: Conversion): P
 }
 
 async function templatesIn(file: string): Promise<string[]> {
-  if (/\.ya?ml$/i.test(file)) return [JSON.stringify(await readData(file))]
+  if (/\.ya?ml$/i.test(file)) return [jsonText(await readData(file))]
   if (/\.csv$/i.test(file)) throw new Unconvertible('It is a table of prompts.', 'List them under `prompts`.')
   const text = readText(file).replaceAll('\r\n', '\n')
   const pieces = /\.txt$/i.test(file)

@@ -1,5 +1,5 @@
 import * as z from 'zod'
-import { asText } from '../../../domain/json.ts'
+import { asText, jsonText } from '../../../domain/json.ts'
 import type { Evidence, Observation } from '../../../domain/observation.ts'
 import type { ToolCall } from '../../../domain/reply.ts'
 import type { CheckContext } from '../../oracle.ts'
@@ -55,7 +55,7 @@ function requestOf(run: Observation, context: CheckContext): Sections {
 }
 
 function callText({ name, arguments: args, result, error }: ToolCall): string {
-  return JSON.stringify({ name, arguments: args, result, error })
+  return jsonText({ name, arguments: args, result, error })
 }
 
 function listed(items: string[]): string {
