@@ -1,5 +1,5 @@
 import type { Case } from '../domain/case.ts'
-import type { Host } from '../domain/host.ts'
+import { hostFor, type Host } from '../domain/host.ts'
 import type { Json } from '../domain/json.ts'
 import type { Notice } from '../domain/notice.ts'
 import { UsageError } from '../domain/problem.ts'
@@ -43,7 +43,7 @@ export async function openChecker(
 ): Promise<Checker> {
   const job: Job = {
     suite,
-    host,
+    host: hostFor(suite, host),
     watch: new Watch(),
     shared: new SharedValues(),
     baselineOutput: options.baselineOutput,

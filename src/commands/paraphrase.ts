@@ -1,6 +1,6 @@
 import path from 'node:path'
 import type { Case } from '../domain/case.ts'
-import type { Host } from '../domain/host.ts'
+import { hostFor, type Host } from '../domain/host.ts'
 import { UsageError } from '../domain/problem.ts'
 import { addUsage, type Usage } from '../domain/reply.ts'
 import type { SelectionRequest } from '../domain/selection.ts'
@@ -53,7 +53,7 @@ export async function generateParaphrases(
   }
 
   requireChatModel(suite, model, host)
-  const client = await openModel(suite.models[model]!, host)
+  const client = await openModel(suite.models[model]!, hostFor(suite, host))
   const redactor = await createRedactor(suite)
   let usage: Usage | undefined
 

@@ -18,3 +18,9 @@ export interface Host {
   warn(message: string): void
   progress(progress: Progress): void
 }
+
+/** The host as a suite's targets, oracles and models have it: the suite's `.env` files fill what is not set. */
+export function hostFor({ env }: { env?: Record<string, string> }, host: Host): Host {
+  const unset = Object.entries(env ?? {}).filter(([name]) => host.env[name] === undefined)
+  return unset.length === 0 ? host : { ...host, env: { ...host.env, ...Object.fromEntries(unset) } }
+}

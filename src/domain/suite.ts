@@ -75,6 +75,8 @@ export interface Suite extends Hooks {
   emptyCaseFiles?: string[]
   /** The suite as its file has it. */
   written?: JsonObject
+  /** The variables of `.env` and `.env.local` beside the suite file. `hostFor` hands them on. */
+  env?: Record<string, string>
   /** Values that may appear in no file, log or comment. */
   secrets: string[]
   /** What is allowed but unwise, found while loading. */

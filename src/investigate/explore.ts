@@ -1,5 +1,5 @@
 import type { Case } from '../domain/case.ts'
-import type { Host } from '../domain/host.ts'
+import { hostFor, type Host } from '../domain/host.ts'
 import type { JsonObject } from '../domain/json.ts'
 import { ownValue } from '../domain/own-value.ts'
 import { UsageError } from '../domain/problem.ts'
@@ -86,7 +86,7 @@ async function customersOf(
       remedy: 'Name a chat model.',
     })
   }
-  return spec && { model: await openModel(spec, host), goals, turns: turns ?? USUAL_TURNS }
+  return spec && { model: await openModel(spec, hostFor(suite, host)), goals, turns: turns ?? USUAL_TURNS }
 }
 
 function caseOf({ redactor, effort }: Lab, finding: Finding): { written: JsonObject; comment: string[] } {

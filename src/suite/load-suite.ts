@@ -1,6 +1,6 @@
 import fs from 'node:fs'
 import path from 'node:path'
-import type { Host } from '../domain/host.ts'
+import { hostFor, type Host } from '../domain/host.ts'
 import { isObject, type JsonObject } from '../domain/json.ts'
 import { UsageError } from '../domain/problem.ts'
 import type { Suite } from '../domain/suite.ts'
@@ -9,6 +9,7 @@ import { onlyDocument } from '../files/read-data.ts'
 import { readText } from '../files/read-text.ts'
 import { suggestFile } from '../files/text/unreadable.ts'
 import { repositoryRoot } from '../processes/git.ts'
+import { secretsIn } from '../redaction/secrets.ts'
 import { caseEntries } from './load/case-entries.ts'
 import { checkDuplicateIds } from './load/check-duplicate-ids.ts'
 import { checkNames } from './load/check-names.ts'
@@ -16,13 +17,15 @@ import { knownDefaults } from './load/known-defaults.ts'
 import { type ReadCase, readCase } from './load/read-case.ts'
 import { type Defaults, readDefaults, type SuiteFields } from './load/read-defaults.ts'
 import { suiteWarnings } from './load/suite-warnings.ts'
+import { readEnvFiles } from './variables/env-files.ts'
 
 /** Reads a suite and its cases. Throws a `UsageError` with every problem that they have. */
 export async function loadSuite(suiteFile: string, host: Host): Promise<Suite> {
   const file = path.resolve(host.cwd, suiteFile.replaceAll('\\', '/'))
   const dir = path.dirname(file)
   const entry = await readSuiteFile(file)
-  const defaults = await readDefaults(entry, dir, host)
+  const env = await readEnvFiles(dir, host.env)
+  const defaults = await readDefaults(entry, dir, hostFor({ env }, host))
   const { cases, emptyFiles } = await readCases(file, defaults)
   const { diagnostics, view } = defaults.loading
   diagnostics.throwIfAny(file)
@@ -51,7 +54,9 @@ export async function loadSuite(suiteFile: string, host: Host): Promise<Suite> {
     files: level.hookFiles,
     emptyCaseFiles: emptyFiles,
     written: entry.value,
-    secrets: [...diagnostics.secrets],
+    env,
+    // A value that the job's own variable hides may still be loaded by the application.
+    secrets: [...new Set([...diagnostics.secrets, ...secretsIn(env)])],
     warnings: diagnostics.warnings,
     ...level.hooks,
   }

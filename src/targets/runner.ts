@@ -1,7 +1,7 @@
 import { setMaxListeners } from 'node:events'
 import path from 'node:path'
 import type { Case } from '../domain/case.ts'
-import type { Host } from '../domain/host.ts'
+import { hostFor, type Host } from '../domain/host.ts'
 import { canonicalJson } from '../domain/json.ts'
 import type { Notice } from '../domain/notice.ts'
 import { UsageError } from '../domain/problem.ts'
@@ -51,7 +51,8 @@ const IDLE_HOOKS: Notice = {
 const isLive = ({ target }: Case): boolean => targetNamed(target.kind).open !== undefined
 
 /** Starts the cases' targets. Throws a `UsageError` for a missing export, program or interpreter, before any run. */
-export async function openRunner(suite: Suite, cases: Case[], host: Host, options: RunnerOptions): Promise<Runner> {
+export async function openRunner(suite: Suite, cases: Case[], job: Host, options: RunnerOptions): Promise<Runner> {
+  const host = hostFor(suite, job)
   const runner = new TargetRunner(suite, host, await openWorlds(suite, cases, host, options), options)
   try {
     await runner.open(cases)

@@ -1,4 +1,4 @@
-import type { Host } from '../../domain/host.ts'
+import { hostFor, type Host } from '../../domain/host.ts'
 import { isObject } from '../../domain/json.ts'
 import { type Problem, UsageError } from '../../domain/problem.ts'
 import type { Suite } from '../../domain/suite.ts'
@@ -7,7 +7,8 @@ import { usualKeyVariable } from '../../models/endpoint.ts'
 import { fillVariables } from './fill-variables.ts'
 
 /** The variables that these entries of `models` need, and that are unset. The target's do not matter here. */
-export function unsetModelVariables(suite: Suite, names: string[], { env }: Host): Problem[] {
+export function unsetModelVariables(suite: Suite, names: string[], host: Host): Problem[] {
+  const { env } = hostFor(suite, host)
   const written = isObject(suite.written?.models) ? suite.written.models : {}
   return names.flatMap((name) => {
     const usual = usualKeyVariable(suite.models[name]!)
