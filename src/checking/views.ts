@@ -1,5 +1,6 @@
 import type { Case } from '../domain/case.ts'
 import { asText, type Json } from '../domain/json.ts'
+import { lazy } from '../domain/lazy.ts'
 import type { Observation } from '../domain/observation.ts'
 import type { Property } from '../domain/property.ts'
 import type { Reply, ToolCall } from '../domain/reply.ts'
@@ -7,7 +8,8 @@ import type { Run, Turn } from '../domain/run.ts'
 import { plural } from '../domain/text.ts'
 import { defaultTurn } from '../oracles/default-turn.ts'
 import { CheckError, type Oracle } from '../oracles/oracle.ts'
-import { turnsOf } from '../traces/conversation.ts'
+import { readConversation, turnsOf } from '../traces/conversation.ts'
+import { callPlacer } from './placed-calls.ts'
 
 /** A run, or one turn of it, as it is checked. */
 export interface View {
@@ -48,6 +50,7 @@ function observe(testCase: Case, reply: Reply & { latency_ms?: number }, turns?:
     output: reply.output,
     tool_calls: reply.tool_calls,
     messages: reply.messages ?? turns?.flatMap(textMessages),
+    prompts: promptsOf([reply, ...(turns ?? [])]),
     context: reply.context ?? testCase.context,
     state: reply.state,
     events: reply.events,
@@ -59,6 +62,26 @@ function observe(testCase: Case, reply: Reply & { latency_ms?: number }, turns?:
   }
   if (turns) exchanges.set(observation, turns)
   return observation
+}
+
+/** In whichever format the messages are. A turn's own may hold more than the user typed, such as a template's text. */
+function promptsOf(replies: Partial<Turn>[]): string[] | undefined {
+  const texts = replies.flatMap(({ prompts = [], messages, user }) => [
+    ...prompts.map(({ text }) => text),
+    ...(messages ? toldIn(messages) : []),
+    ...(user ? [user] : []),
+  ])
+  return texts.length > 0 ? [...new Set(texts)] : undefined
+}
+
+const told = new WeakMap<Json[], string[]>()
+
+function toldIn(messages: Json[]): string[] {
+  const texts =
+    told.get(messages) ??
+    readConversation(messages).flatMap((one) => (one.role === 'system' || one.role === 'user' ? one.text : []))
+  told.set(messages, texts)
+  return texts
 }
 
 function textMessages({ user, output }: Turn): Json[] {
@@ -82,12 +105,22 @@ export class Views {
   readonly whole: View
   readonly #case: Case
   readonly #run: Run
+  readonly #exchanges: () => Turn[]
+  readonly #placer: () => (calls: ToolCall[]) => ToolCall[]
   #turns: View[] | undefined
 
   constructor(testCase: Case, run: Run) {
     this.#case = testCase
     this.#run = run
-    this.whole = { observation: observe(testCase, run, run.turns?.length ? run.turns : undefined) }
+    this.#exchanges = lazy(() => run.turns ?? (run.messages ? turnsOf(run.messages) : []))
+    this.#placer = lazy(() => callPlacer(run, this.#exchanges().length <= 1))
+    this.whole = { observation: this.#observe(run, run.turns?.length ? run.turns : undefined) }
+  }
+
+  #observe(reply: Reply & { latency_ms?: number }, turns?: Turn[]): Observation {
+    const observation = observe(this.#case, reply, turns)
+    if (reply.tool_calls?.length) observation.tool_calls = this.#placer()(reply.tool_calls)
+    return observation
   }
 
   /** The views on each of which a property must hold. Throws a `CheckError` for a turn that the run does not have. */
@@ -103,7 +136,7 @@ export class Views {
   turns(): View[] {
     if (this.#turns) return this.#turns
     const run = this.#run
-    const turns = run.turns ?? (run.messages ? turnsOf(run.messages) : [])
+    const turns = this.#exchanges()
     const isConversation = turns.length > (run.turns ? 0 : 1)
     return (this.#turns = isConversation ? turns.map((_, index) => this.#atTurn(turns, index)) : [this.whole])
   }
@@ -120,6 +153,7 @@ export class Views {
     const reply = {
       output: turn.output,
       messages: isLast ? run.messages : undefined,
+      prompts: ofRun.prompts,
       tool_calls: (isLast ? run.tool_calls : undefined) ?? calls ?? (run.tool_calls && []),
       context: soFar.findLast(({ context }) => context !== undefined)?.context ?? ofRun.context,
       state: soFar.findLast(({ state }) => state !== undefined)?.state ?? ofRun.state,
@@ -130,12 +164,16 @@ export class Views {
       latency_ms: run.turns ? turn.latency_ms : run.latency_ms,
     }
     const silent = !run.turns && turn.output === '' && Boolean(turn.tool_calls?.length)
-    return { observation: observe(this.#case, reply, soFar), turn: index + 1, silent }
+    return { observation: this.#observe(reply, soFar), turn: index + 1, silent }
   }
 
   /** The calls of a failed attempt, and nothing else. A retried conversation does not tell which turns they were in. */
   attempt(tool_calls: ToolCall[], isRetry: boolean): View {
-    const observation = observe(this.#case, { tool_calls })
+    const observation = isRetry
+      ? observe(this.#case, {
+          tool_calls: callPlacer({ ...this.#run, turns: [], messages: [], tool_calls }, !this.#case.turns)(tool_calls),
+        })
+      : this.#observe({ tool_calls })
     const script = this.#case.turns
     if (script && isRetry) exchanges.set(observation, null)
     else if (script) {

@@ -8,6 +8,8 @@ export interface ToolCall {
   /** Present only if the call failed. */
   error?: Json
   latency_ms?: number
+  /** Which response of the model asked for it, where `messages` do not tell. Calls that share it were asked for at once. */
+  step?: number
 }
 
 /** An absent figure is unknown, not zero. */
@@ -15,6 +17,12 @@ export interface Usage {
   input_tokens?: number
   output_tokens?: number
   cost_usd?: number
+}
+
+/** A system prompt as the model was sent it or, with `tool`, the description of that tool. */
+export interface Prompt {
+  tool?: string
+  text: string
 }
 
 /** What a target answers. An absent key is missing evidence; an empty list is evidence. */
@@ -30,6 +38,7 @@ export interface Reply {
   http_status?: number
   finish_reasons?: string[]
   usage?: Usage
+  prompts?: Prompt[]
   /** Model, prompt hash, index version and the like. */
   fingerprint?: Record<string, string>
 }

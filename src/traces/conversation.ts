@@ -1,5 +1,5 @@
-import { isObject, type Json } from '../domain/json.ts'
-import type { ToolCall } from '../domain/reply.ts'
+import { isObject, type Json, type JsonObject } from '../domain/json.ts'
+import type { Prompt, ToolCall } from '../domain/reply.ts'
 import type { Turn } from '../domain/run.ts'
 import { notUnderstood, type Message, type MessageReader } from './message.ts'
 import { readAiSdkMessage } from './messages/ai-sdk.ts'
@@ -20,13 +20,25 @@ const READERS: MessageReader[] = [
 
 /** A conversation in any known format, in one form. Throws a `ReplyError` for a message that is not understood. */
 export function readConversation(messages: readonly Json[]): Message[] {
+  const usersCalls = new Set<Json | undefined>()
   return messages.flatMap((message, index) => {
+    if (isObject(message) && isUsersTooling(message, usersCalls)) return []
     for (const read of READERS) {
       const found = isObject(message) ? read(message) : undefined
       if (found) return found
     }
     throw notUnderstood(`Message ${index + 1} of the conversation`, message)
   })
+}
+
+/** A tool that the user runs, as a simulated customer does on a phone, is not the agent's, which never sees its result. */
+function isUsersTooling(message: JsonObject, waiting: Set<Json | undefined>): boolean {
+  const { role, content, tool_calls: calls } = message
+  if (role === 'tool') return waiting.delete(message.tool_call_id ?? message.id) || message.requestor === 'user'
+  if (role === 'assistant') waiting.clear()
+  if (role !== 'user' || !Array.isArray(calls)) return false
+  for (const call of calls) if (isObject(call)) waiting.add(call.id)
+  return calls.length > 0 && !content
 }
 
 /** The calls in order, each with its result or error. */
@@ -68,15 +80,27 @@ export function outputOf(conversation: readonly Message[]): string | undefined {
 
 /** The exchanges of a conversation: each user message that was answered, with that answer's text and calls. */
 export function turnsOf(messages: readonly Json[]): Turn[] {
-  const exchanges: { user: string[]; answer: Message[] }[] = []
+  const exchanges: { prompts: Prompt[]; user: string[]; answer: Message[] }[] = []
+  let prompts: Prompt[] = []
   for (const message of readConversation(messages)) {
-    if (message.role === 'system') continue
+    if (message.role === 'system') {
+      prompts.push({ text: message.text })
+      continue
+    }
     let last = exchanges.at(-1)
-    if (!last || (message.role === 'user' && last.answer.length > 0)) exchanges.push((last = { user: [], answer: [] }))
+    if (!last || (message.role === 'user' && last.answer.length > 0))
+      exchanges.push((last = { prompts: [], user: [], answer: [] }))
+    last.prompts.push(...prompts)
+    prompts = []
     if (message.role === 'user') last.user.push(message.text)
     else last.answer.push(message)
   }
   return exchanges
     .filter(({ answer }) => answer.length > 0)
-    .map(({ user, answer }) => ({ user: user.join('\n'), output: outputOf(answer) ?? '', tool_calls: callsOf(answer) }))
+    .map(({ prompts: given, user, answer }) => ({
+      user: user.join('\n'),
+      output: outputOf(answer) ?? '',
+      tool_calls: callsOf(answer),
+      ...(given.length > 0 && { prompts: given }),
+    }))
 }

@@ -86,12 +86,13 @@ function readEvidence(value: JsonObject): Reply {
 
 function readToolCall(value: Json): ToolCall {
   const { name, arguments: args } = readCall(value)
-  const { result, error, is_error: failed, latency_ms: latencyMs } = value as JsonObject
+  const { result, error, is_error: failed, latency_ms: latencyMs, step } = value as JsonObject
   const call: ToolCall = { name, arguments: args }
   if (result !== undefined) call.result = result
-  if (isFailure(error)) call.error = error
-  else if (failed === true) call.error = result ?? 'error'
+  if (error === true || (failed === true && !isFailure(error))) call.error = result ?? 'error'
+  else if (isFailure(error)) call.error = error
   if (typeof latencyMs === 'number') call.latency_ms = latencyMs
+  if (typeof step === 'number') call.step = step
   return call
 }
 

@@ -1,6 +1,6 @@
 import path from 'node:path'
 import * as z from 'zod'
-import { asText, isObject, type Json } from '../../domain/json.ts'
+import { asText, type Json } from '../../domain/json.ts'
 import type { Evidence, Observation } from '../../domain/observation.ts'
 import type { Document } from '../../domain/request.ts'
 import { code } from '../../domain/text.ts'
@@ -41,10 +41,7 @@ export function sourceValues(
 function valuesOf(run: Observation, source: Source, context: CheckContext): Json[] | undefined {
   switch (source) {
     case 'input': {
-      const given = [
-        ...(run.input === undefined ? [] : [withFileTexts(run.input, context)]),
-        ...(run.messages ?? []).flatMap(promptTexts),
-      ]
+      const given = [...(run.input === undefined ? [] : [withFileTexts(run.input, context)]), ...(run.prompts ?? [])]
       // The application is told the time, so it may state today's date.
       return given.length === 0 ? undefined : [...given, run.environment.clock ?? null]
     }
@@ -70,15 +67,6 @@ function withFileTexts(input: Json, context: CheckContext): Json {
 export function unreadFile({ input }: Observation): string | undefined {
   const found = fileInputsIn(input).find(({ value }) => !isTextFile(value))
   return found && asText(found.value.$file)
-}
-
-/** What the user and the system wrote. A tool's result, which Anthropic puts in a user message, is not among it. */
-function promptTexts(message: Json): string[] {
-  if (!isObject(message) || !['user', 'system', 'developer'].some((role) => role === message.role)) return []
-  return [message.content].flat().flatMap((part) => {
-    const text = isObject(part) ? part.text : part
-    return typeof text === 'string' ? text : []
-  })
 }
 
 /** A document without what the retriever added: its score is not something that it says. */

@@ -37,7 +37,7 @@ function isFilled(value: Json | undefined): boolean {
 }
 
 const ARGUMENT_KEYS = ['arguments', 'args', 'input']
-const OTHER_KEYS = new Set(['id', 'type', 'index', 'name', 'result', 'error', 'is_error', 'latency_ms'])
+const OTHER_KEYS = new Set(['id', 'type', 'index', 'name', 'result', 'error', 'is_error', 'latency_ms', 'step'])
 
 /** A call as OpenAI nests it, or flat. */
 export function readCall(call: Json): Call {
@@ -60,6 +60,7 @@ function toolMessage(message: JsonObject): Message {
     name: textOrUndefined(message.name),
   } as const
   const result = resultOf(message.content)
-  if (isFailure(message.error)) return { ...about, error: message.error }
-  return message.is_error === true ? { ...about, error: result ?? 'error' } : { ...about, result }
+  const { error, is_error: failed } = message
+  if (isFailure(error) && error !== true) return { ...about, error }
+  return error === true || failed === true ? { ...about, error: result ?? 'error' } : { ...about, result }
 }
