@@ -1,3 +1,5 @@
+import fs from 'node:fs'
+import path from 'node:path'
 import { expect, test } from 'vitest'
 import { bundled } from '#testing/bundled'
 import { folder } from '#testing/files'
@@ -5,7 +7,7 @@ import { invariant } from '#testing/project'
 import { runJob } from '../../library/run-job.ts'
 import { readEnvFiles } from './env-files.ts'
 
-const LINES = ['# A=0', 'export A=1 # note', 'not a setting', 'B = "two\\nlines"', "C='x#y'", '']
+const LINES = ['# A=0', 'export A=1 # note', 'not a setting', 'B = "two\\nlines"', 'C=x#y # note', '']
 
 test.each([
   ['LF', LINES.join('\n')],
@@ -50,5 +52,5 @@ test('the files fill what is not set, for the suite, the target and an oracle, a
   })
   const { violations } = await runJob('check', { cwd, env: { PB_C: 'set' } }, await bundled())
   expect(violations.map(({ property }) => property)).toEqual(['shown'])
-  expect(JSON.stringify(violations)).toContain('file,local,set,local,***')
+  expect(fs.readFileSync(path.join(cwd, '.passband/runs.jsonl'), 'utf8')).toContain('file,local,set,local,***')
 })

@@ -7,6 +7,8 @@ import { readText } from '../../files/read-text.ts'
 /** The later goes over the earlier. */
 const ENV_FILES = ['.env', '.env.local']
 const REFERENCE = /\\\$|\$\{(\w+)(?::-([^{}]*))?\}|\$([A-Za-z_]\w*)/g
+/** `dotenv` would cut `KEY=a#b` at the `#`, where shells, Docker Compose and Python keep the whole word. */
+const INNER_HASH = /^((?:export )?\w+ *= *)([^\s'"`#]+#[^\s']*)(?=\s|$)/gm
 /** Only the application's own loader has the key to a value that dotenvx wrote, and it fills nothing that is set. */
 const ENCRYPTED = 'encrypted:'
 
@@ -16,7 +18,7 @@ export async function readEnvFiles(dir: string, set: Host['env']): Promise<Recor
   const files = ENV_FILES.map((name) => path.join(dir, name)).filter(isFile)
   if (files.length === 0) return {}
   const { parse } = (await import('dotenv')).default
-  const written = new Map(files.flatMap((file) => Object.entries(parse(readText(file)))))
+  const written = new Map(files.flatMap((file) => Object.entries(parse(readText(file).replaceAll(INNER_HASH, "$1'$2'")))))
   const values = new Map<string, string | undefined>()
 
   function valueOf(name: string): string | undefined {
