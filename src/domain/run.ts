@@ -81,10 +81,14 @@ export interface CheckedRun extends Run {
   given?: { input?: Json; context?: Document[] }
   /** What judges, extractors and embeddings used to check this run. */
   check_usage?: Usage
+  /** Names it in a store of runs. */
+  id?: string
+  /** The stored run whose responses it was given. `whole`: no model was called, for the run or for its checks. */
+  reused?: { of: string; whole: boolean }
 }
 
 /** What memory and the baseline keep of a run. */
-export interface RunRecord {
+export interface RunRecord extends Pick<CheckedRun, 'id' | 'reused'> {
   run: number
   outcomes: Record<string, Status>
   error?: FaultKind
@@ -95,4 +99,6 @@ export interface RunRecord {
   retries?: number
   /** The run with its follow-ups and checks. Absent if unknown. */
   spent_usd?: number
+  /** If it was given all the responses of one of the base's runs: that run's outcomes. */
+  before?: Record<string, Status>
 }

@@ -25,3 +25,13 @@ export interface Order {
 export function emptyTally(testCase: Case): Tally {
   return { case: testCase, runs: [], caseOutcomes: {}, findings: {}, samples: [] }
 }
+
+/** Whether a run ended as the base's run did whose responses it was given. */
+export function repeatsBase({ before, outcomes }: RunRecord): boolean {
+  return before !== undefined && Object.entries(outcomes).every(([id, status]) => (before[id] ?? status) === status)
+}
+
+/** Whether all the runs of a case repeat the base's. They are no new samples, and show that nothing changed. */
+export function isRepeat({ runs }: Tally): boolean {
+  return runs.length > 0 && runs.every(repeatsBase)
+}

@@ -20,7 +20,7 @@ export interface Comparison {
 export function compare(tally: Tally, baseline: Pool | undefined): Comparison {
   const pooled = pooledCase(tally.case, baseline)
   const series = tally.case.properties.filter(hasRate).map(({ id, enforce }) => {
-    return seriesOf(tally, [id], enforce, isComparable(tally.case, pooled, id) ? pooled.runs : undefined)
+    return seriesOf(tally, [id], enforce, isComparable(tally.case, pooled, id) ? pooled : undefined)
   })
   const rated = series.filter(({ enforced }) => enforced)
   const compared = rated.filter(isCompared)
@@ -33,7 +33,7 @@ function joined(parts: readonly Series[], pooled: PooledCase | undefined): Serie
   // `*` over one property is that very series, which is how the two are known to be one test.
   if (parts.length <= 1) return parts[0]
   const ids = parts.map((part) => part.ids[0]!)
-  return seriesOf(parts[0]!.tally, ids, true, parts.every(isCompared) ? pooled?.runs : undefined)
+  return seriesOf(parts[0]!.tally, ids, true, parts.every(isCompared) ? pooled : undefined)
 }
 
 function hasRate(property: Property): boolean {

@@ -1,4 +1,5 @@
 import type { RowStatus } from '../domain/decision.ts'
+import { isRepeat } from '../domain/tally.ts'
 import { atMost } from '../stats/at-most.ts'
 import { meanDrop, type Stratum } from '../stats/counts.ts'
 import { exactTest, type Tails } from '../stats/exact-test.ts'
@@ -37,17 +38,19 @@ export function strataOf(series: readonly ComparedSeries[]): Stratum[] {
   return series.map((one) => ({ base: one.base, head: headCounts(one) }))
 }
 
+/** Cases that only repeat the base's runs are known not to differ: they add no evidence, and lack no runs. */
 export function read(test: RateTest): Reading {
-  const { series, paced } = test
+  const series = test.series.filter(({ tally }) => !isRepeat(tally))
+  const { paced } = test
   const made = series.reduce((sum, { tally }) => sum + tally.runs.length, 0)
-  if (test.reading?.made === made) return test.reading
+  if (test.reading?.made === made && made > 0) return test.reading
 
   const planned = paced
     ? series.reduce((sum, { tally, plan }) => sum + Math.max(tally.runs.length, plan.most), 0)
     : made
   const lacksFirstRuns = paced && series.some(({ tally, plan }) => tally.runs.length < plan.first)
-  const strata = strataOf(series)
-  const { worse, better } = exactTest(strata)
+  const strata = strataOf(test.series)
+  const { worse, better } = exactTest(series.length === strata.length ? strata : strataOf(series))
   const counted = strata.reduce((sum, { head }) => sum + head.runs, 0)
   test.reading = {
     worse,

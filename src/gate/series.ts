@@ -1,5 +1,6 @@
+import type { PooledCase } from '../domain/baseline.ts'
 import type { RunRecord } from '../domain/run.ts'
-import type { Tally } from '../domain/tally.ts'
+import { isRepeat, type Tally } from '../domain/tally.ts'
 import type { Counts } from '../stats/counts.ts'
 import { planOf, type RunPlan } from './planned-runs.ts'
 
@@ -13,24 +14,39 @@ export interface Series {
   ids: string[]
   enforced: boolean
   /** Absent if the baseline has no comparable run. */
-  base: Counts | undefined
+  readonly base: Counts | undefined
   /** The last count of the tally, which grows from round to round. */
   head: Counts
   countedRuns: number
 }
 
 export interface ComparedSeries extends Series {
-  base: Counts
+  readonly base: Counts
 }
 
 export function isCompared(series: Series): series is ComparedSeries {
   return series.base !== undefined
 }
 
-export function seriesOf(tally: Tally, ids: string[], enforced: boolean, pooled?: readonly RunRecord[]): Series {
-  const base = pooled && countRuns(withOutcomes(pooled, ids), ids)
-  const head = { passed: 0, runs: 0 }
-  return { tally, plan: planOf(tally.case), ids, enforced, base: base?.runs ? base : undefined, head, countedRuns: 0 }
+/** While the base is still being run, `pooled.runs` is replaced by a longer list from round to round. */
+export function seriesOf(tally: Tally, ids: string[], enforced: boolean, pooled?: Pick<PooledCase, 'runs'>): Series {
+  let counted: { of: readonly RunRecord[]; base: Counts } | undefined
+  return {
+    tally,
+    plan: planOf(tally.case),
+    ids,
+    enforced,
+    head: { passed: 0, runs: 0 },
+    countedRuns: 0,
+    get base() {
+      if (!pooled) return undefined
+      if (counted?.of !== pooled.runs)
+        counted = { of: pooled.runs, base: countRuns(withOutcomes(pooled.runs, ids), ids) }
+      if (counted.base.runs === 0) return undefined
+      // Repeats are the base's own runs, so they stand beside themselves.
+      return isRepeat(tally) && headCounts(this).runs > 0 ? headCounts(this) : counted.base
+    },
+  }
 }
 
 export function headCounts(series: Series): Counts {

@@ -3,6 +3,7 @@ import type { Case } from '../domain/case.ts'
 import type { Violation } from '../domain/decision.ts'
 import { isInvariant, type Property } from '../domain/property.ts'
 import type { Suite } from '../domain/suite.ts'
+import { isRepeat } from '../domain/tally.ts'
 import { atMost } from '../stats/at-most.ts'
 import type { Counts, Stratum } from '../stats/counts.ts'
 import { exactP } from '../stats/exact-test.ts'
@@ -46,7 +47,12 @@ export function violationsOf(standing: Standing): Violation[] {
     const base = pooledChecks(tally.case, property, baseline)
     const waiver = waiverFor(suite, tally.case, property.id, now)
     const hasRisen = (): boolean => (base ? isMoreFrequent([{ base, head }]) : risenInTotal.has(property.id))
-    const isExisting = existing.has(property.id) && !hasRisen()
+    const failures = tally.runs.filter(({ outcomes }) => outcomes[property.id] === 'fail')
+    const isRepeated =
+      failures.length > 0
+        ? failures.every(({ before }) => before?.[property.id] === 'fail')
+        : isRepeat(tally) && base?.passed === 0
+    const isExisting = isRepeated || (existing.has(property.id) && !hasRisen())
     const unwaivedStatus = isExisting ? 'existing' : 'new'
     const changes = environmentChanges(suite, tally, baseline)
     return {
@@ -55,7 +61,7 @@ export function violationsOf(standing: Standing): Violation[] {
       failed: failuresIn(head),
       runs: head.runs,
       status: waiver ? 'waived' : unwaivedStatus,
-      blocks: !waiver && (!isExisting || suite.gate.existing_violations === 'block'),
+      blocks: !waiver && !isRepeated && (!isExisting || suite.gate.existing_violations === 'block'),
       baseline: base ? { failed: failuresIn(base), runs: base.runs } : null,
       ...(waiver && { waiver: { reason: waiver.reason, until: waiver.until } }),
       ...(changes.length > 0 && { environment_changes: changes }),
