@@ -29,6 +29,16 @@ test('a task with a longer limit of its own begins again under it', () => {
   expect(ends).toEqual(['done'])
 })
 
+test('time in which a task does not get the processor is not held against it', () => {
+  const ends: string[] = []
+  const run = (): void => {
+    for (let pause = 0; pause < 30; pause++) Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 10)
+    ends.push('done')
+  }
+  runLimited([{ run, timedOut: () => void ends.push('timed out') }], 150)
+  expect(ends).toEqual(['done'])
+})
+
 test('a check that keeps timing out is given up, and one that rarely does is not', () => {
   const timingOut = (every: number) => () => {
     const patience = new Patience()
