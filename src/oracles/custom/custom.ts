@@ -1,3 +1,4 @@
+import path from 'node:path'
 import * as z from 'zod'
 import { jsonValue } from '../../domain/json-value.ts'
 import { asText, isObject, type Json } from '../../domain/json.ts'
@@ -7,6 +8,7 @@ import type { UserFunction } from '../../processes/user-function.ts'
 import { REPLY_EVIDENCE } from '../names.ts'
 import { type CheckContext, CheckError, defineOracle, type Match } from '../oracle.ts'
 import { quote } from '../quote.ts'
+import { importedFiles } from './imported-files.ts'
 
 const optionsSchema = z
   .strictObject({
@@ -47,6 +49,10 @@ type Options = z.output<typeof optionsSchema>
 
 function nameOf({ module, python }: Options): string {
   return module ?? python ?? ''
+}
+
+function fileOf(options: Options): string {
+  return nameOf(options).replace(/(?<=.)#[^#/\\]+$/, '')
 }
 
 function functionOf(options: Options, { shared, suite, host, case: { target } }: CheckContext): Promise<UserFunction> {
@@ -91,7 +97,8 @@ export const custom = defineOracle({
   cost: 'process',
   readsAll: true,
   needs: ({ needs = [] }) => needs,
-  files: (options) => [nameOf(options).replace(/(?<=.)#[^#/\\]+$/, '')],
+  files: (options) => [fileOf(options)],
+  moreFiles: (options, { dir }) => importedFiles(path.resolve(dir, fileOf(options)), dir),
   async prepare(options, context) {
     await functionOf(options, context)
   },
