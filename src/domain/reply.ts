@@ -15,7 +15,10 @@ export interface ToolCall {
 /** An absent figure is unknown, not zero. */
 export interface Usage {
   input_tokens?: number
+  /** With the tokens of reasoning. */
   output_tokens?: number
+  /** The part of `input_tokens` that the provider read from its cache. Absent if there was none. */
+  cached_tokens?: number
   cost_usd?: number
 }
 
@@ -38,9 +41,12 @@ export interface Reply {
   http_status?: number
   finish_reasons?: string[]
   usage?: Usage
-  prompts?: Prompt[]
   /** Model, prompt hash, index version and the like. */
   fingerprint?: Record<string, string>
+  /** Each distinct one that passed the gateway, or that a `model` target sent. */
+  prompts?: Prompt[]
+  /** What a `model` target thought before it answered. */
+  reasoning?: string
 }
 
 /** The sum of two usages. A figure that one of them lacks stays unknown. */
@@ -50,5 +56,10 @@ export function addUsage(a: Usage | undefined, b: Usage | undefined): Usage | un
   for (const key of ['input_tokens', 'output_tokens', 'cost_usd'] as const) {
     if (a[key] !== undefined && b[key] !== undefined) sum[key] = a[key] + b[key]
   }
-  return sum
+  const cached = (a.cached_tokens ?? 0) + (b.cached_tokens ?? 0)
+  return cached > 0 ? { ...sum, cached_tokens: cached } : sum
+}
+
+export function distinctPrompts(prompts: Prompt[]): Prompt[] {
+  return [...new Map(prompts.map((prompt) => [`${prompt.tool ?? ''}\n${prompt.text}`, prompt])).values()]
 }
