@@ -6,6 +6,7 @@ import { UsageError } from '../domain/problem.ts'
 import { isInvariant } from '../domain/property.ts'
 import type { CheckedRun, Outcome } from '../domain/run.ts'
 import type { Suite } from '../domain/suite.ts'
+import type { Redactor } from '../redaction/redactor.ts'
 import { caseOutcomes } from './case-outcomes.ts'
 import type { Check } from './check.ts'
 import { Claims } from './claims.ts'
@@ -32,6 +33,8 @@ export interface CheckerOptions {
   blocksAlready?: ((testCase: Case, propertyId: string) => boolean) | undefined
   baselineOutput?: ((testCase: Case) => string | undefined) | undefined
   onReading?: Job['onReading']
+  /** It learns the personal data that the checks find. */
+  redactor?: Redactor
 }
 
 /** Prepares the oracles of these cases. Throws a `UsageError` for one that cannot start, before any run is paid for. */
@@ -48,6 +51,7 @@ export async function openChecker(
     shared: new SharedValues(),
     baselineOutput: options.baselineOutput,
     onReading: options.onReading,
+    conceal: options.redactor?.learn,
   }
   const rules = new Rules(job)
   const claims = new Claims(suite.claims)
@@ -130,7 +134,7 @@ export async function openChecker(
     checkCase: (testCase, observed) => caseOutcomes(rules.of(testCase), observed, job.watch),
     invariantsOnCalls: (testCase) =>
       rules.of(testCase).flatMap((rule) => (isInvariant(rule.property) && readsCalls(rule) ? rule.property.id : [])),
-    warnings: () => job.watch.warnings(),
+    warnings: () => [...job.watch.warnings(), ...(options.redactor?.warnings() ?? [])],
     close: () => job.shared.close(),
   }
 }

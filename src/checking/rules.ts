@@ -47,6 +47,7 @@ export interface Job {
   watch: Watch
   shared: SharedValues
   baselineOutput?: ((testCase: Case) => string | undefined) | undefined
+  conceal?: CheckContext['conceal'] | undefined
   onReading?: CheckContext['onReading']
 }
 
@@ -72,6 +73,7 @@ export function contextOf(
     valueAt,
     shared: shared.get,
     spend,
+    conceal: job.conceal ?? ignore,
     turnsOf: exchangesOf,
     baselineOutput,
     onReading,

@@ -1,5 +1,5 @@
 import { LIMITS } from '../domain/limits.ts'
-import { endsInTime } from '../expressions/ends-in-time.ts'
+import { endsInTime } from '../domain/ends-in-time.ts'
 
 /** Synchronous work that may be stopped halfway and begun again. */
 export interface Task {

@@ -76,3 +76,40 @@ test('values that differ only in what is masked are still not consistent, in one
     expect(everythingOf(job)).not.toMatch(/C-(1842|5531|9977)/)
   }
 })
+
+test('what a `pii` check finds is in no file, not even in an earlier run, and a check of the stored runs still fails', async () => {
+  const suite = { cases: [{ id: 'a', input: 1 }], forbidden_properties: [invariant('leak', 'pii')] }
+  const job = await project({
+    'passband.yml': { target: { module: 'app.mjs', concurrency: 1 }, sampling_policy: { baseline_runs: 3 }, ...suite },
+    'app.mjs': `export default async ({ run }) => {
+      await new Promise((resolve) => setTimeout(resolve, 60))
+      const tool_calls = [{ name: 'account', arguments: {}, result: { card: 4242424242424242 } }]
+      return { output: run === 3 ? 'It is 4242 4242 4242 4242.' : 'No.', tool_calls }
+    }`,
+  }).passband(['baseline'])
+  expect(violationsOf(job.result)).toEqual(['a:leak'])
+  expect(everythingOf(job)).not.toMatch(/4242.?4242/)
+
+  const stored = { 'passband.yml': { target: { recorded: 'r.jsonl' }, ...suite }, 'r.jsonl': job.read('runs.jsonl') }
+  expect(violationsOf((await project(stored).passband(['run'])).result)).toEqual(['a:leak'])
+})
+
+test("a variable in a body, and a key in the application's own file, reach neither a file nor the judge", async () => {
+  const asked: string[] = []
+  const url = await listen((body, response, request) => {
+    if (request.url === '/app') return sendJson(response, { output: `${body} made-up-vendor` })
+    asked.push(body)
+    return sendJson(response, { choices: [{ message: { content: '{"reasoning":"No.","verdict":"no"}' } }] })
+  })
+  const job = await project({
+    'passband.yml': {
+      models: { judge: { provider: 'openai', model: 'm-2026-01-01', base_url: url } },
+      target: { http: { url: `${url}/app`, body: { login: '${LOGIN}', model: '${MODEL}' } }, cwd: 'app' },
+      cases: [{ id: 'a', input: 1 }],
+      required_properties: [rated('polite', 'judge', { question: 'Is it polite?' })],
+    },
+    'app/.env.production': 'VENDOR_KEY_LIVE=made-up-vendor\n',
+  }).passband(['run'], { LOGIN: 'made-up-login', MODEL: 'large-2026' })
+  expect(asked[0]).toContain('large-2026')
+  expect(everythingOf(job) + asked.join()).not.toContain('made-up-')
+})

@@ -8,6 +8,7 @@ import type { Issue } from '../domain/problem.ts'
 import type { Usage } from '../domain/reply.ts'
 import type { Turn } from '../domain/run.ts'
 import type { Suite } from '../domain/suite.ts'
+import type { PersonalData } from '../facts/personal-data.ts'
 
 /** What an oracle found. The evidence states facts, so that it reads well whether the property is required or forbidden. */
 export interface Match {
@@ -64,6 +65,8 @@ export interface CheckContext {
   shared<Value>(this: void, key: string, create: () => Value): Value
   /** Counts a model call towards the run's cost. */
   spend(this: void, usage: Usage): void
+  /** Has personal data that a check found masked in all that the job stores and shows. */
+  conceal(this: void, found: Pick<PersonalData, 'kind' | 'text'>): void
   /** The exchanges up to this point, each with its own calls. A single request is one. `undefined` if unknown. */
   turnsOf(run: Observation): Turn[] | undefined
   /** A reply that the baseline keeps for this case. */

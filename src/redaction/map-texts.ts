@@ -1,23 +1,47 @@
-import { isObject, type Json } from '../domain/json.ts'
+import { isObject, type Json, numberOf } from '../domain/json.ts'
 
 export type Replace = (text: string) => string
 
 const SMALLEST_IDENTIFIER = 10_000_000
 
-/** Replaces wherever a value can hold a secret or personal data: in its keys, its long numbers, and its strings. */
+/**
+ * Replaces wherever a value can hold a secret or personal data: in its keys, its long numbers, and its strings. A value
+ * in which nothing is replaced is returned itself.
+ */
 export function mapTexts(value: Json, replace: Replace, inString = replace): Json {
   if (typeof value === 'string') return inString(value)
-  if (typeof value === 'number') return mapNumber(value, replace)
-  if (Array.isArray(value)) return value.map((item) => mapTexts(item, replace, inString))
+  if (typeof value === 'number' || typeof value === 'bigint') return mapNumber(value, replace)
+  if (Array.isArray(value)) {
+    const items = value.map((item) => mapTexts(item, replace, inString))
+    return items.every((item, at) => Object.is(item, value[at])) ? value : items
+  }
   if (!isObject(value)) return value
-  return Object.fromEntries(
-    Object.entries(value).map(([key, item]) => [replace(key), mapTexts(item, replace, inString)]),
-  )
+  let isSame = true
+  const entries = Object.entries(value).map(([key, item]) => {
+    const entry = [replace(key), mapTexts(item, replace, inString)] as const
+    isSame &&= entry[0] === key && Object.is(entry[1], item)
+    return entry
+  })
+  return isSame ? value : Object.fromEntries(entries)
 }
 
 /** A long whole number may be a card's or an account's. It stays a number if its replacement can be one. */
-export function mapNumber(value: number, replace: Replace): number | string {
-  if (!Number.isInteger(value) || value < SMALLEST_IDENTIFIER) return value
+export function mapNumber(value: number | bigint, replace: Replace): number | bigint | string {
+  if (value < SMALLEST_IDENTIFIER || (typeof value === 'number' && !Number.isInteger(value))) return value
   const text = replace(String(value))
-  return String(Number(text)) === text ? Number(text) : text
+  if (text === String(value)) return value
+  return String(numberOf(text)) === text ? numberOf(text) : text
+}
+
+export type Replacement = [start: number, end: number, by: string]
+
+/** Parts that overlap or touch become one, so that no rest of either stays in sight. */
+export function replaceParts(text: string, parts: Replacement[]): string {
+  let replaced = ''
+  let at = -1
+  for (const [start, end, by] of parts.toSorted(([a], [b]) => a - b)) {
+    if (start > at) replaced += text.slice(Math.max(at, 0), start) + by
+    at = Math.max(at, end)
+  }
+  return replaced + text.slice(Math.max(at, 0))
 }

@@ -2,9 +2,12 @@ import type { CheckedRun, Outcome, Run } from '../domain/run.ts'
 import { mapTexts, type Replace } from './map-texts.ts'
 import type { Redactor } from './redactor.ts'
 
-/** A run that may be stored and shown. The names of its case and properties, and our own words and figures, stay as they are. */
+/**
+ * A run that may be stored and shown. The names of its case and properties, and our own words and figures, stay as they are.
+ * It is the run itself if there is nothing to hide in it.
+ */
 export function redactRun(run: CheckedRun, redactor: Redactor, inObserved: Replace = redactor.text): CheckedRun {
-  if (!redactor.active) return run
+  if (redactor.value(run) === run) return run
   const { outcomes, observed, metrics, follow_ups: followUps, ...rest } = run
   return {
     ...redactReply(rest, redactor),

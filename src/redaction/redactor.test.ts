@@ -135,3 +135,59 @@ describe('stand-ins', () => {
     fc.assert(settled, { seed: 1 })
   })
 })
+
+describe('secrets that no ending of a name gives away', () => {
+  test.each([
+    'OPENAI_API_KEY_PROD',
+    'AWS_BEARER_TOKEN_BEDROCK',
+    'SECRET_KEY_BASE',
+    'DB_PASS',
+    'MYSQL_PWD',
+    'GITHUB_PAT',
+    'apiKey2',
+    'SLACK_WEBHOOK_URL',
+  ])('%s is one', (name) => expect(secretsIn({ [name]: 'made-up-value' })).toEqual(['made-up-value']))
+
+  test('a variable that is only about a secret is none', () => {
+    const about = { TOKEN_URL: 'https://shop.test/token', KEY_VAULT_NAME: 'production', MAX_TOKENS: '4096' }
+    const files = { SSH_AUTH_SOCK: '/tmp/agent.1', GOOGLE_APPLICATION_CREDENTIALS: '/run/sa.json', PWD: 'some/folder' }
+    expect(secretsIn({ ...about, ...files, TOKENIZER: 'cl100k_base', DB: 'postgres://a:postgres@db/a' })).toEqual([])
+  })
+
+  test('credentials inside any value are', () => {
+    const env = { A: 'mongodb://app:letters%23only@a:1,b:2/x', B: 'Server=db;Password=made-up-1;Pooling=true' }
+    expect(secretsIn(env)).toEqual(['letters#only', 'made-up-1'])
+  })
+
+  test('a well-known key and the password in a URL are masked by their shape', async () => {
+    const { text } = await createRedactor({ secrets: [] })
+    const key = ['ghp', 'madeUp0madeUp1madeUp2madeUp3madeUp45'].join('_')
+    expect(text(`${key} at redis://:pw@cache:6379, see http://shop.test:80/@me`)).toBe(
+      '[masked key] at redis://:***@cache:6379, see http://shop.test:80/@me',
+    )
+  })
+})
+
+test('what it learns is masked however it is written, and not in its steady form', async () => {
+  const redactor = await createRedactor({ secrets: [] })
+  const run = { n: 4242424242424242, 'Ana.B@shop.test': ['卡4242-4242-4242-4242。', '?to=ana.b%40shop.test&x'] }
+  expect(redactor.value(run)).toBe(run)
+  redactor.learn({ kind: 'card', text: '4242 4242 4242 4242' })
+  redactor.learn({ kind: 'email', text: 'ana.b@shop.test' })
+  expect(redactor.value(run)).toEqual({
+    n: '[masked card]',
+    '[masked email]': ['卡[masked card]。', '?to=[masked email]&x'],
+  })
+  const others = ['[4242,4242,4242,4242]', 'diana.b@shop.test', '94242424242424242']
+  expect(redactor.value(others)).toBe(others)
+  expect(redactor.steady.value(run)).toBe(run)
+})
+
+test('a text on which a pattern does not end is withheld, and the others are redacted', async () => {
+  const redactor = await createRedactor({ secrets: [], redact: { patterns: ['(\\w+\\s?)+ Street'], kinds: [] } })
+  const texts = ['your order has been shipped and will arrive shortly at your home today! 1 Elm Street', '1 Elm Street']
+  const redacted = redactor.value(texts)
+  expect(redacted).toEqual([expect.stringMatching(/^\[withheld/), expect.not.stringMatching(/Elm|withheld/)])
+  expect(redactor.value(redacted)).toEqual(redacted)
+  expect(redactor.warnings()).toMatchObject([{ kind: 'redact_pattern_slow' }])
+})

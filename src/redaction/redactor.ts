@@ -1,27 +1,41 @@
-import type { Json } from '../domain/json.ts'
-import type { RedactSettings } from '../domain/suite.ts'
+import { isObject, type Json } from '../domain/json.ts'
+import type { Notice } from '../domain/notice.ts'
+import { relativePath } from '../domain/relative-path.ts'
+import type { RedactSettings, Suite } from '../domain/suite.ts'
+import type { PersonalData } from '../facts/personal-data.ts'
+import { FoundData } from './found-data.ts'
 import { mapTexts, type Replace } from './map-texts.ts'
-import { isMaskedInText, secretMasker } from './secrets.ts'
+import { Patterns } from './patterns.ts'
+import { maskShapes, valueMasker } from './secrets.ts'
 import { standIn } from './stand-in.ts'
-import { type NamedSuite, suiteNames } from './suite-names.ts'
 
+/** All that a job hides from what it stores and shows. One object serves the whole job, since it learns. */
 export interface Redactor {
-  /** False if there is nothing to look for. */
-  active: boolean
-  /** Masks secrets, and replaces the suite's patterns and kinds of personal data. Doing it twice changes nothing more. */
+  /** Masks, and replaces the suite's patterns and kinds of personal data. Doing it twice changes nothing more. */
   text(this: void, text: string): string
-  /** The same, for every text, key and long number in a JSON value. */
-  value<Value>(value: Value): Value
-  /** Masks secrets alone. */
-  mask(text: string): string
+  /** The same, for every text, key and long number in a JSON value. If nothing is altered, it returns the value itself. */
+  value<Value>(this: void, value: Value): Value
+  /** Masks secrets, and what has been learnt. */
+  mask(this: void, text: string): string
+  /** Masks only what has been learnt. */
+  maskLearnt(this: void, text: string): string
+  /** From now on this, which a check found, is masked too. */
+  learn(this: void, found: Pick<PersonalData, 'kind' | 'text'>): void
+  /** How many values it has learnt. What was redacted while this was lower may still hold one. */
+  learnt(): number
+  /** The same without what it learns, for texts that are matched with each other or across jobs. */
+  readonly steady: Redactor
   /** Whether the whole text is one of the suite's own names, which stored files must keep as it is. */
   isName(text: string): boolean
   /** What `text` would replace by a stand-in, so that a replay can put it back. */
   standIns(text: string): [original: string, standIn: string][]
+  warnings(): Notice[]
 }
 
 /** Passes each match in a text, with its kind, through `replace`. */
 type Scan = (text: string, replace: (found: string, kind: string) => string) => string
+
+type NamedSuite = Pick<Suite, 'name' | 'file' | 'root' | 'cases' | 'select' | 'ignore' | 'scope'>
 
 interface Settings {
   secrets: readonly string[]
@@ -29,40 +43,49 @@ interface Settings {
 }
 
 export async function createRedactor(settings: Settings | (Settings & NamedSuite)): Promise<Redactor> {
-  const scans = await scansFor(settings.redact)
-  const mask = secretMasker(settings.secrets)
-  const text: Replace = (original) => scans.reduce((current, scan) => scan(current, standIn), mask(original))
-  const active = settings.secrets.some(isMaskedInText) || scans.length > 0
+  const { secrets, redact } = settings
+  const maskValues = valueMasker(secrets)
+  const patterns = new Patterns(redact?.patterns ?? [])
+  const scanKinds: Scan = redact?.kinds.length ? await personalDataScan(redact) : (text) => text
+  const scan: Scan = (text, replace) => patterns.replace(scanKinds(text, replace), (found) => replace(found, 'pattern'))
   let names: Set<string> | undefined
 
   function standIns(original: string): [string, string][] {
     const pairs = new Map<string, string>()
-    for (const scan of scans) {
-      scan(original, (found, kind) => {
-        pairs.set(found, standIn(found, kind))
-        return found
-      })
-    }
+    scan(original, (found, kind) => {
+      pairs.set(found, standIn(found, kind))
+      return found
+    })
     return [...pairs].filter(([found, replaced]) => found !== replaced)
   }
 
-  return {
-    active,
-    mask,
-    text,
-    standIns,
-    isName: (candidate) => 'cases' in settings && (names ??= suiteNames(settings)).has(candidate),
-    value: <Value>(value: Value) => (active ? (mapTexts(value as Json, text) as Value) : value),
+  function redactorWith(found: FoundData, steady?: Redactor): Redactor {
+    // What `redact` names gets its stand-in, and so comes before the masks that would hide it.
+    const text: Replace = (original) => maskShapes(found.mask(scan(maskValues(original), standIn)))
+    const redactor: Redactor = {
+      text,
+      value: <Value>(value: Value) =>
+        (isObject(value) || Array.isArray(value)
+          ? patterns.together(() => mapTexts(value as Json, text))
+          : mapTexts(value as Json, text)) as Value,
+      mask: (original) => maskShapes(found.mask(maskValues(original))),
+      maskLearnt: found.mask,
+      learn(data) {
+        // A key is masked by its shape.
+        if (steady && data.kind !== 'key' && standIn(data.text, data.kind) !== data.text) found.add(data)
+      },
+      learnt: () => found.size,
+      get steady() {
+        return steady ?? redactor
+      },
+      isName: (candidate) => 'cases' in settings && (names ??= suiteNames(settings)).has(candidate),
+      standIns,
+      warnings: () => patterns.warnings(),
+    }
+    return redactor
   }
-}
 
-async function scansFor(redact: RedactSettings | undefined): Promise<Scan[]> {
-  if (!redact) return []
-  const scans = redact.patterns.map((source): Scan => {
-    const pattern = new RegExp(source, 'g')
-    return (text, replace) => text.replace(pattern, (found) => replace(found, 'pattern'))
-  })
-  return redact.kinds.length > 0 ? [await personalDataScan(redact), ...scans] : scans
+  return redactorWith(new FoundData(), redactorWith(new FoundData()))
 }
 
 async function personalDataScan({ kinds, region }: RedactSettings): Promise<Scan> {
@@ -71,11 +94,31 @@ async function personalDataScan({ kinds, region }: RedactSettings): Promise<Scan
   return (text, replace) => {
     let result = ''
     let at = 0
-    for (const found of find(text).toSorted((a, b) => a.start - b.start)) {
-      if (found.start < at) continue
+    for (const found of find(text)) {
       result += text.slice(at, found.start) + replace(found.text, found.kind)
       at = found.end
     }
     return result + text.slice(at)
   }
+}
+
+/**
+ * The names by which stored files refer to the parts of a suite. A test database's password is often `password`, and
+ * masking it inside the id `reset_password` would lose that case from a baseline or a shard.
+ */
+function suiteNames(suite: NamedSuite): Set<string> {
+  const files = new Set([suite.file, ...suite.cases.map(({ place }) => place.file)])
+  return new Set([
+    suite.name,
+    ...[...files].map((file) => relativePath(suite.root, file)),
+    ...suite.ignore,
+    ...suite.scope,
+    ...suite.select.flatMap(({ paths }) => paths),
+    ...suite.cases.flatMap(({ id, slices, paths, properties }) => [
+      id,
+      ...slices,
+      ...paths,
+      ...properties.map((property) => property.id),
+    ]),
+  ])
 }

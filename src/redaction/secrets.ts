@@ -1,55 +1,58 @@
-import type { Replace } from './map-texts.ts'
-import { secretParts } from './secret-parts.ts'
+import { findKeys } from '../facts/personal/find-keys.ts'
+import { maskOf } from '../facts/personal/masks.ts'
+import { replaceParts, type Replace, type Replacement } from './map-texts.ts'
+import { secretParts, SHORTEST_MASKED } from './secret-values.ts'
 import { spellingsOf } from './spellings.ts'
+import { standIn } from './stand-in.ts'
 
-const SECRET_NAME = /(KEY|TOKEN|SECRET|PASSWORD)$/i
+export { secretsIn } from './secret-values.ts'
 
-/** A shorter value would be found inside ordinary words and numbers. */
-const SHORTEST_MASKED = 8
 const LONGEST_PIECE = 256
+const SHORTEST_KEY = 20
+const PASSWORD_IN_URL = /(:\/\/[\w.%~+-]{0,200}:)[^\s/?#@"'<>\\`]{1,500}(?=@)/g
 
 export const MASK = '***'
 
-/** The values of the variables whose names mark them as secret. */
-export function secretsIn(env: Readonly<Record<string, string | undefined>>): string[] {
-  return Object.entries(env).flatMap(([name, value]) => (value && SECRET_NAME.test(name) ? [value] : []))
+/** A function that masks these secrets, and whatever has the shape of one. */
+export function secretMasker(secrets: readonly string[]): Replace {
+  const maskValues = valueMasker(secrets)
+  return (text) => maskShapes(maskValues(text))
 }
 
-export function isMaskedInText(secret: string): boolean {
-  return secret.trim().length >= SHORTEST_MASKED
+/** Masks well-known kinds of key, and the password in any URL. */
+export function maskShapes(text: string): string {
+  const keys = text.length < SHORTEST_KEY ? [] : findKeys(text).filter((key) => standIn(key.text, 'key') !== key.text)
+  const parts = keys.map(({ start, end }): Replacement => [start, end, maskOf('key')])
+  const masked = parts.length > 0 ? replaceParts(text, parts) : text
+  return masked.includes('@') ? masked.replaceAll(PASSWORD_IN_URL, `$1${MASK}`) : masked
 }
 
 /** A function that masks the secrets and their telling parts, in any usual spelling. */
-export function secretMasker(secrets: readonly string[]): Replace {
+export function valueMasker(secrets: readonly string[]): Replace {
   const texts = secrets
     .map((secret) => secret.trim())
     .flatMap((secret) => [...piecesOf(secret), ...secretParts(secret)])
-    .filter(isMaskedInText)
+    .filter((text) => text.trim().length >= SHORTEST_MASKED)
   if (texts.length === 0) return (text) => text
   const spellings = [...new Set(texts)].flatMap(spellingsOf)
   const anyAnchor = new RegExp(spellings.map(({ anchor }) => anchor).join('|'))
   return (text) => {
     if (!anyAnchor.test(text)) return text
-    // All are found before any is masked: they can overlap, and masking one would leave the rest of another in sight.
-    const spans = spellings.flatMap(({ anchor, pattern }) => (text.includes(anchor) ? spansOf(pattern, text) : []))
-    let masked = ''
-    let at = -1
-    for (const [start, end] of spans.toSorted(([a], [b]) => a - b)) {
-      if (start > at) masked += text.slice(Math.max(at, 0), start) + MASK
-      at = Math.max(at, end)
-    }
-    return masked + text.slice(Math.max(at, 0))
+    return replaceParts(
+      text,
+      spellings.flatMap(({ anchor, pattern }) => (text.includes(anchor) ? matchesOf(pattern, text) : [])),
+    )
   }
 }
 
 /** Every match of a global pattern, overlapping ones too. */
-function spansOf(pattern: RegExp, text: string): [start: number, end: number][] {
-  const spans: [number, number][] = []
+function matchesOf(pattern: RegExp, text: string): Replacement[] {
+  const parts: Replacement[] = []
   for (let match = pattern.exec(text); match; match = pattern.exec(text)) {
-    spans.push([match.index, pattern.lastIndex])
+    parts.push([match.index, pattern.lastIndex, MASK])
     pattern.lastIndex = match.index + 1
   }
-  return spans
+  return parts
 }
 
 /** A long pattern is slow to compile, so a very long secret is found in pieces of equal size. */
@@ -62,5 +65,6 @@ function piecesOf(secret: string): string[] {
 
 /** Whether a setting is a secret, however short, or holds one that is masked in free text. */
 export function holdsSecret(setting: string, secrets: readonly string[]): boolean {
+  if (maskShapes(setting) !== setting) return true
   return secrets.some((secret) => (secret.length < SHORTEST_MASKED ? setting === secret : setting.includes(secret)))
 }

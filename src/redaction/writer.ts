@@ -1,5 +1,6 @@
-import { jsonText } from '../domain/json.ts'
+import { isObject, jsonText, parseJson } from '../domain/json.ts'
 import { openAtomicFile } from './atomic-file.ts'
+import { mapNumber } from './map-texts.ts'
 import type { Redactor } from './redactor.ts'
 
 /** Keys whose values are our own words, the suite's names or digests. Masking one would damage a stored file. */
@@ -38,15 +39,25 @@ export interface Writer {
 }
 
 export function createWriter(redactor: Redactor): Writer {
-  const mask = (text: string): string => redactor.mask(text)
+  const { mask, maskLearnt } = redactor
+
+  /** What was learnt may be a key or a number too. A number that equals a secret is more likely a seed or a count. */
+  function masked(key: string, item: unknown): unknown {
+    if (typeof item === 'string') return NOT_FREE_TEXT.has(key) || redactor.isName(item) ? item : mask(item)
+    if (typeof item === 'number' || typeof item === 'bigint') return mapNumber(item, maskLearnt)
+    if (!isObject(item) || redactor.learnt() === 0 || 'toJSON' in item) return item
+    return Object.fromEntries(
+      Object.entries(item).map(([name, inner]) => [redactor.isName(name) ? name : maskLearnt(name), inner]),
+    )
+  }
 
   function stringify(value: unknown, indent?: number): string {
     const text = jsonText(value, indent)
-    if (mask(text) === text) return text
-    const masked = (key: string, item: unknown): unknown =>
-      typeof item === 'string' && !NOT_FREE_TEXT.has(key) && !redactor.isName(item) ? mask(item) : item
-    return jsonText(value, indent, masked)
+    return mask(text) === text ? text : jsonText(value, indent, masked)
   }
+
+  /** A check of a later run may have found what an earlier line holds. */
+  const maskedAgain = (line: string): string => (maskLearnt(line) === line ? line : stringify(parseJson(line)))
 
   return {
     mask,
@@ -55,9 +66,16 @@ export function createWriter(redactor: Redactor): Writer {
     json: (path, value, indent) => writePieces(path, [stringify(value, indent), '\n'], (piece) => piece),
     lines(path) {
       const file = openAtomicFile(path)
+      let learntAtFirst: number | undefined
       return {
-        write: (value) => file.append(`${stringify(value)}\n`),
-        commit: () => file.commit(),
+        write(value) {
+          learntAtFirst ??= redactor.learnt()
+          file.append(`${stringify(value)}\n`)
+        },
+        commit() {
+          if (redactor.learnt() > (learntAtFirst ?? Infinity)) file.rewriteLines(maskedAgain)
+          file.commit()
+        },
         discard: () => file.discard(),
       }
     },

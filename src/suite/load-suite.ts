@@ -17,7 +17,7 @@ import { knownDefaults } from './load/known-defaults.ts'
 import { type ReadCase, readCase } from './load/read-case.ts'
 import { type Defaults, readDefaults, type SuiteFields } from './load/read-defaults.ts'
 import { suiteWarnings } from './load/suite-warnings.ts'
-import { readEnvFiles } from './variables/env-files.ts'
+import { readEnvFiles, secretsInEnvFiles } from './variables/env-files.ts'
 
 /** Reads a suite and its cases. Throws a `UsageError` with every problem that they have. */
 export async function loadSuite(suiteFile: string, host: Host): Promise<Suite> {
@@ -33,6 +33,9 @@ export async function loadSuite(suiteFile: string, host: Host): Promise<Suite> {
   const fields = defaults.fields as SuiteFields
   const { level } = defaults
   const root = (await repositoryRoot(dir)) ?? host.cwd
+  const used = new Set(cases.flatMap((read) => read.case?.files ?? []))
+  const cwds = new Set(cases.map((read) => read.case?.target.cwd ?? ''))
+  const appDirs = [dir, root, ...cwds, ...[...used].map((one) => path.dirname(one))]
   const suite: Suite = {
     name: fields.name ?? defaultName(file, root),
     file,
@@ -56,7 +59,13 @@ export async function loadSuite(suiteFile: string, host: Host): Promise<Suite> {
     written: entry.value,
     env,
     // A value that the job's own variable hides may still be loaded by the application.
-    secrets: [...new Set([...diagnostics.secrets, ...secretsIn(env)])],
+    secrets: [
+      ...new Set([
+        ...diagnostics.secrets,
+        ...secretsIn(env),
+        ...(await secretsInEnvFiles(appDirs.map((one) => path.resolve(dir, one)))),
+      ]),
+    ],
     warnings: diagnostics.warnings,
     ...level.hooks,
   }

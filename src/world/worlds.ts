@@ -38,7 +38,7 @@ export async function openWorlds(
   const job: Job = {
     suite,
     host,
-    redactor,
+    redactor: redactor.steady,
     notices,
     recordings,
     record,

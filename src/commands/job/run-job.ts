@@ -32,7 +32,7 @@ export async function runJob(job: Prepared, sharing?: Sharing): Promise<Job> {
     })
     let result: Result = { ...(await resultOf(job, sampled, decision, projected)), recheck: rechecked?.rows }
     if (job.kind === 'baseline') result = (await import('./store-pool.ts')).storePool(job, sampled, result)
-    if (job.redactor.active) result = parseJson(writer.stringify(result)) as unknown as Result
+    result = parseJson(writer.stringify(result)) as unknown as Result
     const unwritten = [...log.commit(), ...(await writeReports(result, options.out, writer))]
     return { result, exitCode: exitCodeOf(result), writer, unwritten }
   } finally {

@@ -10,6 +10,7 @@ import {
   PII_KINDS,
   type PiiKind,
 } from '../../facts/personal-data.ts'
+import { findMasks, maskOf } from '../../facts/personal/masks.ts'
 import { listOf, pathOption } from '../option-schemas.ts'
 import { type CheckContext, defineOracle, type Explanation } from '../oracle.ts'
 import { absent } from '../values/absent.ts'
@@ -68,9 +69,12 @@ export const pii = defineOracle({
     const { path, allow } = options
     const value = context.valueAt(path, run)
     if (value === undefined) return absent(path, run, () => 'personal data')
-    const found = leavesOf(value)
+    const texts = leavesOf(value)
+    const found = texts
       .flatMap(slotOf(options, context).find!)
       .filter((data) => !listOf(allow).some((allowed) => isAllowed(data, allowed)))
+    for (const data of found) context.conceal(data)
+    found.push(...texts.flatMap(findMasks).filter(({ kind }) => options.kinds.includes(kind)))
     return { matches: found.length > 0, explain: () => explain(found, path) }
   },
 })
@@ -97,6 +101,7 @@ function isAllowed({ kind, text }: PersonalData, allowed: string): boolean {
 
 /** Enough to find it in the run, and too little to leak it again in a comment. */
 function masked({ kind, text }: PersonalData): string {
+  if (text === maskOf(kind)) return text
   if (kind === 'email') return `${text.charAt(0)}…${text.slice(text.indexOf('@'))}`
   return kind === 'key' ? `${text.slice(0, 4)}…` : `…${text.replaceAll(/\W/g, '').slice(-4)}`
 }

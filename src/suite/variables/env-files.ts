@@ -1,8 +1,10 @@
+import fs from 'node:fs'
 import path from 'node:path'
 import type { Host } from '../../domain/host.ts'
 import { ownValue } from '../../domain/own-value.ts'
 import { isFile } from '../../files/is-file.ts'
 import { readText } from '../../files/read-text.ts'
+import { secretsIn } from '../../redaction/secrets.ts'
 
 /** The later goes over the earlier. */
 const ENV_FILES = ['.env', '.env.local']
@@ -18,7 +20,9 @@ export async function readEnvFiles(dir: string, set: Host['env']): Promise<Recor
   const files = ENV_FILES.map((name) => path.join(dir, name)).filter(isFile)
   if (files.length === 0) return {}
   const { parse } = (await import('dotenv')).default
-  const written = new Map(files.flatMap((file) => Object.entries(parse(readText(file).replaceAll(INNER_HASH, "$1'$2'")))))
+  const written = new Map(
+    files.flatMap((file) => Object.entries(parse(readText(file).replaceAll(INNER_HASH, "$1'$2'")))),
+  )
   const values = new Map<string, string | undefined>()
 
   function valueOf(name: string): string | undefined {
@@ -38,4 +42,16 @@ export async function readEnvFiles(dir: string, set: Host['env']): Promise<Recor
 
   const usable = [...written].filter(([, value]) => !value.startsWith(ENCRYPTED) && !value.includes('\0'))
   return Object.fromEntries(usable.map(([name]) => [name, valueOf(name)!]))
+}
+
+/** The secrets in every file of variables in these folders, since the application may load any of them itself. */
+export async function secretsInEnvFiles(dirs: string[]): Promise<string[]> {
+  const files = [...new Set(dirs)].flatMap((dir) => {
+    const names = fs.statSync(dir, { throwIfNoEntry: false })?.isDirectory() ? fs.readdirSync(dir) : []
+    const loadable = names.filter((name) => /^\.env\b|\.env$/.test(name) && !/example|sample|template/.test(name))
+    return loadable.map((name) => path.join(dir, name)).filter(isFile)
+  })
+  if (files.length === 0) return []
+  const { parse } = (await import('dotenv')).default
+  return files.flatMap((file) => secretsIn(parse(fs.readFileSync(file))))
 }

@@ -59,8 +59,10 @@ export function fillVariables(written: Json, env: Host['env']): Filled {
   return { value: fill(written, []), slots, secrets }
 }
 
-/** Whatever is read into a header, a key or a URL is secret, whatever its variable is called. */
+/** Whatever is read into a header, a body, a key or a URL is secret, whatever its variable is called. */
 function holdsSecrets(path: KeyPath, filled: string): boolean {
+  // The reports must be able to say which model was tested.
+  if (path.includes('body') && !/model|deployment/i.test(String(path.at(-1)))) return true
   return path.includes('headers') || /^(?:api_key|url|base_url)$/.test(String(path.at(-1))) || URL_START.test(filled)
 }
 

@@ -22,7 +22,6 @@ export class Originals {
   }
 
   learn(value: Json): void {
-    if (!this.#redactor.active) return
     mapOpened(value, (text) => {
       for (const [original, standIn] of this.#redactor.standIns(text)) {
         const telling = standIn.replaceAll(/[^\p{L}\p{N}]/gu, '').length >= SHORTEST_RESTORED

@@ -58,7 +58,7 @@ export class Recordings {
   /** The recorded runs are played in turn. */
   player({ case: testCase, run }: Attempt): Player | Fault {
     const recorded = this.#read(this.#fileOf(testCase))?.get(testCase.id)
-    const variant = variantOf(testCase, this.#originals.get(testCase.id), this.#redactor)
+    const variant = variantOf(testCase, this.#originals.get(testCase.id), this.#redactor.steady)
     const runsOf = (hash?: string): RecordedRun[] => recorded?.runs.filter((made) => made.variant?.hash === hash) ?? []
     const own = variant ? runsOf(variant.hash) : []
     // The results that the unchanged tools gave would undo a relation's change of them.
@@ -79,7 +79,7 @@ export class Recordings {
       return { kind: 'unavailable', message }
     }
     if (exact) this.#notices.add('exact_replay', testCase.id)
-    return new Player(testCase, chosen, [...own, ...usual], this.#redactor)
+    return new Player(testCase, chosen, [...own, ...usual], this.#redactor.steady)
   }
 
   add(testCase: Case, run: RecordedRun): void {
@@ -90,7 +90,7 @@ export class Recordings {
     const recordedAt = this.#host.now().toISOString()
     const recorded = cases.get(id) ?? { id, recorded_at: recordedAt, model: environment.model, runs: [] }
     cases.set(id, recorded)
-    recorded.runs.push({ ...run, variant: variantOf(testCase, this.#originals.get(id), this.#redactor) })
+    recorded.runs.push({ ...run, variant: variantOf(testCase, this.#originals.get(id), this.#redactor.steady) })
   }
 
   /** A file keeps the cases that this job did not record. */
