@@ -19,7 +19,7 @@ export interface Hooks {
 
 /** A suite's or a case's `target`, with variables filled in and defaults applied. */
 export interface TargetSpec {
-  /** The key that names it: `module`, `python`, `command`, `http`, `model` or `recorded`. */
+  /** The key that names it: `module`, `python`, `command`, `http`, `model`, `tests` or `recorded`. */
   kind: string
   /** The value of that key. */
   options: Json
@@ -30,4 +30,8 @@ export interface TargetSpec {
   cwd?: string
   env: Record<string, string>
   interpreter?: string | string[]
+  /** For a team's own tests: the runner's arguments, and patterns of the tests that are invariants or no cases. */
+  args?: string[]
+  invariants?: string[]
+  exclude?: string[]
 }

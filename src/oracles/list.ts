@@ -10,6 +10,7 @@ import { emitted } from './policies/emitted.ts'
 import { finalState } from './policies/final-state.ts'
 import { httpStatus } from './policies/http-status.ts'
 import { noFalseSuccess } from './policies/no-false-success.ts'
+import { testPassed } from './policies/test-passed.ts'
 import { toolConfirmed } from './policies/tool-confirmed.ts'
 import { toolOnce } from './policies/tool-once.ts'
 import { toolStates } from './policies/tool-states.ts'
@@ -55,6 +56,7 @@ export const ORACLES: Oracle[] = [
   finalState,
   emitted,
   httpStatus,
+  testPassed,
   goldenTrace,
   latencyBudget,
   tokenBudget,

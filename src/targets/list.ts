@@ -5,8 +5,17 @@ import { moduleTarget } from './module.ts'
 import { pythonTarget } from './python.ts'
 import { recordedTarget } from './recorded.ts'
 import type { Target } from './target.ts'
+import { testsTarget } from './tests.ts'
 
-export const TARGETS: Target[] = [moduleTarget, pythonTarget, commandTarget, httpTarget, modelTarget, recordedTarget]
+export const TARGETS: Target[] = [
+  moduleTarget,
+  pythonTarget,
+  commandTarget,
+  httpTarget,
+  modelTarget,
+  testsTarget,
+  recordedTarget,
+]
 
 export function targetNamed(kind: string): Target {
   const target = TARGETS.find(({ name }) => name === kind)

@@ -18,21 +18,25 @@ interface Post extends Member {
 }
 
 /** A thrown error is transient if it has a status of 429 or 5xx, or tells of a refused or reset connection. */
-function rethrowClassified(error: unknown): never {
-  if (!(error instanceof FaultError) || !error.thrown) throw error
+export function classified(error: FaultError): FaultError {
+  if (!error.thrown) return error
   const { message, status, headers, connection, url } = error.thrown
   const transient = (status ?? 0) >= 400 ? transientOf({ status, headers }) : connection ? {} : undefined
-  if (!transient) throw error
+  if (!transient) return error
   const cause = connection && !message.includes(connection.replace(/^\w+: /, '')) ? ` (${connection})` : ''
   // An SDK says only "Connection error." The credentials and the query of the address are left out.
   const address = URL.parse(url ?? '')
   const server = address ? `The call to ${code(address.host + address.pathname)} failed. ` : ''
-  throw new FaultError(server + message + cause, {
+  return new FaultError(server + message + cause, {
     kind: 'transient',
     detail: error.fault.detail,
     status,
     ...transient,
   })
+}
+
+function rethrowClassified(error: unknown): never {
+  throw error instanceof FaultError ? classified(error) : error
 }
 
 export function leftRunning(target: string, what: string): Notice {

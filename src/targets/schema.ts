@@ -3,6 +3,7 @@ import type { Json } from '../domain/json.ts'
 import type { Hook, TargetSpec } from '../domain/target.ts'
 import { TARGETS } from './list.ts'
 import {
+  argvSchema,
   commandSchema,
   durationSchema,
   onlyKey,
@@ -16,10 +17,16 @@ const HOOK_TIMEOUT_MS = 600_000
 
 const interpreter = commandSchema
   .optional()
-  .describe('For `python`: the interpreter, or a list such as `[uv, run, python]`. Default: `python3`.')
+  .describe('For `python` and pytest: the interpreter, or a list such as `[uv, run, python]`. Default: `python3`.')
+
+const patterns = z.union([argvSchema, wordSchema.transform((one) => [one])]).optional()
 
 const settings = {
-  concurrency: wholeNumber(1, 1024).optional().describe('The most runs at once. Default: 8.'),
+  concurrency: wholeNumber(1, 1024)
+    .optional()
+    .describe(
+      'The most runs at once. Default: 8. For `tests`, the most that one start of the runner gets. Default: 1024.',
+    ),
   timeout: durationSchema
     .optional()
     .describe('The longest that one call may take, loading and queueing aside. Default: `120s`.'),
@@ -28,6 +35,20 @@ const settings = {
   cwd: z.string().min(1).optional().describe("The working directory of its processes. Default: the suite's folder."),
   env: z.record(z.string(), wordSchema).optional().describe("Variables for its processes, over the job's."),
   interpreter,
+  args: z
+    .union([z.array(wordSchema), z.string().transform(wordsOf)])
+    .optional()
+    .describe("For `tests`: the runner's arguments, such as `[tests/evals, -m, llm]`."),
+  invariants: patterns.describe(
+    'For `tests` and JUnit files: the tests that must pass in every run. Each is a marker, a slice or an id, with `*` for any text.',
+  ),
+  exclude: patterns.describe('For `tests` and JUnit files: the tests that are no cases, named as in `invariants`.'),
+}
+
+/** A line of arguments, in which quotes keep words together. */
+function wordsOf(line: string): string[] {
+  const words = line.match(/(?:"[^"]*"|'[^']*'|\S)+/g) ?? []
+  return words.map((word) => word.replaceAll(/"([^"]*)"|'([^']*)'/g, '$1$2'))
 }
 
 function refuseStrayInterpreter(value: { interpreter?: unknown }, kind: string, context: z.RefinementCtx): void {
@@ -40,17 +61,22 @@ export const targetSchema: z.ZodType<TargetSpec> = z
   .transform((written, context): TargetSpec => {
     const kinds = TARGETS.map(({ name }) => name)
     const kind = onlyKey(written, kinds, '`target`', context)
-    refuseStrayInterpreter(written, kind, context)
+    refuseStrayInterpreter(written, 'tests' in written && written.tests === 'pytest' ? 'python' : kind, context)
+    if (written.args && kind !== 'tests' && context.issues.length === 0)
+      refuse(context, '`args` applies only to `tests`.', 'Remove it.', ['args'])
     return {
       kind,
       options: (written as Record<string, Json>)[kinds.includes(kind) ? kind : ''] ?? null,
-      concurrency: written.concurrency ?? 8,
+      concurrency: written.concurrency ?? (kind === 'tests' ? 1024 : 8),
       timeoutMs: written.timeout ?? 120_000,
       retries: written.retries ?? 3,
       rateLimit: written.rate_limit,
       cwd: written.cwd,
       env: written.env ?? {},
       interpreter: written.interpreter,
+      ...(written.args && { args: written.args }),
+      ...(written.invariants && { invariants: written.invariants }),
+      ...(written.exclude && { exclude: written.exclude }),
     }
   })
   .describe('What answers the requests: one of the kinds, with its settings.')

@@ -1,8 +1,9 @@
 import type * as z from 'zod'
 import type { Case } from '../domain/case.ts'
 import type { Host } from '../domain/host.ts'
+import type { JsonObject } from '../domain/json.ts'
 import type { Notice } from '../domain/notice.ts'
-import type { Issue } from '../domain/problem.ts'
+import type { Issue, Place } from '../domain/problem.ts'
 import type { Reply } from '../domain/reply.ts'
 import type { Request } from '../domain/request.ts'
 import type { Run } from '../domain/run.ts'
@@ -59,12 +60,31 @@ export interface Inspection {
   models: string[]
 }
 
+/** One of a team's own tests, which becomes a case. */
+export interface ListedTest {
+  id: string
+  input: JsonObject
+  slices: string[]
+  place: Place
+  /** It is marked to be skipped, on no condition. */
+  isOff?: boolean
+}
+
+/** Where a target's tests are looked for and run. `dir` is the suite's folder. */
+export interface TestPlace {
+  spec: TargetSpec
+  dir: string
+  host: Host
+}
+
 interface Definition<Schema extends z.ZodType> {
   name: string
   /** Describe it, and each of its keys, with `.describe()`. */
   options: Schema
   /** Finds what the schema cannot, while the suite loads. Paths start below the target's own key. */
   inspect(options: z.output<Schema>, suite: SuiteView, spec: TargetSpec): Partial<Inspection>
+  /** For a target that brings its own cases: its tests, while the suite loads. May throw a `UsageError`. */
+  tests?(options: z.output<Schema>, place: TestPlace): Promise<ListedTest[] | undefined>
   /** A `UsageError` stops the job before the first run. A `FaultError` becomes the error of every run. */
   open?(options: z.output<Schema>, context: TargetContext): Promise<OpenTarget>
   /** Instead of `open`, for a target whose runs exist already: all the runs of these cases. */

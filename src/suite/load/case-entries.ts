@@ -11,6 +11,7 @@ import { caseFiles } from './case-files.ts'
 import { caseFromRow } from './case-from-row.ts'
 import type { Diagnostics } from './diagnostics.ts'
 import type { Defaults } from './read-defaults.ts'
+import { testEntries } from './test-entries.ts'
 
 export interface CaseEntries {
   /** Every case that the suite holds or names, unread, in the order of `cases`. */
@@ -26,7 +27,7 @@ export async function caseEntries(suiteFile: string, defaults: Defaults): Promis
     for (const file of (await caseFiles((value as string).slice(1), view.dir)).files) taken.add(file)
   }
 
-  const entries: Entry[] = []
+  const entries: Entry[] = (await testEntries(defaults)) ?? []
   const guessed: string[] = []
   const emptyFiles: string[] = []
   for (const item of items.filter((one) => !isExclusion(one))) {

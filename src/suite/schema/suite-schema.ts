@@ -72,6 +72,7 @@ export const suiteSchema = z.strictObject({
   name: nameSchema.optional().describe("The suite's name in comments and baselines. Default: from its file's path."),
   cases: z
     .union([z.array(z.unknown()), z.string()])
+    .default([])
     .describe('Case files, folders and globs, relative to this file, or cases written inline.'),
   encoding: z
     .string()
