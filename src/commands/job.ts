@@ -1,5 +1,5 @@
 import type { Baseline } from '../domain/baseline.ts'
-import type { Reason } from '../domain/decision.ts'
+import type { Reason, Regression } from '../domain/decision.ts'
 import type { Notice } from '../domain/notice.ts'
 import type { Problem } from '../domain/problem.ts'
 import type { Origin, Result } from '../domain/result.ts'
@@ -18,6 +18,8 @@ export interface JobOptions {
   origin?: Origin
   /** The label by which a maintainer lets regressions through. */
   acceptedBy?: string
+  /** The regressions that the label lets through. Default: all. */
+  accepted?: Regression[]
   /** The job gets no secrets, as on a fork. */
   withoutSecrets?: boolean
   moveAnchor?: boolean

@@ -5,6 +5,8 @@ import type { Notice } from '../domain/notice.ts'
 import type { SelectionRequest } from '../domain/selection.ts'
 import type { Suite } from '../domain/suite.ts'
 import { formatCount, plural } from '../domain/text.ts'
+import { decide } from '../gate/decide.ts'
+import { inWords } from '../report/words/findings.ts'
 import { createGate } from '../gate/gate.ts'
 import { isRecorded } from '../gate/planned-runs.ts'
 import { type SliceNoise, sliceNoise } from '../gate/slice-noise.ts'
@@ -61,7 +63,8 @@ export async function measureNoise(suite: Suite, options: NoiseOptions, host: Ho
   )
   const { ledger, errors, warnings, budgetEnded } = await repeatRuns(job, options.runs)
   const { tallies } = ledger
-  const decision = createGate({ suite, tallies, job: 'baseline', now: job.startedAt }).decide({ budgetEnded })
+  const { rows, findings } = createGate({ suite, tallies, job: 'baseline', now: job.startedAt }).assess({ budgetEnded })
+  const decision = inWords(decide('baseline', findings))
   const saidAlready = new Set(['budget_ended', ...warnings.map(({ kind }) => kind)])
 
   const costOf = costFrom(new Map(tallies.map((tally) => [tally.case.id, tally])))
@@ -73,7 +76,7 @@ export async function measureNoise(suite: Suite, options: NoiseOptions, host: Ho
   const noise: Noise = {
     format: 1,
     seed: job.seed,
-    runs: decision.runs,
+    runs: rows.runs,
     cost_usd: ledger.spent().cost_usd,
     drop: options.drop,
     slices: sliceNoise(suite, tallies, options.drop).map(priced),

@@ -11,6 +11,27 @@ export type Verdict = z.infer<typeof verdictSchema>
 const rowStatusSchema = z.enum(['steady', 'regressed', 'improved', 'below_min_drop', 'inconclusive', 'not_compared'])
 export type RowStatus = z.infer<typeof rowStatusSchema>
 
+/** The pass rate of a slice or of a single case. */
+export interface TestName {
+  slice?: string
+  case_id?: string
+  /** A property's id, or `*`. */
+  property: string
+}
+
+/** A regression as a comment showed it: the drop of a `property`'s rate, or how far a `metric` moved. */
+export const regressionSchema = z.object({
+  slice: z.string().optional(),
+  case_id: z.string().optional(),
+  property: z.string().optional(),
+  metric: z.string().optional(),
+  size: z.number(),
+})
+export type Regression = z.infer<typeof regressionSchema>
+
+/** What a maintainer lets through. Invariants and floors stand. */
+export type Acceptance = 'everything' | readonly Regression[]
+
 const environmentChangeSchema = z.object({
   name: z.string(),
   baseline: z.string().nullable(),
@@ -172,4 +193,5 @@ export const decisionSchema = z.object({
   before_after: z.array(beforeAfterSchema),
 })
 export type Decision = z.infer<typeof decisionSchema>
+export type Rows = Omit<Decision, 'verdict' | 'reasons' | 'warnings'>
 export type Reason = Decision['reasons'][number]

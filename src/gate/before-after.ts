@@ -1,15 +1,16 @@
 import type { BeforeAfter, CaseRow, SliceRow } from '../domain/decision.ts'
 import type { Sample } from '../domain/excerpt.ts'
-import type { Notice } from '../domain/notice.ts'
+import type { KnownFinding } from '../domain/findings.ts'
 import { factKeys } from '../facts/same-facts.ts'
 import type { Comparison } from './comparison.ts'
-import { variationHint } from './variation-hint.ts'
 
 type Difference = BeforeAfter['differs_in']
 
 const MOST_PAIRS = 3
 /** Reading the facts of a reply takes time, so the hint rests on the cases that fell furthest. */
 const MOST_EXAMINED = 30
+const FEWEST_FOR_A_HINT = 3
+const CLUSTER_SHARE = 0.7
 
 /** The words of `allowed_variation` that permit each difference. */
 const PERMITTED_BY: Record<Difference, string[]> = {
@@ -23,7 +24,7 @@ export function beforeAfter(
   comparisons: readonly Comparison[],
   cases: readonly CaseRow[],
   slices: readonly SliceRow[],
-): { pairs: BeforeAfter[]; hints: Notice[] } {
+): { pairs: BeforeAfter[]; hints: KnownFinding[] } {
   const candidates = comparisons
     .map((comparison, index) => ({ comparison, row: cases[index]! }))
     .filter(({ comparison }) => comparison.pooled?.samples.length && comparison.tally.samples.length > 0)
@@ -44,6 +45,16 @@ export function beforeAfter(
   // Some cases fall by chance in every job, and need no explanation.
   const matters = slices.some(({ status }) => status === 'regressed') || candidates.some(({ row }) => standsOut(row))
   return { pairs, hints: matters ? variationHint(failures) : [] }
+}
+
+/** Whether the failing replies mostly differ from passing ones in wording, or mostly in substance. */
+function variationHint(failures: readonly BeforeAfter[]): KnownFinding[] {
+  const examined = failures.length
+  if (examined < FEWEST_FOR_A_HINT) return []
+  const inWording = failures.filter(({ differs_in, allowed }) => differs_in === 'wording' && allowed).length
+  const inSubstance = failures.filter(({ differs_in, allowed }) => differs_in !== 'wording' && !allowed).length
+  if (inWording >= CLUSTER_SHARE * examined) return [{ kind: 'failures_in_wording', count: inWording, examined }]
+  return inSubstance < CLUSTER_SHARE * examined ? [] : [{ kind: 'failures_in_substance', count: inSubstance, examined }]
 }
 
 function standsOut({ properties }: CaseRow): boolean {

@@ -25,7 +25,7 @@ describe('the order of the verdict', () => {
   })
 
   test('acceptance lets a regression through, and never an invariant or a floor', () => {
-    const ending = { accepted: true }
+    const ending = { accepted: 'everything' } as const
     expect(reasonsOf({ ...job([]), ending })).toEqual([])
     expect(reasonsOf({ ...job(['f']), ending, suite: { gate: { floors: { all: 0.5 } } } })).toEqual([
       'violation',
@@ -162,7 +162,7 @@ describe('missing evidence', () => {
 
   test('only cases that were unavailable throughout can be excused', () => {
     const job = (letters: string) => ({ cases: cases(2), head: (i: number) => (i === 0 ? letters : 'pp') })
-    const ending = { excuseUnrun: true }
+    const ending = { accepted: [], withoutSecrets: true }
     expect([reasonsOf(job('UU')), reasonsOf({ ...job('UU'), ending }), reasonsOf({ ...job('UC'), ending })]).toEqual([
       ['unavailable'],
       [],
@@ -227,8 +227,8 @@ describe('floors', () => {
     const head = (i: number) => (i === 0 ? 'ee' : 'pp')
     const sliced = cases(20, (i) => ({ slices: [i === 0 ? 'rare' : 'usual'] }))
     const required = cases(20, () => ({ properties: [aProperty({ require: { share: 1, runs: 2, text: '2/2' } })] }))
-    expect(reasonsOf({ cases: sliced, head })).toEqual([])
-    expect(reasonsOf({ cases: sliced, head, suite: { gate: { floors: { rare: 0.9 } } } })).toEqual(['unchecked_floor'])
+    expect(reasonsOf({ cases: sliced, head })).toEqual(['unchecked_slice'])
+    expect(reasonsOf({ cases: sliced, head, suite: { gate: { floors: { rare: 0.9 } } } })).toEqual(['unchecked_slice'])
     expect(reasonsOf({ cases: required, head })).toEqual(['unchecked_floor'])
   })
 
@@ -249,6 +249,6 @@ describe('floors', () => {
       head: () => 'ff',
       suite: { cases: all, gate: { floors: { s: 0.7 } } },
     })
-    expect([decision.verdict, kindsOf(decision.warnings)]).toEqual(['pass', ['unchecked_floor']])
+    expect([decision.verdict, kindsOf(decision.warnings)]).toEqual(['pass', ['floor_not_checked']])
   })
 })

@@ -1,88 +1,55 @@
-import type { Decision, PropertyRow, SliceRow } from '../domain/decision.ts'
-import { beforeAfter } from './before-after.ts'
-import { allEnvironmentChanges } from './environment-changes.ts'
-import { falseBlockChances } from './false-blocks.ts'
-import { blockingTests, type Flagged, keyOf } from './flagged.ts'
-import { hasTooManyErrors } from './missing/errored-checks.ts'
-import { missingEvidence } from './missing/missing-evidence.ts'
-import { uncheckedFloors } from './missing/unchecked-floors.ts'
-import type { Refilled } from './pool-rounds.ts'
-import { hasRegressed, isCutShortAtLevel, type RateTest } from './rate-test.ts'
-import { reasonsOf } from './reasons.ts'
-import { caseRows } from './rows/case-rows.ts'
-import { floorRows } from './rows/floor-rows.ts'
-import { passKOf } from './rows/pass-k-of.ts'
-import { propertyRows } from './rows/property-rows.ts'
-import { sliceRows } from './rows/slice-rows.ts'
-import { shiftsOf } from './shifts/shifts.ts'
-import type { Ending, Standing } from './standing.ts'
-import { violationsOf } from './violations.ts'
-import { warningsOf } from './warnings/warnings.ts'
+import type { Verdict } from '../domain/decision.ts'
+import type { JobFinding } from '../domain/findings.ts'
+import type { Result } from '../domain/result.ts'
 
-export function decide(standing: Standing, ending: Ending, refilled: Refilled): Decision {
-  const { suite, family, tallies, baseline, job } = standing
-  const violations = violationsOf(standing)
-  const properties = propertyRows(standing, job === 'baseline' ? falseBlockChances(standing, refilled) : undefined)
-  const missing = missingEvidence(standing, ending, properties)
-  const floors = floorRows(standing)
-  const unsound = unsoundTests(standing, properties)
-  const regressions = blockingRegressions(standing, ending, unsound)
-  const cutShort = blockingTests(family, suite.gate, (test) => {
-    return ending.budgetEnded && !ending.accepted && !unsound.has(test) && isCutShortAtLevel(test, suite.gate.min_drop)
-  })
+export interface Decided {
+  verdict: Verdict
+  exitCode: 0 | 1 | 3
+  /** The deciding one first. */
+  reasons: Exclude<JobFinding, { verdict?: undefined }>[]
+  warnings: JobFinding[]
+}
 
-  const blocks = (test: RateTest): boolean => regressions.has(test)
-  const slices = sliceRows(family.slices, suite.gate, blocks).map((row, index): SliceRow => {
-    const { test } = family.slices[index]!
-    return test && unsound.has(test) && row.status !== 'improved' ? { ...row, status: 'inconclusive' } : row
-  })
-  const cases = caseRows(standing, violations, blocks)
-  const reasons = reasonsOf({
-    violations,
-    errors: missing.errors.length > 0 ? missing.errors : uncheckedFloors(standing),
-    cutShort: [...cutShort.values()],
-    floors,
-    regressions,
-  })
-  const replies = beforeAfter(standing.comparisons, cases, slices)
+const EXIT_CODES = { pass: 0, block: 1, error: 3 } as const
+/** These rest on rates, which mean little while evidence is missing. */
+const REGRESSIONS = new Set(['regression', 'case_regression', 'metric_regression'])
+
+/**
+ * The verdict and the exit code of a job, from all that it found. A violation comes first, then missing evidence, then
+ * a floor, then a regression. Findings of equal rank keep their order.
+ */
+export function decide(job: Result['job'], findings: readonly JobFinding[]): Decided {
+  const told = withoutRepeats(findings)
+  const reasons = told.filter((one) => one.verdict !== undefined).toSorted((a, b) => rankOf(a) - rankOf(b))
+  // A regression is already merged when a baseline job sees it, and does not fail that job.
+  const failing = job === 'check' ? reasons : reasons.filter(({ kind }) => !REGRESSIONS.has(kind))
   return {
     verdict: reasons[0]?.verdict ?? 'pass',
+    exitCode: EXIT_CODES[failing[0]?.verdict ?? 'pass'],
     reasons,
-    warnings: [...missing.warnings, ...warningsOf(standing, ending, { slices, properties, floors }), ...replies.hints],
-    runs: cases.reduce((sum, row) => sum + row.runs, 0),
-    errors: cases.reduce((sum, row) => sum + row.errors, 0),
-    violations,
-    slices,
-    cases,
-    properties,
-    floors,
-    shifts: shiftsOf(standing),
-    pass_k: passKOf(standing.comparisons),
-    environment_changes: allEnvironmentChanges(suite, tallies, baseline),
-    before_after: replies.pairs,
+    warnings: told.filter((one) => one.verdict === undefined),
   }
 }
 
-function blockingRegressions(
-  { suite, family }: Standing,
-  { accepted, cleared = [] }: Ending,
-  unsound: ReadonlySet<RateTest>,
-): Map<RateTest, Flagged> {
-  if (accepted) return new Map()
-  const clearedKeys = new Set(cleared.map(keyOf))
-  const regressed = blockingTests(family, suite.gate, (test) => hasRegressed(test, suite.gate.min_drop))
-  return new Map([...regressed].filter(([test, flagged]) => !unsound.has(test) && !clearedKeys.has(keyOf(flagged))))
+/** On the base branch a missed floor is already merged too, and the pull requests that touch its cases show it. */
+export function failsWorkflow({ job, reasons }: Pick<Result, 'job' | 'reasons'>): boolean {
+  const counted = job === 'check' ? reasons : reasons.filter(({ kind }) => kind !== 'floor')
+  return decide(job, counted).exitCode !== 0
 }
 
-/**
- * While one of its properties cannot be checked, `*` sees the others' failures but few passes. The verdict is `error`
- * then, and a judge that is down must not be reported as a regression too.
- */
-function unsoundTests({ suite, family }: Standing, properties: readonly PropertyRow[]): Set<RateTest> {
-  const erroring = properties.filter((row) => row.enforced && hasTooManyErrors(row, suite.gate.max_error_rate))
-  if (erroring.length === 0) return new Set()
-  const ids = new Set(erroring.map(({ id }) => id))
-  const isAffected = ({ series }: RateTest): boolean =>
-    series.some((one) => one.ids.length > 1 && one.ids.some((id) => ids.has(id)))
-  return new Set(family.enforced.filter(isAffected))
+function rankOf({ kind, verdict }: JobFinding): number {
+  if (verdict === 'error') return 2
+  if (kind === 'floor') return 3
+  if (REGRESSIONS.has(kind)) return 4
+  return kind === 'violation' ? 0 : 1
+}
+
+/** The gate knows that the budget ended. The job, which speaks first, knows which limit it was. */
+function withoutRepeats(findings: readonly JobFinding[]): JobFinding[] {
+  const isCostUnknown = findings.some(({ kind }) => kind === 'budget_cost_unknown')
+  const tooSmall = findings.find(({ kind }) => kind === 'budget_too_small')
+  return findings.filter((one) => {
+    if (one.kind === 'budget_too_small') return !isCostUnknown && one === tooSmall
+    return one.kind !== 'budget_ended' || !isCostUnknown
+  })
 }

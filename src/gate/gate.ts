@@ -1,10 +1,9 @@
 import type { Case } from '../domain/case.ts'
-import type { Decision } from '../domain/decision.ts'
 import { lazy } from '../domain/lazy.ts'
 import { isInvariant } from '../domain/property.ts'
 import type { Order } from '../domain/tally.ts'
+import { type Assessment, assess } from './assess.ts'
 import { compare } from './comparison.ts'
-import { decide } from './decide.ts'
 import { familyOf } from './family.ts'
 import { blockingTests, type Flagged } from './flagged.ts'
 import { pacedRounds } from './paced-rounds.ts'
@@ -24,7 +23,8 @@ export interface Gate {
   flagged(): Flagged[]
   /** In a baseline job: the cases whose pooled runs must be dropped. */
   refilled(): Refilled
-  decide(ending: Ending): Decision
+  /** The rows, and the findings for `decide`. */
+  assess(ending: Ending): Assessment
 }
 
 /** Make it before the first run: the family of tests and their levels must not depend on any outcome. */
@@ -53,6 +53,6 @@ export function createGate(input: GateInput): Gate {
     },
     flagged: () => [...blockingTests(family, suite.gate, (test) => hasRegressed(test, suite.gate.min_drop)).values()],
     refilled,
-    decide: (ending) => decide(standing, ending, refilled()),
+    assess: (ending) => assess(standing, ending, refilled()),
   }
 }

@@ -8,7 +8,7 @@ import { type Interval, meanRate } from '../stats/counts.ts'
 import { mean } from '../stats/describe.ts'
 import { type Design, detectableDrop } from '../stats/detectable-drop.ts'
 import { compare } from './comparison.ts'
-import { familyOf } from './family.ts'
+import { familyOf, type SliceEntry } from './family.ts'
 import { isRecorded, planOf } from './planned-runs.ts'
 import type { RateTest } from './rate-test.ts'
 import { intervalOf } from './rows/slice-rows.ts'
@@ -36,12 +36,23 @@ export interface SliceNoise {
 
 /** What the gate could show, given these runs of the unchanged system. */
 export function sliceNoise(suite: Suite, tallies: readonly Tally[], drop: number): SliceNoise[] {
-  // Held against themselves, the runs give the very tests and levels that a pull request would meet.
-  const pool = poolFrom(tallies)
-  const comparisons = tallies.map((tally) => compare(tally, pool))
-  const entries = familyOf(comparisons, suite.gate.alpha, true).slices.filter(({ property }) => property === OVERALL)
+  const entries = againstThemselves(suite, tallies)
   const floorChance = suite.gate.alpha / entries.length
   return entries.flatMap(({ slice, test }) => (test ? [{ slice, ...noiseOf(test, drop, floorChance) }] : []))
+}
+
+/** By slice: the smallest drop that a pull request would show, if any. */
+export function detectableDrops(suite: Suite, tallies: readonly Tally[]): { slice: string; drop?: number }[] {
+  return againstThemselves(suite, tallies).flatMap(({ slice, test }) =>
+    test ? [{ slice, drop: detectableDrop(test.series.map(designOf), test.level) }] : [],
+  )
+}
+
+/** Held against themselves, the runs give the very tests and levels that a pull request would meet. */
+function againstThemselves(suite: Suite, tallies: readonly Tally[]): SliceEntry[] {
+  const pool = poolFrom(tallies)
+  const comparisons = tallies.map((tally) => compare(tally, pool))
+  return familyOf(comparisons, suite.gate.alpha, true).slices.filter(({ property }) => property === OVERALL)
 }
 
 function poolFrom(tallies: readonly Tally[]): Pool {

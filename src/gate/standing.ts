@@ -1,4 +1,5 @@
 import type { Pool } from '../domain/baseline.ts'
+import type { Acceptance } from '../domain/decision.ts'
 import type { Suite } from '../domain/suite.ts'
 import type { Tally } from '../domain/tally.ts'
 import type { Comparison } from './comparison.ts'
@@ -23,10 +24,9 @@ export interface Standing extends GateInput {
 /** How the job ended. */
 export interface Ending {
   budgetEnded: boolean
-  /** A maintainer accepted the change: regressions pass. Invariants and floors stand. */
-  accepted?: boolean
-  /** Cases whose runs were all `unavailable` are no error. */
-  excuseUnrun?: boolean
+  accepted?: Acceptance
+  /** The job got no secrets. If it is accepted too, cases whose runs were all `unavailable` are no error. */
+  withoutSecrets?: boolean
   /** The flagged tests that the recheck did not confirm. */
   cleared?: readonly Omit<Flagged, 'cases'>[]
 }

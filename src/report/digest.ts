@@ -1,5 +1,5 @@
 import { ALL } from '../domain/case.ts'
-import type { CaseProperty, CaseRow, FloorRow, SliceRow, Violation } from '../domain/decision.ts'
+import type { CaseProperty, CaseRow, FloorRow, Regression, SliceRow, Violation } from '../domain/decision.ts'
 import { groupBy } from '../domain/group-by.ts'
 import { ownValue } from '../domain/own-value.ts'
 import type { Result } from '../domain/result.ts'
@@ -60,6 +60,18 @@ export function digestOf(result: Result): Digest {
     ...movedCases(result),
     missedFloors: result.floors.filter((floor) => floor.missed),
   }
+}
+
+/** What a maintainer accepts by accepting this result: the slices first, and then the single cases, worst first. */
+export function regressionsShown(result: Result): Regression[] {
+  const rounded = (size: number): number => Number(size.toPrecision(3))
+  const slices = result.slices
+    .filter((row) => row.status === 'regressed' && row.enforced)
+    .map(({ slice, property, difference }) => ({ slice, property, size: rounded(-(difference?.value ?? 0)) }))
+  const cases = movedCases(result).regressedCases.flatMap(({ row, property, counts: { baseline, passed, runs } }) =>
+    baseline ? [{ case_id: row.id, property, size: rounded(baseline.passed / baseline.runs - passed / runs) }] : [],
+  )
+  return [...slices, ...cases]
 }
 
 export function checkOf(digest: Digest, caseId: string, property: string): Check | undefined {

@@ -6,7 +6,7 @@ import { groupLines, checkLines, unexplained } from './terminal/failure-lines.ts
 import { type Colors, some, line, indent } from './terminal/lines.ts'
 import { sliceLines } from './terminal/slice-lines.ts'
 import { adviceOf } from './words/advice.ts'
-import { caveatsOf, otherReasons, otherWarnings, sentenceOf } from './words/caveats.ts'
+import { caveatsOf, deliberateChanges, otherReasons, otherWarnings, sentenceOf } from './words/caveats.ts'
 import { duration, name } from './words/figures.ts'
 import { headlineOf } from './words/headline.ts'
 import { jobFacts } from './words/job-facts.ts'
@@ -61,6 +61,7 @@ export function renderTerminal(result: Result, { color, out, config = result.sui
       'Changes that weaken the suite',
       sentences(result.suite_changes.filter((row) => row.weakens).map((row) => row.message)),
     ),
+    block('This change', sentences(deliberateChanges(result))),
     block('The baseline', sentences(poolSentences(result))),
     block('Warnings', sentences([...caveatsOf(digest), ...otherWarnings(result).map(sentenceOf)])),
     closing(digest, out, colors),

@@ -1,5 +1,6 @@
 import type { RunRecord } from '../../../src/domain/run.ts'
 import { emptyTally } from '../../../src/domain/tally.ts'
+import { decide } from '../../../src/gate/decide.ts'
 import { createGate } from '../../../src/gate/gate.ts'
 import { sampleRounds } from '../../../src/sampling/rounds.ts'
 import type { Random } from '../../../src/stats/random.ts'
@@ -38,6 +39,7 @@ export async function secondsForLargeSuite(random: Random): Promise<number> {
     for (const { tally, upTo } of orders) tally.runs.push(...waiting.get(tally)!.slice(tally.runs.length, upTo))
     return Promise.resolve(true)
   })
-  if (gate.decide({ budgetEnded: false }).verdict !== 'block') throw new Error('The large suite should have regressed.')
+  if (decide('check', gate.assess({ budgetEnded: false }).findings).verdict !== 'block')
+    throw new Error('The large suite should have regressed.')
   return (performance.now() - started) / 1000
 }

@@ -2,6 +2,7 @@ import fs from 'node:fs'
 import path from 'node:path'
 import { ALL } from '../../../src/domain/case.ts'
 import { emptyTally } from '../../../src/domain/tally.ts'
+import { decide } from '../../../src/gate/decide.ts'
 import { createGate } from '../../../src/gate/gate.ts'
 import { mean } from '../../../src/stats/describe.ts'
 import { type Random, shuffled } from '../../../src/stats/random.ts'
@@ -50,11 +51,11 @@ export function againstItself(
       .map((passes) => shuffled(passes, random))
     const baseline = poolOf(suite.cases, (i) => runsOf(drawn[i]!.slice(0, PER_SIDE)))
     const tallies = suite.cases.map((one, i) => ({ ...emptyTally(one), runs: runsOf(drawn[i]!.slice(PER_SIDE)) }))
-    const { verdict, slices } = createGate({ suite, tallies, baseline, job: 'check', now: NOW }).decide({
+    const { rows, findings } = createGate({ suite, tallies, baseline, job: 'check', now: NOW }).assess({
       budgetEnded: false,
     })
-    blocks.push(Number(verdict === 'block'))
-    drops.push(Math.max(...slices.filter(({ slice }) => slice !== ALL).map((row) => -row.difference!.value)))
+    blocks.push(Number(decide('check', findings).verdict === 'block'))
+    drops.push(Math.max(...rows.slices.filter(({ slice }) => slice !== ALL).map((row) => -row.difference!.value)))
   }
   const shareOver = (threshold: number): number => mean(drops.map((drop) => Number(drop > threshold + 1e-9)))
   return { fivePoints: shareOver(0.05), tenPoints: shareOver(0.1), gate: mean(blocks) }

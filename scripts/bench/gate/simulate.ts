@@ -2,6 +2,7 @@ import type { Pool, PooledCase } from '../../../src/domain/baseline.ts'
 import type { Case } from '../../../src/domain/case.ts'
 import type { RunRecord } from '../../../src/domain/run.ts'
 import { emptyTally } from '../../../src/domain/tally.ts'
+import { decide } from '../../../src/gate/decide.ts'
 import { createGate, type Gate } from '../../../src/gate/gate.ts'
 import { sampleRounds } from '../../../src/sampling/rounds.ts'
 import type { Random } from '../../../src/stats/random.ts'
@@ -94,7 +95,10 @@ export async function simulate(
   for (let repetition = 0; repetition < repetitions; repetition++) {
     const { gate, calls } = await pullRequest(head, baseline ?? drawBaseline(base, random), random)
     const blocks = gate.flagged().length > 0
-    if (repetition % DECIDE_EVERY === 0 && (gate.decide({ budgetEnded: false }).verdict === 'block') !== blocks) {
+    if (
+      repetition % DECIDE_EVERY === 0 &&
+      (decide('check', gate.assess({ budgetEnded: false }).findings).verdict === 'block') !== blocks
+    ) {
       throw new Error('The verdict disagrees with the flagged tests.')
     }
     blocked += Number(blocks)

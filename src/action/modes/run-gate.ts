@@ -4,6 +4,7 @@ import type { Job, JobOptions } from '../../commands/job.ts'
 import { merge } from '../../commands/merge.ts'
 import { formatProblem } from '../../domain/problem.ts'
 import type { Suite } from '../../domain/suite.ts'
+import { failsWorkflow } from '../../gate/decide.ts'
 import { digestOf } from '../../report/digest.ts'
 import { headlineOf } from '../../report/words/headline.ts'
 import { acceptingLabel } from '../plan/accepting-label.ts'
@@ -36,17 +37,11 @@ export async function runGate(step: Step): Promise<void> {
   for (const problem of job.unwritten) log.warn(formatProblem(problem))
   const { result, path: baselinePath } = await keepBaseline(step, job, storesBaseline)
   await publish(step, { result }, { commenter, baselinePath })
-  if (!failsStep(job)) return
+  if (!failsWorkflow(job.result)) return
   const { verdict, cause } = headlineOf(digestOf(result))
   const message = `${verdict}: ${cause}.`
   if (inputs.fail) log.fail(message)
   else log.info(`${message}\nThe step passes, because the input "fail" is false.`)
-}
-
-/** On the base branch, a missed floor is already merged, and the pull requests that touch its cases show it. */
-function failsStep({ exitCode, result }: Job): boolean {
-  if (result.job === 'baseline' && exitCode === 1) return result.violations.some(({ blocks }) => blocks)
-  return exitCode !== 0
 }
 
 async function commenterOf(step: Step): Promise<Commenter | undefined> {

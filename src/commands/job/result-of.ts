@@ -1,10 +1,11 @@
-import type { Decision, Reason } from '../../domain/decision.ts'
 import type { Notice } from '../../domain/notice.ts'
 import { relativePath } from '../../domain/relative-path.ts'
 import { RESULT_FORMAT, type Projection, type Result } from '../../domain/result.ts'
 import { code } from '../../domain/text.ts'
+import type { Assessment } from '../../gate/assess.ts'
+import { decide } from '../../gate/decide.ts'
 import { modelWarnings } from '../../models/model-warnings.ts'
-import { howToAccept } from '../../report/words/next-step.ts'
+import { inWords } from '../../report/words/findings.ts'
 import { costFrom, project } from '../../sampling/projection.ts'
 import { addSpent, NOTHING_SPENT } from '../../sampling/spend.ts'
 import type { Prepared } from './prepare.ts'
@@ -14,31 +15,28 @@ import type { Sampled } from './sample-job.ts'
 export async function resultOf(
   job: Prepared,
   sampled: Sampled,
-  decision: Decision,
+  { rows, findings }: Assessment,
   projected: Projection,
 ): Promise<Result> {
   const { suite, options, host, calibrated } = job
   const { baseline } = options
-  const reasons = inOrderOfPrecedence(
-    decision,
-    distinct([...(options.reasons ?? []), ...sampled.reasons, ...(calibrated?.reasons ?? [])]),
-  )
-  const isCostUnknown = sampled.meter.ended() === 'unknown_cost'
+  const decision = decide(job.kind, [
+    ...(options.reasons ?? []),
+    ...sampled.reasons,
+    ...(calibrated?.reasons ?? []),
+    ...(options.warnings ?? []),
+    ...foreignBaseline(job),
+    ...findings,
+    ...sampled.warnings,
+    ...(calibrated?.warnings ?? []),
+    ...warningsOnModels(job, sampled),
+    ...suite.warnings,
+  ])
   const now = host.now()
   return {
     format: RESULT_FORMAT,
-    ...decision,
-    verdict: reasons[0]?.verdict ?? 'pass',
-    reasons: reasons.map((reason) => withAcceptance(reason, job)),
-    warnings: distinct([
-      ...(options.warnings ?? []),
-      ...foreignBaseline(job),
-      ...decision.warnings.filter(({ kind }) => !(isCostUnknown && kind === 'budget_ended')),
-      ...sampled.warnings,
-      ...(calibrated?.warnings ?? []),
-      ...warningsOnModels(job, sampled),
-      ...suite.warnings,
-    ]),
+    ...inWords(decision, options.origin),
+    ...rows,
     job: job.kind,
     suite: {
       name: suite.name,
@@ -69,30 +67,6 @@ function warningsOnModels({ suite, selection }: Prepared, { ledger }: Sampled): 
   return modelWarnings(suite, selection.cases, ({ id }) => [
     ...new Set(runs.get(id)?.flatMap(({ fingerprint }) => fingerprint?.model ?? [])),
   ])
-}
-
-/** A violation that blocks comes before any error, and an error before a floor or a regression. */
-function inOrderOfPrecedence({ reasons: ofGate, violations }: Decision, more: Reason[]): Reason[] {
-  // The gate knows that the budget ended; the job knows which limit it was, and so what to change.
-  const namesLimit = more.some(({ kind }) => kind === 'budget_too_small' || kind === 'budget_cost_unknown')
-  const reasons = namesLimit ? ofGate.filter(({ kind }) => kind !== 'budget_too_small') : ofGate
-  const deciding = violations.some(({ blocks }) => blocks) ? 1 : 0
-  const blocks = more.filter(({ verdict }) => verdict === 'block')
-  const errors = more.filter(
-    ({ verdict, kind }) => verdict === 'error' && !reasons.some((reason) => reason.kind === kind),
-  )
-  return [...reasons.slice(0, deciding), ...blocks, ...errors, ...reasons.slice(deciding)]
-}
-
-/** A job without secrets cannot be given what its cases lack, so the way forward is a maintainer's label. */
-function withAcceptance(reason: Reason, { options }: Prepared): Reason {
-  if (reason.kind !== 'unavailable' || !options.withoutSecrets) return reason
-  const how = howToAccept(options.origin ?? {})
-  return { ...reason, remedy: `${reason.remedy} To merge without them, a maintainer can ${how}.` }
-}
-
-function distinct<Told extends Notice>(notices: Told[]): Told[] {
-  return [...new Map(notices.map((notice) => [notice.message, notice])).values()]
 }
 
 function foreignBaseline({ suite, options: { baseline } }: Prepared): Notice[] {

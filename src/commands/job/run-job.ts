@@ -1,5 +1,6 @@
 import { parseJson } from '../../domain/json.ts'
 import type { Result } from '../../domain/result.ts'
+import { decide } from '../../gate/decide.ts'
 import { writeReports } from '../../report/write-reports.ts'
 import type { Job } from '../job.ts'
 import type { Prepared } from './prepare.ts'
@@ -8,8 +9,6 @@ import type { Rechecked } from './recheck.ts'
 import { resultOf } from './result-of.ts'
 import { openRunLog } from './run-log.ts'
 import { sampleJob, type Sampled, type Sharing } from './sample-job.ts'
-
-const EXIT_CODES = { pass: 0, block: 1, error: 3 } as const
 
 /** Sample, decide, store and report. A job that is cancelled, or refused, leaves the folder as it was. */
 export async function runJob(job: Prepared, sharing?: Sharing): Promise<Job> {
@@ -23,18 +22,17 @@ export async function runJob(job: Prepared, sharing?: Sharing): Promise<Job> {
     const sampled = await sampleJob(job, log, sharing)
     const rechecked = await recheckIfAsked(job, sampled)
     host.signal.throwIfAborted()
-    const accepted = options.acceptedBy !== undefined
-    const decision = sampled.gate.decide({
+    const assessment = sampled.gate.assess({
       budgetEnded: sampled.meter.ended() !== undefined,
-      accepted,
-      excuseUnrun: accepted && options.withoutSecrets,
+      accepted: options.acceptedBy === undefined ? undefined : (options.accepted ?? 'everything'),
+      withoutSecrets: options.withoutSecrets,
       cleared: rechecked?.cleared,
     })
-    let result: Result = { ...(await resultOf(job, sampled, decision, projected)), recheck: rechecked?.rows }
+    let result: Result = { ...(await resultOf(job, sampled, assessment, projected)), recheck: rechecked?.rows }
     if (job.kind === 'baseline') result = (await import('./store-pool.ts')).storePool(job, sampled, result)
     result = parseJson(writer.stringify(result)) as unknown as Result
     const unwritten = [...log.commit(), ...(await writeReports(result, options.out, writer))]
-    return { result, exitCode: exitCodeOf(result), writer, unwritten }
+    return { result, exitCode: decide(job.kind, result.reasons).exitCode, writer, unwritten }
   } finally {
     log.discard()
   }
@@ -43,12 +41,4 @@ export async function runJob(job: Prepared, sharing?: Sharing): Promise<Job> {
 async function recheckIfAsked(job: Prepared, sampled: Sampled): Promise<Rechecked | undefined> {
   if (job.kind !== 'check' || !job.suite.gate.recheck || job.options.acceptedBy !== undefined) return undefined
   return (await import('./recheck.ts')).recheck(job, sampled)
-}
-
-/** A regression is already merged when a baseline job sees it, and does not fail that job. */
-function exitCodeOf({ job, verdict, violations, reasons }: Result): Job['exitCode'] {
-  if (job === 'check') return EXIT_CODES[verdict]
-  if (violations.some(({ blocks }) => blocks)) return EXIT_CODES.block
-  if (reasons.some((reason) => reason.verdict === 'error')) return EXIT_CODES.error
-  return reasons.some(({ kind }) => kind === 'floor') ? EXIT_CODES.block : EXIT_CODES.pass
 }

@@ -4,9 +4,11 @@ import { BASELINE_FILE, writeBaseline } from '../../baseline/baseline-file.ts'
 import { metricHashes } from '../../baseline/current-metrics.ts'
 import { updatePool } from '../../baseline/update-pool.ts'
 import type { Result } from '../../domain/result.ts'
+import { decide } from '../../gate/decide.ts'
 import { erosion } from '../../gate/erosion.ts'
 import { poolRates } from '../../gate/pool-rates.ts'
 import { unwritable } from '../../redaction/unwritable.ts'
+import { inWords } from '../../report/words/findings.ts'
 import { snapshotOf } from '../../suite/snapshot.ts'
 import type { Prepared } from './prepare.ts'
 import type { Sampled } from './sample-job.ts'
@@ -63,11 +65,7 @@ export function storePool(
       message: `The baseline was not stored. ${message}`,
       remedy,
     } as const
-    return {
-      ...unstored,
-      verdict: result.verdict === 'pass' ? 'error' : result.verdict,
-      reasons: [...result.reasons, reason],
-    }
+    return { ...unstored, ...inWords(decide('baseline', [...result.reasons, reason, ...result.warnings])) }
   }
   return {
     ...result,

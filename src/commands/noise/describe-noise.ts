@@ -1,7 +1,7 @@
 import type { Notice } from '../../domain/notice.ts'
 import { clip, formatCount, plural } from '../../domain/text.ts'
 import { yamlText } from '../../files/yaml-text.ts'
-import { percent, points } from '../../gate/wording.ts'
+import { finePercent as percent, inPoints as points } from '../../report/words/figures.ts'
 import type { Noise, PricedNoise } from '../noise.ts'
 
 const LONGEST_NAME = 40

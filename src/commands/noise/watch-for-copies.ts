@@ -5,7 +5,7 @@ import type { Notice } from '../../domain/notice.ts'
 import type { Run } from '../../domain/run.ts'
 import { formatCount, plural } from '../../domain/text.ts'
 import { isRecorded } from '../../gate/planned-runs.ts'
-import { CACHE_REMEDY } from '../../gate/warnings/cached-runs.ts'
+import { CACHE_REMEDY } from '../../report/words/findings.ts'
 
 /** A label or a number may well be the same every time. A model seldom repeats this many characters. */
 const PROSE_CHARS = 40

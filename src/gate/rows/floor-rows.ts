@@ -6,7 +6,6 @@ import { bySlice, type Comparison, isInSlice } from '../comparison.ts'
 import { firstRuns } from '../planned-runs.ts'
 import { headCounts, isCompared, OVERALL, type Series } from '../series.ts'
 import type { Standing } from '../standing.ts'
-import { percent } from '../wording.ts'
 
 /** A floor with no run that counts has no row: it makes the verdict `error`. */
 export function floorRows(standing: Standing): FloorRow[] {
@@ -17,7 +16,9 @@ export function floorRows(standing: Standing): FloorRow[] {
   const ofSlices = floors.flatMap(([slice, floor]) => {
     const series = (slices.get(slice) ?? []).flatMap(({ whole }) => whole ?? [])
     const measured = measure(series, floor)
-    return measured ? [{ slice, property: OVERALL, floor, text: percent(floor), ...measured }] : []
+    return measured
+      ? [{ slice, property: OVERALL, floor, text: `${Number((floor * 100).toFixed(2))}%`, ...measured }]
+      : []
   })
   return [...ofSlices, ...comparisons.flatMap((comparison) => caseFloors(comparison, true))]
 }

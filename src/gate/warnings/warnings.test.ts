@@ -26,38 +26,39 @@ describe('the baseline', () => {
   })
 
   test("has another model's fingerprint only if the pool never saw this one, and the suite did not set it", () => {
-    const base = withEach((i) => ({ fingerprint: { model: i % 2 ? 'april' : 'march', prompt: 'a' } }))
+    const base = withEach((i) => ({ fingerprint: { model: i % 2 ? 'm-2026-04-01' : 'm-2026-03-01', prompt: 'a' } }))
     const head = (model: string) => withEach(() => ({ fingerprint: { model, prompt: 'b' } }))
-    expect([kinds({ base, head: head('march') }), kinds({ base, head: head('may') })]).toEqual([
+    expect([kinds({ base, head: head('m-2026-03-01') }), kinds({ base, head: head('m-2026-05-01') })]).toEqual([
       [],
       ['fingerprint_changed'],
     ])
-    const { decision } = play({ cases: cases(10, () => ({ environment: { model: 'may' } })), base, head: head('may') })
-    expect(decision.warnings).toEqual([])
+    const { decision } = play({
+      cases: cases(10, () => ({ environment: { model: 'm-2026-05-01' } })),
+      base,
+      head: head('m-2026-05-01'),
+    })
+    expect(kindsOf(decision.warnings)).toEqual(['model_changed'])
     expect(decision.environment_changes).toContainEqual({ name: 'prompt', baseline: 'a', current: 'b' })
   })
-})
 
-test('a test that closed early is pointed out if the runs that others ordered show a drop', () => {
-  const both = cases(10, () => ({ properties: [aProperty(), aProperty({ id: 'polite' })] }))
-  const job = (correct: string) => ({
-    cases: both,
-    base: () => ({ correct: passes(20), polite: passes(20) }),
-    head: () => ({ correct, polite: fails(10) }),
+  test('is not doubted when the change takes another model, which is shown with its cost', () => {
+    const side = (model: string, cost_usd: number) =>
+      withEach(() => ({ fingerprint: { model }, metrics: { cost_usd } }))
+    expect(warningsOf({ base: side('m-mini-0613', 0.01), head: side('m-0613', 0.03) })).toEqual([
+      {
+        kind: 'model_changed',
+        message: 'The model changes from `m-mini-0613` to `m-0613`. A run cost $0.01, and now costs $0.03 (3×).',
+      },
+    ])
   })
-  expect(warningsOf(job(passes(2) + fails(8)))).toContainEqual(
-    expect.objectContaining({ kind: 'closed_early', message: expect.stringContaining('`correct` in the slice `all`') }),
-  )
-  expect([...kinds(job(passes(10))), ...kinds(job(fails(10)))]).not.toContain('closed_early')
 })
 
-test('a slice is called underpowered only when all of it ran', () => {
+test('a slice is called underpowered by the baseline job alone, and only when all of it ran', () => {
   const all = cases(12, (i) => ({ slices: [i === 0 ? 'tiny' : 'large'] }))
-  expect(warningsOf({ cases: all })).toMatchObject([
-    { kind: 'underpowered', message: expect.stringContaining('1 slice: `tiny`') },
-  ])
+  const job = { cases: all, job: 'baseline', base: undefined } as const
+  expect(warningsOf(job)).toMatchObject([{ kind: 'underpowered', message: expect.stringContaining('1 slice: `tiny`') }])
   const others = cases(30, (i) => ({ id: `other${i}`, slices: ['tiny'] }))
-  expect(kinds({ cases: all, suite: { cases: [...all, ...others] } })).toEqual([])
+  expect([kinds({ cases: all }), kinds({ ...job, suite: { cases: [...all, ...others] } })]).toEqual([[], []])
 })
 
 test('a fixed defect that could never block alone is pointed out', () => {

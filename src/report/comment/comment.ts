@@ -4,13 +4,13 @@ import { relativePath } from '../../domain/relative-path.ts'
 import type { Result } from '../../domain/result.ts'
 import { clip, plural } from '../../domain/text.ts'
 import { type Digest, digestOf } from '../digest.ts'
-import { otherWarnings } from '../words/caveats.ts'
+import { isStanding, otherWarnings } from '../words/caveats.ts'
 import { series } from '../words/figures.ts'
 import { caseIds } from '../words/headline.ts'
 import { beforeAfterFold, casesSection, improvedFold, newlyFailingFold, unjudgedFold } from './cases.ts'
 import { environmentFold, shiftsSection, suiteChangesFold, weakeningSection } from './changes.ts'
 import { type Detail, DETAIL_STEPS, SUMMARY_DETAIL } from './detail.ts'
-import { errorsSection, warningsFold } from './errors.ts'
+import { errorsSection, notesFold, warningsFold } from './errors.ts'
 import { floorExamples, floorsFold, floorsSection } from './floors.ts'
 import { fence, fold, paragraphs } from './markdown.ts'
 import { opening } from './opening.ts'
@@ -43,6 +43,7 @@ const FOLDS: Part[] = [
   environmentFold,
   suiteChangesFold,
   selectionFold,
+  notesFold,
 ]
 
 /** The pull request's comment, without the marker by which it is found again. */
@@ -88,7 +89,7 @@ function body(digest: Digest, detail: Detail): string {
 
 /** The one fold of a clean comment names what a reader might otherwise never open it for. */
 function detailsTitle(digest: Digest): string {
-  const warnings = otherWarnings(digest.result).length
+  const warnings = otherWarnings(digest.result).filter((notice) => !isStanding(notice)).length
   const inside = [
     warnings > 0 && `⚠️ ${plural(warnings, 'warning')}`,
     digest.newlyFailing.length > 0 && `${plural(caseIds(digest.newlyFailing).length, 'case')} newly failing`,

@@ -3,7 +3,7 @@ import type { Excerpt } from '../../domain/excerpt.ts'
 import type { Notice } from '../../domain/notice.ts'
 import { formatCount, plural } from '../../domain/text.ts'
 import type { Check, Digest } from '../digest.ts'
-import { otherReasons, otherWarnings } from '../words/caveats.ts'
+import { isStanding, otherReasons, otherWarnings } from '../words/caveats.ts'
 import { reproduceCommand } from '../words/commands.ts'
 import { names } from '../words/figures.ts'
 import { uncheckedProperties, uncheckedSentence } from '../words/unchecked.ts'
@@ -40,8 +40,13 @@ export function errorsSection(digest: Digest, detail: Detail): string {
 }
 
 export function warningsFold({ result }: Digest, detail: Detail): string {
-  const warnings = otherWarnings(result)
+  const warnings = otherWarnings(result).filter((notice) => !isStanding(notice))
   return fold(`⚠️ ${plural(warnings.length, 'warning')}`, [notices(warnings, detail)])
+}
+
+export function notesFold({ result }: Digest, detail: Detail): string {
+  const notes = otherWarnings(result).filter(isStanding)
+  return fold(`${plural(notes.length, 'note')} on this suite`, [notices(notes, detail)])
 }
 
 function notices(list: readonly Notice[], detail: Detail): string {

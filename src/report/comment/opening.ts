@@ -1,6 +1,6 @@
 import type { Result } from '../../domain/result.ts'
 import type { Digest } from '../digest.ts'
-import { caveatsOf } from '../words/caveats.ts'
+import { caveatsOf, deliberateChanges } from '../words/caveats.ts'
 import { headlineOf, type Tone } from '../words/headline.ts'
 import { jobFacts } from '../words/job-facts.ts'
 import { nextStep } from '../words/next-step.ts'
@@ -17,6 +17,7 @@ export function opening(digest: Digest): string {
   const body = paragraphs([
     ...caveatsOf(digest).map((caveat) => `⚠️ ${prose(caveat, 900)}`),
     [...jobFacts(digest.result).map((fact) => prose(fact)), reportLink(digest.result)].filter(Boolean).join(' · '),
+    ...deliberateChanges(digest.result).map((change) => prose(change, 900)),
     thirdLine(digest),
   ])
   return `### ${MARKS[tone]} ${verdict}: ${cause}\n${body}`

@@ -35,6 +35,19 @@ export function percent(share: number): string {
   return `${value > 99 && value < 100 ? value.toFixed(1) : Math.round(value)}%`
 }
 
+/** To one decimal, and never 0% or 100% for a share that is neither. */
+export function finePercent(share: number): string {
+  if (share > 0 && share < 0.001) return 'under 0.1%'
+  if (share < 1 && share > 0.999) return 'over 99.9%'
+  return `${Number((share * 100).toFixed(1))}%`
+}
+
+/** "12.5 points". */
+export function inPoints(difference: number): string {
+  const size = Number((difference * 100).toFixed(1))
+  return size === 1 ? '1 point' : `${size} points`
+}
+
 export function fraction({ passed, runs }: { passed: number; runs: number }): string {
   return `${formatCount(passed)}/${formatCount(runs)}`
 }

@@ -2,6 +2,7 @@ import { ALL } from '../../domain/case.ts'
 import type { CaseRow, SliceRow } from '../../domain/decision.ts'
 import { formatCount, plural } from '../../domain/text.ts'
 import type { Check, Digest } from '../digest.ts'
+import { placementOf } from './findings.ts'
 
 export type Tone = 'pass' | 'warn' | 'block' | 'error'
 
@@ -87,17 +88,9 @@ function assurances({ result, compared }: Digest): string[] {
 }
 
 function errorCause({ result }: Digest): string {
-  const kind = result.reasons.find((reason) => reason.verdict === 'error')?.kind ?? ''
-  const unchecked = result.properties.reduce((sum, row) => sum + (row.enforced ? row.errors : 0), 0)
+  const cause = placementOf(result.reasons.find((reason) => reason.verdict === 'error')?.kind).cause
+  if (cause !== undefined) return typeof cause === 'string' ? cause : cause(result)
   const unrun = result.cases.filter(couldNotRun).length
-  if (kind.includes('shard')) return 'a shard is missing or unusable'
-  if (kind === 'baseline_not_stored') return 'it could not be saved'
-  if (kind.includes('baseline')) return 'the baseline could not be had'
-  if (kind === 'late_tool_call') return 'a tool was called after the reply'
-  if (kind === 'budget_cost_unknown') return 'the budget is in dollars, and the cost is unknown'
-  if (kind.includes('budget')) return 'the budget ended too soon'
-  if (kind.includes('recheck')) return 'the recheck failed'
-  if (kind.includes('check') && unchecked > 0) return `${plural(unchecked, 'check')} could not be made`
   if (unrun > 0) return `${plural(unrun, 'case')} could not run`
   if (result.errors > 0) return `${formatCount(result.errors)} of ${plural(result.runs, 'run')} ended in error`
   return 'the evidence is incomplete'

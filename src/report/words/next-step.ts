@@ -1,8 +1,8 @@
 import { ALL } from '../../domain/case.ts'
-import type { Origin } from '../../domain/result.ts'
 import { plural } from '../../domain/text.ts'
 import type { Digest } from '../digest.ts'
 import { capitalised, name, names } from './figures.ts'
+import { howToAccept } from './findings.ts'
 import { caseIds, regressedSlices } from './headline.ts'
 
 /** What stands between this change and a pass, by name. Empty unless it is blocked. */
@@ -23,12 +23,6 @@ export function nextStep(digest: Digest): string {
   const canAccept = slices.length + cases.length > 0 && job === 'check' && origin.run_url !== undefined
   const accept = canAccept ? ` If the drop is intended, a maintainer can ${howToAccept(origin)}.` : ''
   return `${capitalised(steps.join(', '))}${last}.${accept}`
-}
-
-export function howToAccept({ accept_label: label }: Origin): string {
-  return label === undefined
-    ? "set the Action's `accept-label`, add that label and re-run"
-    : `add the label ${name(label)} and re-run`
 }
 
 function invariantStep({ groups }: Digest): string {
