@@ -5,6 +5,12 @@ export interface Progress {
   planned: number
 }
 
+/** Where to fetch a commit that the clone's own credentials cannot. */
+export interface Remote {
+  url: string
+  token: string
+}
+
 /** The world outside, as an entry hands it to the library. Nothing else reads the environment or prints. */
 export interface Host {
   cwd: string
@@ -13,6 +19,7 @@ export interface Host {
   runtimeDir: string
   /** Aborts when the job is cancelled. */
   signal: AbortSignal
+  remote?: Remote | undefined
   now(): Date
   info(message: string): void
   warn(message: string): void

@@ -1,3 +1,4 @@
+import path from 'node:path'
 import type { Host } from '../domain/host.ts'
 
 const WITHHELD = [
@@ -12,5 +13,9 @@ export function childEnv(host: Pick<Host, 'env'>, extra: Record<string, string> 
   for (const [name, value] of Object.entries(host.env)) {
     if (value !== undefined && !WITHHELD.some((pattern) => pattern.test(name))) env[name] = value
   }
-  return { ...env, ...extra }
+  const all = { ...env, ...extra }
+  // A second checkout's Python must start with its hook, whatever path the suite sets.
+  const hook = env.PASSBAND_PYTHON_HOOK
+  if (hook) all.PYTHONPATH = [hook, all.PYTHONPATH].filter(Boolean).join(path.delimiter)
+  return all
 }

@@ -2,15 +2,28 @@ import { execFile } from 'node:child_process'
 
 const TIMEOUT_MS = 120_000
 const MAX_OUTPUT_BYTES = 256 * 1024 * 1024
+const UNATTENDED = { GIT_TERMINAL_PROMPT: '0', GIT_OPTIONAL_LOCKS: '0' }
+const SETTINGS = [
+  // In a job's container the clone is another user's. Passband runs its code anyway, so it need not distrust it.
+  'safe.directory=*',
+  // Windows' credential manager would open a dialog that nobody on a runner sees.
+  'credential.interactive=false',
+]
 
 /** What git prints. Rejects with git's own complaint. */
-export function git(args: string[], dir: string): Promise<string> {
-  const options = { cwd: dir, timeout: TIMEOUT_MS, maxBuffer: MAX_OUTPUT_BYTES, windowsHide: true }
+export function git(args: string[], dir: string, variables: Record<string, string> = {}): Promise<string> {
+  const env = { ...process.env, ...UNATTENDED, ...variables }
+  const options = { cwd: dir, env, timeout: TIMEOUT_MS, maxBuffer: MAX_OUTPUT_BYTES, windowsHide: true }
   return new Promise((resolve, reject) => {
-    const child = execFile('git', args, options, (error, stdout, stderr) => {
-      if (error) reject(new Error(stderr.trim() || error.message))
-      else resolve(stdout)
-    })
+    const child = execFile(
+      'git',
+      [...SETTINGS.flatMap((setting) => ['-c', setting]), ...args],
+      options,
+      (error, stdout, stderr) => {
+        if (error) reject(new Error(stderr.trim() || error.message))
+        else resolve(stdout)
+      },
+    )
     child.stdin?.end()
   })
 }

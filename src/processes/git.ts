@@ -1,11 +1,11 @@
 import fs from 'node:fs'
 import os from 'node:os'
 import path from 'node:path'
+import type { Remote } from '../domain/host.ts'
 import { messageOf, UsageError } from '../domain/problem.ts'
 import type { Changes } from '../domain/selection.ts'
-import { code } from '../domain/text.ts'
+import { clip, code } from '../domain/text.ts'
 import { askGit, git } from './git-command.ts'
-import { headFromFiles } from './git-head.ts'
 
 // Without --no-renames git hides a renamed file's old name, and without -z it escapes names that are not ASCII.
 const DIFF_NAMES = ['diff', '--name-only', '--no-renames', '--no-relative', '--no-ext-diff', '-z']
@@ -19,15 +19,13 @@ export async function repositoryRoot(dir: string): Promise<string | undefined> {
   }
 }
 
-export async function headCommit(dir: string): Promise<string | undefined> {
-  const root = await repositoryRoot(dir)
-  return root && ((await resolveCommit('HEAD', dir)) ?? headFromFiles(root).commit)
+export function headCommit(dir: string): Promise<string | undefined> {
+  return resolveCommit('HEAD', dir)
 }
 
 /** Undefined when HEAD is detached. */
-export async function currentBranch(dir: string): Promise<string | undefined> {
-  const root = await repositoryRoot(dir)
-  return root && ((await askGit(['symbolic-ref', '--quiet', '--short', 'HEAD'], dir)) ?? headFromFiles(root).branch)
+export function currentBranch(dir: string): Promise<string | undefined> {
+  return askGit(['symbolic-ref', '--quiet', '--short', 'HEAD'], dir)
 }
 
 export async function hasCommit(commit: string, dir: string): Promise<boolean> {
@@ -64,7 +62,7 @@ export async function changesSince(ref: string, dir: string): Promise<Changes> {
   const base = await mergeBaseIn(root, commit, 'HEAD')
   if (!base) return { unknown: `this clone holds no common ancestor with ${code(ref)}; it may be shallow` }
   try {
-    const tracked = await listPaths([...DIFF_NAMES, base, '--'], root)
+    const tracked = await differingPaths([base], root)
     const untracked = await listPaths(['ls-files', '--others', '--exclude-standard', '-z'], root)
     return { paths: [...new Set([...tracked, ...untracked.filter((file) => !OWN_OUTPUT.test(file))])] }
   } catch (error) {
@@ -72,10 +70,11 @@ export async function changesSince(ref: string, dir: string): Promise<Changes> {
   }
 }
 
-/** What differs between two commits' trees. `from` is fetched if the clone lacks it. */
-export async function changesBetween(from: string, to: string, dir: string): Promise<Changes> {
+/** What differs between two commits' trees. A commit that the clone lacks is fetched. */
+export async function changesBetween(from: string, to: string, dir: string, remote?: Remote): Promise<Changes> {
   try {
-    return { paths: await listPaths([...DIFF_NAMES, await fetchCommit(from, dir), to, '--'], dir) }
+    const commits = [await fetchCommit(from, dir, remote), await fetchCommit(to, dir, remote)]
+    return { paths: await differingPaths(commits, dir) }
   } catch (error) {
     return { unknown: `git could not list the changes: ${code(messageOf(error))}` }
   }
@@ -95,28 +94,57 @@ export async function withWorktree<T>(commit: string, dir: string, use: (root: s
   }
 }
 
-async function fetchCommit(commit: string, dir: string): Promise<string> {
+/** The tracked paths that differ between two commits, or between one and the working tree. */
+export function differingPaths(commits: string[], dir: string): Promise<string[]> {
+  return listPaths([...DIFF_NAMES, ...commits, '--'], dir)
+}
+
+/** Git locks the list of a shallow clone's ends, so fetches take turns. */
+let lastFetch: Promise<unknown> = Promise.resolve()
+
+/** The commit's full name. It is fetched from `origin` if the clone lacks it, or else from `remote`. */
+export async function fetchCommit(commit: string, dir: string, remote?: Remote): Promise<string> {
   const present = await resolveCommit(commit, dir)
   if (present) return present
   // --depth would turn a full clone into a shallow one.
   const isShallow = (await askGit(['rev-parse', '--is-shallow-repository'], dir)) === 'true'
-  const depth = isShallow ? ['--depth=1'] : []
-  const fetch = ['fetch', '--quiet', '--no-tags', '--no-recurse-submodules', ...depth]
-  // Windows' credential manager would open a dialog that nobody on a runner sees.
-  await askGit(['-c', 'credential.interactive=false', ...fetch, '--end-of-options', 'origin', commit], dir)
-  const fetched = await resolveCommit(commit, dir)
-  if (fetched) return fetched
+  const fetch = ['fetch', '--quiet', '--no-tags', '--no-recurse-submodules', '--no-auto-gc', '--no-write-fetch-head']
+  if (isShallow) fetch.push('--depth=1')
+  let complaint = ''
+  for (const source of remote ? [undefined, remote] : [undefined]) {
+    const args = [...fetch, '--end-of-options', source?.url ?? 'origin', commit]
+    lastFetch = lastFetch.then(() => git(args, dir, credentialsOf(source)).catch(messageOf))
+    complaint = String(await lastFetch)
+    const fetched = await resolveCommit(commit, dir)
+    if (fetched) return fetched
+  }
   throw new UsageError({
-    message: `Commit ${code(commit)} is not in this clone, and could not be fetched from ${code('origin')}.`,
-    remedy: `Fetch it first. In a workflow, give the checkout step ${code('fetch-depth: 0')}.`,
+    message: `Commit ${code(commit)} is not in this clone, and could not be fetched: ${code(clip(complaint, 300))}.`,
+    remedy: remote
+      ? `Give the job the permission ${code('contents: read')}, and install git before the checkout step.`
+      : 'Fetch it first.',
   })
+}
+
+/** Variables that let one git command read `remote`. So the token is in no file and on no command line. */
+export function credentialsOf(remote: Remote | undefined): Record<string, string> {
+  if (!remote) return {}
+  const key = `http.${new URL(remote.url).origin}/.extraheader`
+  return {
+    GIT_CONFIG_COUNT: '2',
+    // An empty value drops a header that the checkout step left, because GitHub refuses two.
+    GIT_CONFIG_KEY_0: key,
+    GIT_CONFIG_VALUE_0: '',
+    GIT_CONFIG_KEY_1: key,
+    GIT_CONFIG_VALUE_1: `Authorization: Basic ${btoa(`x-access-token:${remote.token}`)}`,
+  }
 }
 
 function resolveCommit(ref: string, dir: string): Promise<string | undefined> {
   return askGit(['rev-parse', '--verify', '--quiet', '--end-of-options', `${ref}^{commit}`], dir)
 }
 
-async function listPaths(args: string[], dir: string): Promise<string[]> {
+export async function listPaths(args: string[], dir: string): Promise<string[]> {
   return (await git(args, dir)).split('\0').filter(Boolean)
 }
 

@@ -1,4 +1,5 @@
 import { spawn } from 'node:child_process'
+import fs from 'node:fs'
 import type { Socket } from 'node:net'
 
 // Each line lists the live groups. The input ends when this process does, however it dies.
@@ -32,4 +33,26 @@ export function watchGroup(group: number): () => void {
   return () => {
     if (groups.delete(group)) tell()
   }
+}
+
+/** Has a folder removed when this process ends, even by SIGKILL. Returns the function that removes it now. */
+export function watchFolder(folder: string): () => void {
+  const shell = spawn('/bin/sh', ['-c', 'read -r _ || { sleep 0.2; rm -rf "$0"; }', folder], {
+    detached: true,
+    cwd: '/',
+    stdio: ['pipe', 'ignore', 'ignore'],
+  })
+  shell.on('error', () => {}).unref()
+  const line = (shell.stdin as Socket | null)?.on('error', () => {}).unref()
+  function remove(): void {
+    process.off('exit', remove)
+    try {
+      fs.rmSync(folder, { recursive: true, force: true, maxRetries: 3 })
+    } catch {
+      // A container may have left files that are root's. They must not cost the verdict.
+    }
+    line?.end('\n')
+  }
+  process.setMaxListeners(process.getMaxListeners() + 1).on('exit', remove)
+  return remove
 }
