@@ -28,12 +28,25 @@ export function poolCase(
   return {
     hash,
     property_hashes,
-    runs: recorded ? fresh : [...kept, ...fresh].slice(-sampling_policy.baseline_runs),
+    runs: recorded ? fresh : withFresh(kept, fresh).slice(-sampling_policy.baseline_runs),
     caseOutcomes: tally.caseOutcomes,
     samples: tally.samples,
     environment: flatEnvironment(environment, secrets),
-    updated_at: now,
+    updated_at: earlier && fresh.every(({ reused }) => reused?.whole) ? earlier.updated_at : now,
   }
+}
+
+/** A run that was given another's responses is no new sample, and takes that one's place. */
+export function withFresh(earlier: readonly RunRecord[], fresh: readonly RunRecord[]): RunRecord[] {
+  const heirs = new Map(fresh.flatMap((run) => (run.reused ? [[run.reused.of, run] as const] : [])))
+  const placed = new Set<RunRecord>()
+  const kept = earlier.flatMap((old): RunRecord[] => {
+    const heir = heirs.get(old.id ?? '')
+    if (!heir?.reused?.whole) return heir ? [] : [old]
+    placed.add(heir)
+    return [{ ...heir, spent_usd: old.spent_usd }]
+  })
+  return [...kept, ...fresh.filter((run) => !placed.has(run))]
 }
 
 function stillValid(earlier: PooledCase, hashes: Record<string, string>, shifted: ReadonlySet<string>): RunRecord[] {

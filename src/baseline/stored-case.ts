@@ -30,6 +30,8 @@ export const storedCaseSchema = z
     updated_at: z.string(),
     /** `-`, or `c` for a crash. Its length is the number of runs. */
     runs: z.string().regex(/^[-ctu]*$/),
+    /** Their names in the store of runs, with a space between. One that has none is `-`. */
+    ids: z.string().optional(),
     properties: z.record(
       z.string(),
       z.object({
@@ -45,10 +47,11 @@ export const storedCaseSchema = z
     environment: z.record(z.string(), z.string()),
     samples: z.array(sampleSchema),
   })
-  .refine(({ runs, properties, metrics, spent_usd: spent, routes, fingerprints }) => {
+  .refine(({ runs, ids, properties, metrics, spent_usd: spent, routes, fingerprints }) => {
     const columns = [
       ...Object.values(properties).map(({ outcomes }) => outcomes),
       ...Object.values(metrics),
+      ids?.split(' '),
       spent,
       routes?.runs,
       fingerprints?.runs,
@@ -69,6 +72,7 @@ export function storeCase(id: string, pooled: PooledCase): StoredCase {
     hash: pooled.hash,
     updated_at: pooled.updated_at,
     runs: runs.map(({ error }) => (error ? FAULT_LETTERS[error] : '-')).join(''),
+    ids: runs.some((run) => run.id) ? runs.map((run) => run.id ?? '-').join(' ') : undefined,
     properties: Object.fromEntries(properties),
     metrics: Object.fromEntries(
       [...metricNames].map((name) => [name, runs.map((run) => ownValue(run.metrics, name) ?? null)]),
@@ -84,8 +88,10 @@ export function storeCase(id: string, pooled: PooledCase): StoredCase {
 export function restoreCase(stored: StoredCase): PooledCase {
   const properties = Object.entries(stored.properties)
   const metrics = Object.entries(stored.metrics)
+  const ids = stored.ids?.split(' ').map((id) => (id === '-' ? undefined : id))
   const runs = Array.from(stored.runs, (fault, at): RunRecord => {
     const run: RunRecord = {
+      id: ids?.[at],
       run: at + 1,
       outcomes: {},
       error: FAULTS[fault],

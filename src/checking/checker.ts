@@ -24,6 +24,8 @@ export interface Checker {
   checkCase(testCase: Case, observed: Record<string, Json[]>): Record<string, Outcome>
   /** The invariants of a case that may rest on its calls, or on the state that those leave. */
   invariantsOnCalls(testCase: Case): string[]
+  /** Whether the checks of a case wait for a model. */
+  asksModels(testCase: Case): boolean
   warnings(): Notice[]
   close(): Promise<void>
 }
@@ -134,6 +136,7 @@ export async function openChecker(
     checkCase: (testCase, observed) => caseOutcomes(rules.of(testCase), observed, job.watch),
     invariantsOnCalls: (testCase) =>
       rules.of(testCase).flatMap((rule) => (isInvariant(rule.property) && readsCalls(rule) ? rule.property.id : [])),
+    asksModels: (testCase) => metrics.needModel || rules.of(testCase).some(({ cost }) => cost === 'model'),
     warnings: () => [...job.watch.warnings(), ...(options.redactor?.warnings() ?? [])],
     close: () => job.shared.close(),
   }

@@ -1,6 +1,6 @@
 import { asText } from '../domain/json.ts'
 import { messageOf } from '../domain/problem.ts'
-import type { Suite } from '../domain/suite.ts'
+import { JUDGE_LEVELS, type Suite } from '../domain/suite.ts'
 import { compileExpression } from '../expressions/expression.ts'
 import { measure, type Metrics } from '../oracles/claims/metrics.ts'
 import { type MetricSpec, metricSpec, modelOfClaim, sourceOfClaim } from '../oracles/claims/schema.ts'
@@ -20,8 +20,6 @@ interface Metric {
   modelClaims: string[]
   patience: Patience
 }
-
-const LEVELS = ['low', 'medium', 'high']
 
 /** Measures the suite's own metrics. They never block, so a run on which one cannot be had is left without it. */
 export class OwnMetrics {
@@ -55,7 +53,7 @@ export class OwnMetrics {
       await this.#claims.ask(view, metric.modelClaims, context)
       let value: number | string | undefined
       runLimited([this.#task(metric, view, (measured) => (value = measured))])
-      const { judge: ask, levels: values = LEVELS } = metric.spec
+      const { judge: ask, levels: values = JUDGE_LEVELS } = metric.spec
       if (ask === undefined || value === undefined) return this.#keep(metric, value, into)
       const scale = { question: ask, levels: values, model: modelOfClaim(metric.spec)! }
       try {

@@ -2,6 +2,7 @@ import type { Case } from '../domain/case.ts'
 import type { Json } from '../domain/json.ts'
 import { addUsage, type Usage } from '../domain/reply.ts'
 import type { CheckedRun, FollowUp, Outcome, Run } from '../domain/run.ts'
+import type { Answers } from '../domain/stored-run.ts'
 import { builtInMetrics, type Metrics } from '../oracles/claims/metrics.ts'
 import type { CheckContext } from '../oracles/oracle.ts'
 import { observedByTurn, unobserved } from './case-outcomes.ts'
@@ -15,6 +16,7 @@ export interface CheckItem {
   run: Run
   /** By relation: the run of its changed request, or why the change could not be made. */
   followUps?: Record<string, { case: Case; run: FollowUp } | { error: string }> | undefined
+  answers?: Answers
 }
 
 /** A property's checks on one run, and the outcome that it has without any. */
@@ -146,7 +148,9 @@ export class RunChecks {
   }
 
   context(testCase: Case, valueAt: CheckContext['valueAt']): CheckContext {
-    return contextOf(this.#job, testCase, valueAt, this.spend)
+    const context = contextOf(this.#job, testCase, valueAt, this.spend)
+    context.answers = this.item.answers
+    return context
   }
 
   /** The properties that this run has failed so far. */

@@ -14,6 +14,9 @@ export interface JobFlags {
   dryRun?: boolean
   record?: boolean
   anchor?: boolean
+  live?: boolean
+  resume?: boolean
+  accept?: boolean
 }
 
 export function addBaselineFlags(command: Command): Command {
@@ -26,7 +29,9 @@ export function addBaselineFlags(command: Command): Command {
 export function addJobFlags(command: Command): Command {
   return addBaselineFlags(command)
     .option('--changed <path>', 'select what this changed path touches (repeatable)', changedPaths)
-    .option('--since <ref>', 'select what has changed since this git ref', named)
+    .option('--since <ref>', 'select what has changed since this git ref, and reuse what it leaves as it was', named)
+    .option('--live', 'with --since: reuse no stored response')
+    .option('--resume', 'go on with the job that was interrupted in --out')
     .option('--case <id>', 'select this case (repeatable)', repeatable)
     .option('--slice <name>', 'select this slice (repeatable)', repeatable)
     .option('--runs <n>', 'make at least this many runs of each selected case', wholeNumber(1, LIMITS.runsPerCase))

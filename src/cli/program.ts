@@ -50,7 +50,7 @@ function explain(error: unknown, terminal: Terminal): number {
   if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : UNUSABLE
   const cancelled = terminal.cancelled()
   if (cancelled !== undefined) {
-    terminal.complain('Cancelled. Nothing was stored.')
+    terminal.complain('Cancelled, with no result.')
     return cancelled
   }
   if (error instanceof UsageError) {

@@ -2,6 +2,7 @@ import { check } from '../commands/check.ts'
 import { recordBaseline } from '../commands/baseline.ts'
 import { dryRun } from '../commands/dry-run.ts'
 import type { Job } from '../commands/job.ts'
+import { forgetVerdict, inOutFolder } from '../commands/job/out-folder.ts'
 import type { Result } from '../domain/result.ts'
 import type { Suite } from '../domain/suite.ts'
 import { code, listNames, plural } from '../domain/text.ts'
@@ -17,10 +18,10 @@ const MOST_CASES_LISTED = 50
 export async function runJob(kind: Result['job'], invocation: Invocation<JobFlags>): Promise<number> {
   const { flags, terminal, out } = invocation
   const { host } = terminal
+  if (!flags.dryRun) forgetVerdict(out)
   const suite = await invocation.loadSuite()
-  const options = await jobOptions(kind, suite, invocation)
   if (flags.dryRun) {
-    const { summary, selection } = await dryRun(kind, suite, options, host)
+    const { summary, selection } = await dryRun(kind, suite, await jobOptions(kind, suite, invocation), host)
     const selected =
       selection.cases.length > 0
         ? `Selected: ${listNames(
@@ -31,6 +32,13 @@ export async function runJob(kind: Result['job'], invocation: Invocation<JobFlag
     terminal.print(`${summary}\n${selected}\nNothing was run.`)
     return 0
   }
+  return inOutFolder(out, host, () => makeRuns(kind, suite, invocation))
+}
+
+async function makeRuns(kind: Result['job'], suite: Suite, invocation: Invocation<JobFlags>): Promise<number> {
+  const { flags, terminal, out } = invocation
+  const { host } = terminal
+  const options = await jobOptions(kind, suite, invocation)
   if (flags.shard !== undefined) {
     const { parseShard, runShard } = await import('../commands/shard.ts')
     const shard = parseShard(flags.shard)

@@ -8,6 +8,7 @@ import type { CheckedRun } from '../domain/run.ts'
 import type { SelectionRequest } from '../domain/selection.ts'
 import type { Suite } from '../domain/suite.ts'
 import { code } from '../domain/text.ts'
+import { isRecorded } from '../gate/planned-runs.ts'
 import { goldenText, type GoldenTraces, readGoldenFile } from '../oracles/golden/golden-file.ts'
 import { goldenTrace } from '../oracles/golden/golden-trace.ts'
 import { type GoldenOptions, normalised, type Step, stepsOf } from '../oracles/golden/steps.ts'
@@ -16,7 +17,9 @@ import { createRedactor, type Redactor } from '../redaction/redactor.ts'
 import { createWriter } from '../redaction/writer.ts'
 import { optionsFor } from '../checking/rules.ts'
 import { turnOf, Views } from '../checking/views.ts'
-import { openSampler, plannedRun } from '../sampling/sampler.ts'
+import { createMeter } from '../sampling/budget.ts'
+import { plannedRun } from '../sampling/plan.ts'
+import { Side } from '../sampling/side.ts'
 import { select } from '../suite/select.ts'
 
 export interface GoldenRequest {
@@ -100,20 +103,21 @@ async function runsOf(
     isInvariant(property) && property.oracle !== goldenTrace.name && !property.change
   const guarded = cases.map((testCase) => ({ ...testCase, properties: testCase.properties.filter(guards) }))
   const runs = new Map(cases.map(({ id }) => [id, [] as CheckedRun[]]))
-  const keep = (testCase: Case, run: CheckedRun): void => void runs.get(testCase.id)?.push(run)
-  const recorded = guarded.filter(({ target }) => target.kind === 'recorded')
+  const onRun = (testCase: Case, run: CheckedRun): void => void runs.get(testCase.id)?.push(run)
   const plan = guarded
-    .filter(({ target }) => target.kind !== 'recorded')
+    .filter((testCase) => !isRecorded(testCase))
     .flatMap((testCase) => {
       const length = Math.max(FEWEST_RUNS, testCase.sampling_policy.runs)
       return Array.from({ length }, (_, index) => plannedRun(testCase, index + 1, seed))
     })
-  const sampler = await openSampler({ ...suite, metrics: {} }, guarded, host, { redactor })
+  const sampling = { suite: { ...suite, metrics: {} }, host, redactor, meter: createMeter({}, host) }
+  const side = new Side({ name: 'golden', cases: guarded }, sampling)
   try {
-    await sampler.stream(plan, keep)
-    if (recorded.length > 0) await sampler.streamRecorded(recorded, keep)
+    await side.open()
+    await side.make(plan, { onRun })
+    await side.checkRecorded({ onRun })
   } finally {
-    await sampler.close()
+    await side.close()
   }
   for (const made of runs.values()) made.sort((a, b) => a.run - b.run)
   return runs

@@ -11,6 +11,19 @@ export interface JobOptions {
   out: string
   selection: SelectionRequest
   baseline?: Baseline
+  /** The file that `baseline` was read from, if it is the project's own. */
+  baselineFile?: string
+  /** These two give the path of a store of runs, if there is one. They are called only when it is needed. */
+  baselineRuns?(): Promise<string | undefined>
+  earlierRuns?(): Promise<string | undefined>
+  /** In a job that gates a change: the commit that the change is made to. */
+  baseCommit?: string
+  /** Whether a request that a stored run has made is given that run's response. */
+  reuse?: boolean
+  /** Whether to go on with the job that was interrupted in `out`. Undefined where none can be, as on a CI runner. */
+  resume?: boolean
+  /** Once it aborts, the job ends as it does when its budget has. */
+  wrapUp?: AbortSignal
   /** Default: random. */
   seed?: number
   /** At least this many runs of each selected case. */

@@ -1,5 +1,6 @@
 import fs from 'node:fs'
 import path from 'node:path'
+import { CHANGE_RUNS_FILE, runsFileOf } from '../baseline/run-store.ts'
 import type { Baseline } from '../domain/baseline.ts'
 import { UsageError } from '../domain/problem.ts'
 import { relativePath } from '../domain/relative-path.ts'
@@ -7,16 +8,18 @@ import type { Result } from '../domain/result.ts'
 import type { Changes } from '../domain/selection.ts'
 import type { Suite } from '../domain/suite.ts'
 import { code } from '../domain/text.ts'
-import { changesSince, currentBranch, headCommit } from '../processes/git.ts'
+import { changesSince, currentBranch, headCommit, mergeBaseIn, resolveCommit } from '../processes/git.ts'
 import type { JobOptions } from './job.ts'
 
 /** What the command line and the library are asked for. `out` is absolute, and the other paths are as typed. */
-interface LocalRequest extends Pick<JobOptions, 'out' | 'seed' | 'runs' | 'record' | 'moveAnchor'> {
+interface LocalRequest extends Pick<JobOptions, 'out' | 'seed' | 'runs' | 'record' | 'moveAnchor' | 'resume'> {
   baseline?: string
   cases?: string[]
   slices?: string[]
   changed?: string[]
   since?: string
+  live?: boolean
+  accept?: boolean
 }
 
 /** The options of a job whose baseline is a file, and whose commit is the checkout's. */
@@ -27,24 +30,45 @@ export async function localOptions(
   cwd: string,
 ): Promise<JobOptions> {
   const { out, cases, slices, seed, runs, record, moveAnchor } = request
-  const [baseline, changes, commit, branch] = await Promise.all([
-    baselineOf(request.baseline && path.resolve(cwd, request.baseline), out),
+  const named = request.baseline && path.resolve(cwd, request.baseline)
+  const baselineFile = named ?? path.join(out, 'baseline.json')
+  const [baseline, changes, baseCommit, commit, branch] = await Promise.all([
+    named || fs.existsSync(baselineFile) ? readBaseline(baselineFile) : undefined,
     changesOf(request, suite, cwd),
+    request.since === undefined ? undefined : baseCommitOf(request.since, suite.dir),
     headCommit(suite.dir),
     currentBranch(suite.dir),
   ])
   if (kind === 'baseline' && request.baseline === undefined) refuseForeign(baseline, suite, out, cwd)
   // Checking a change is what a pull request does. Anything else may run the scheduled cases too.
   const tier = kind === 'check' && changes ? 'pr' : 'scheduled'
-  const selection = { changes, cases, slices, tier } as const
-  return { out, selection, baseline, seed, runs, origin: { commit, branch }, record, moveAnchor }
+  const ifThere = (file: string) => async () => (fs.existsSync(file) ? file : undefined)
+  return {
+    out,
+    selection: { changes, cases, slices, tier },
+    baseline,
+    baselineFile,
+    baselineRuns: ifThere(runsFileOf(baselineFile)),
+    earlierRuns: kind === 'check' ? ifThere(path.join(out, CHANGE_RUNS_FILE)) : undefined,
+    baseCommit: kind === 'check' ? baseCommit : undefined,
+    reuse: request.since !== undefined && !request.live,
+    resume: request.resume ?? false,
+    acceptedBy: request.accept ? '--accept' : undefined,
+    seed,
+    runs,
+    origin: { commit, branch },
+    record,
+    moveAnchor,
+  }
 }
 
-/** The named baseline, or else the one in `out`, if it is there. */
-async function baselineOf(named: string | undefined, out: string): Promise<Baseline | undefined> {
-  const file = named ?? path.join(out, 'baseline.json')
-  if (named === undefined && !fs.existsSync(file)) return undefined
+async function readBaseline(file: string): Promise<Baseline> {
   return (await import('../baseline/baseline-file.ts')).readBaseline(file)
+}
+
+/** A shallow clone may hold no common ancestor. The ref itself is then the nearest thing to a base. */
+async function baseCommitOf(ref: string, dir: string): Promise<string | undefined> {
+  return (await mergeBaseIn(dir, ref, 'HEAD')) ?? resolveCommit(ref, dir)
 }
 
 /** Two suites share the default `--out`, and a baseline job would replace the other's pool unasked. */

@@ -1,3 +1,6 @@
+import fs from 'node:fs'
+import path from 'node:path'
+import { CHANGE_RUNS_FILE } from '../baseline/run-store.ts'
 import type { Host } from '../domain/host.ts'
 import type { Suite } from '../domain/suite.ts'
 import type { Job, JobOptions } from './job.ts'
@@ -15,10 +18,15 @@ export async function merge(suite: Suite, dirs: string[], options: JobOptions, h
     ...options,
     seed: first?.seed ?? options.seed,
     runs: first?.least_runs,
+    baseCommit: options.baseCommit ?? first?.base_commit,
+    reuse: options.reuse || first?.reuse,
     reasons: [...reasons, ...(options.reasons ?? []), ...shards.flatMap((shard) => shard.reasons)],
     warnings: [...(options.warnings ?? []), ...shards.flatMap((shard) => shard.warnings)],
   }
-  const selection = { cases: suite.cases.filter(({ id }) => selected.has(id)), reasons: first?.selection ?? [] }
-  const job = await prepare(first?.job ?? 'check', suite, merged, host, selection)
-  return runJob(job, { made: shardRuns(shards, job.selection.cases), stop: reasons.length > 0 })
+  const job = await prepare(first?.job ?? 'check', suite, merged, host, (_, { cases }) => ({
+    cases: cases.filter(({ id }) => selected.has(id)),
+    reasons: first?.selection ?? [],
+  }))
+  const stores = shards.map(({ dir }) => path.join(dir, CHANGE_RUNS_FILE)).filter((file) => fs.existsSync(file))
+  return runJob(job, { made: shardRuns(shards, job.selection.cases), stores, stop: reasons.length > 0 })
 }

@@ -1,7 +1,8 @@
 import path from 'node:path'
-import { ALL } from '../domain/case.ts'
+import { ALL, type Case } from '../domain/case.ts'
 import type { Host } from '../domain/host.ts'
 import type { Notice } from '../domain/notice.ts'
+import type { CheckedRun } from '../domain/run.ts'
 import type { SelectionRequest } from '../domain/selection.ts'
 import type { Suite } from '../domain/suite.ts'
 import { formatCount, plural } from '../domain/text.ts'
@@ -12,12 +13,11 @@ import { isRecorded } from '../gate/planned-runs.ts'
 import { type SliceNoise, sliceNoise } from '../gate/slice-noise.ts'
 import { unwritable } from '../redaction/unwritable.ts'
 import { createMeter } from '../sampling/budget.ts'
-import type { OnChecked } from '../sampling/check-queue.ts'
-import { createLedger, type Ledger } from '../sampling/ledger.ts'
-import { evenly, runsIn } from '../sampling/plan.ts'
+import { Sides } from '../sampling/collect.ts'
+import type { Ledger } from '../sampling/ledger.ts'
 import { costFrom, project } from '../sampling/projection.ts'
-import { openSampler } from '../sampling/sampler.ts'
-import { budgetReasons } from './job/budget-reasons.ts'
+import { sum } from '../stats/describe.ts'
+import { budgetReasons } from './job/budget.ts'
 import { prepare, type Prepared } from './job/prepare.ts'
 import { watchForCopies } from './noise/watch-for-copies.ts'
 
@@ -102,32 +102,26 @@ interface Repeated {
 }
 
 async function repeatRuns({ suite, selection, host, redactor, seed }: Prepared, runs: number): Promise<Repeated> {
-  const { cases } = selection
-  const ledger = createLedger(cases, redactor)
-  const orders = ledger.tallies.filter((tally) => !isRecorded(tally.case)).map((tally) => ({ tally, upTo: runs }))
-  const planned = runsIn(orders)
-  const meter = createMeter(suite.budget, { nowMs: () => host.now().getTime(), expectedUsd: () => undefined })
+  const meter = createMeter(suite.budget, host)
   const copies = watchForCopies()
-  let done = 0
-  const onChecked: OnChecked = (testCase, run) => {
-    ledger.add(testCase, run)
-    meter.settle(testCase, run)
-    copies.see(testCase, run)
-    host.progress({ stage: 'repeats', done: ++done, planned: Math.max(done, planned) })
-  }
-
-  const sampler = await openSampler(suite, cases, host, { redactor })
+  const log = (run: CheckedRun, testCase: Case): void => copies.see(testCase, run)
+  const sides = new Sides({ suite, host, redactor, meter }, seed)
+  const side = sides.add({ name: 'noise', cases: selection.cases, log })
+  const orders = side.ledger.tallies.flatMap((tally) => (isRecorded(tally.case) ? [] : { tally, upTo: runs }))
   try {
-    const recorded = cases.filter(isRecorded)
-    if (recorded.length > 0) await sampler.streamRecorded(recorded, onChecked, meter.admit)
-    await sampler.stream(evenly(orders, seed), onChecked, meter.admit)
-    ledger.checkCases(sampler)
+    await side.open()
+    await side.checkRecorded()
+    await sides.collect([{ side, orders, stage: 'repeats' }])
+    await side.checkCases()
   } finally {
-    await sampler.close()
+    await sides.close()
   }
 
+  const { ledger } = side
   const ended = meter.ended()
-  const warnings = [...sampler.warnings(), ...copies.warnings(), ...(ended ? [cutShort(done, planned)] : [])]
+  const short = ended ? [cutShort(sum(orders.map(({ tally }) => tally.runs.length)), orders.length * runs)] : []
+  const told = (await side.findings()).filter((finding) => !('verdict' in finding))
+  const warnings = [...told, ...copies.warnings(), ...short]
   return { ledger, budgetEnded: ended !== undefined, errors: budgetReasons(ended, suite.budget, true), warnings }
 }
 

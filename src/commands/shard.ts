@@ -4,11 +4,15 @@ import { UsageError } from '../domain/problem.ts'
 import type { Result } from '../domain/result.ts'
 import type { Suite } from '../domain/suite.ts'
 import { formatCount, plural } from '../domain/text.ts'
+import { decide } from '../gate/decide.ts'
+import { inWords } from '../report/words/findings.ts'
 import type { JobOptions } from './job.ts'
+import { gapsOf } from './job/gaps.ts'
 import { prepare } from './job/prepare.ts'
 import { firstRunsOf, projectJob } from './job/project-job.ts'
-import { openRunLog } from './job/run-log.ts'
+import { withWork } from './job/run-job.ts'
 import { sampleJob } from './job/sample-job.ts'
+import { Stores } from './job/stores.ts'
 import { SHARD_FILE, SHARD_FORMAT, suiteHash, type Shard } from './shards/shard-file.ts'
 import { shareOut } from './shards/share-out.ts'
 
@@ -37,20 +41,19 @@ export async function runShard(suite: Suite, options: ShardOptions, host: Host):
   const job = await prepare(options.job, suite, options, host)
   const { cases, reasons: selection } = job.selection
   projectJob(job)
-  const share =
-    shareOut(cases, count, (testCase) => firstRunsOf(job, testCase), options.baseline)[index - 1]?.map(
-      ({ id }) => id,
-    ) ?? []
+  const share = shareOut(cases, count, (testCase) => firstRunsOf(job, testCase), options.baseline)[index - 1] ?? []
   host.info(
     `Shard ${index}/${count}: ${formatCount(share.length)} of ${plural(cases.length, 'selected case')}. Seed ${job.seed}.`,
   )
 
-  const log = openRunLog(options.out, job.writer)
-  try {
-    const { ledger, reasons, warnings } = await sampleJob(job, log, { share: new Set(share) })
+  const stores = new Stores(job)
+  return withWork(job, stores, async (work, log) => {
+    const { tallies, findings } = await sampleJob(work, await gapsOf(job, share, stores), log, { share })
     host.signal.throwIfAborted()
+    await stores.packChange(work.remembering.journal, true)
     const unwritten = log.commit()
     if (unwritten.length > 0) throw new UsageError(unwritten)
+    const { reasons, warnings } = inWords(decide(options.job, [...(options.reasons ?? []), ...findings]))
     const shard: Shard = {
       format: SHARD_FORMAT,
       job: options.job,
@@ -58,18 +61,18 @@ export async function runShard(suite: Suite, options: ShardOptions, host: Host):
       count,
       seed: job.seed,
       commit: options.origin?.commit,
+      base_commit: options.baseCommit,
+      reuse: options.reuse,
       hash: suiteHash(suite),
       selected: cases.map(({ id }) => id),
       selection,
-      share,
+      share: share.map(({ id }) => id),
       least_runs: options.runs,
-      runs: ledger.tallies.reduce((sum, { runs }) => sum + runs.length, 0),
-      reasons: [...(options.reasons ?? []), ...reasons],
+      runs: tallies.reduce((sum, { runs }) => sum + runs.length, 0),
+      reasons,
       warnings,
     }
     job.writer.json(path.join(options.out, SHARD_FILE), shard)
-    return shard
-  } finally {
-    log.discard()
-  }
+    return { value: shard, isDone: true }
+  })
 }

@@ -13,6 +13,10 @@ export interface PooledCase {
   /** The case's `environment`, flattened: `model`, `parameters.temperature` and so on. */
   environment: Record<string, string>
   updated_at: string
+  /** In a job that is still making or checking the base's runs: how many there will be at most. */
+  growsTo?: number
+  /** This job made them all. */
+  today?: boolean
 }
 
 export interface Pool {

@@ -143,6 +143,36 @@ export const floorRowSchema = z.object({
 })
 export type FloorRow = z.infer<typeof floorRowSchema>
 
+/** An entry of `gate.metrics` in one slice. `move` is in the limit's direction, and a share if that is `relative`. */
+export const metricRowSchema = z.object({
+  metric: z.string(),
+  slice: z.string(),
+  limit: z.object({ way: z.enum(['drop', 'rise']), by: z.number(), relative: z.boolean() }),
+  baseline: z.number(),
+  current: z.number(),
+  move: z.number(),
+  runs: count,
+  p_value: z.number(),
+  status: rowStatusSchema,
+  blocks: z.boolean(),
+})
+export type MetricRow = z.infer<typeof metricRowSchema>
+
+const movedCaseSchema = z.object({
+  case_id: z.string(),
+  passed: count,
+  runs: count,
+  baseline: z.object({ passed: count, runs: count }),
+})
+
+/** A change that moves cases both ways. Each list starts with the case that moved furthest. */
+const reshuffleSchema = z.object({
+  property: z.string(),
+  worse: z.array(movedCaseSchema),
+  better: z.array(movedCaseSchema),
+})
+export type Reshuffle = z.infer<typeof reshuffleSchema>
+
 const categoryCountSchema = z.object({ in_category: count, runs: count })
 
 export const shiftSchema = z.object({
@@ -187,6 +217,8 @@ export const decisionSchema = z.object({
   cases: z.array(caseRowSchema),
   properties: z.array(propertyRowSchema),
   floors: z.array(floorRowSchema),
+  metrics: z.array(metricRowSchema).optional(),
+  reshuffle: reshuffleSchema.optional(),
   shifts: z.array(shiftSchema),
   pass_k: z.record(z.string(), z.number()),
   environment_changes: z.array(environmentChangeSchema),

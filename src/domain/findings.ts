@@ -1,4 +1,4 @@
-import type { FloorRow, Reason, TestName } from './decision.ts'
+import type { FloorRow, MetricRow, Reason, TestName } from './decision.ts'
 import type { Notice } from './notice.ts'
 
 type Blocks<Kind, Data> = { kind: Kind; verdict: 'block' } & Data
@@ -40,7 +40,13 @@ export type KnownFinding =
   | Blocks<'floor', { floors: Some<FloorRow> }>
   | Blocks<'regression', Falls>
   | Blocks<'case_regression', Falls>
+  | Blocks<'metric_regression', { metrics: Some<MetricRow> }>
+  | Blocks<'recheck_violation', OfCases & { properties: readonly string[] }>
   // Missing evidence
+  | Errs<'unmeasured_metric', { metrics: readonly string[] }>
+  | Errs<'uncompared', OfCases & { why: string }>
+  | Errs<'base_fails_too', Tests>
+  | Errs<'nothing_stored', { unsound: number }>
   | Errs<'no_completed_run', OfCases & { cause: 'unrecorded' | 'transient' | 'crash' | 'unrun' }>
   | Errs<'unavailable', OfCases & { acceptable: boolean }>
   | Errs<'budget_too_small', OfCases & { needed: number }>
@@ -54,6 +60,12 @@ export type KnownFinding =
   | Warns<'errored_runs', ErroredRuns>
   | Warns<'errored_checks', ErroredChecks>
   // The baseline
+  | Warns<'recheck_failed', { why: string }>
+  | Warns<'uncompared_accepted', OfCases & { why: string }>
+  | Warns<'outdated_baseline', OfCases & { why: string }>
+  | Warns<'metric_not_compared', { metrics: readonly string[] }>
+  | Warns<'damaged_runs', { detail: string }>
+  | Warns<'runs_not_stored', { detail: string }>
   | Warns<'stale_baseline', Tests>
   | Warns<'old_baseline', { days: number; cases: number | 'all' }>
   | Warns<'thin_baseline', { cases: number; fewest: number; wanted: number }>
@@ -61,6 +73,10 @@ export type KnownFinding =
   | Warns<'not_compared', OfCases>
   | Warns<'fingerprint_changed', { name: string; before: string; now: string }>
   | Warns<'model_changed', { before: string | null; now: string | null; cost_usd?: { before: number; now: number } }>
+  // Reuse
+  | Warns<'code_made_it', OfCases>
+  | Warns<'volatile_requests', { detail: string; pattern: string }>
+  | Warns<'prompt_unreached', { paths: readonly string[] }>
   // How much a pass says
   | Warns<'budget_ended', { open: number | 'baseline' }>
   | Warns<'below_min_drop', Tests & { min_drop: number }>

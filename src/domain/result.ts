@@ -64,6 +64,8 @@ export type Origin = z.infer<typeof originSchema>
 /** Runs before and after any top-up, and their cost, which is null if unknown. */
 const projectionSchema = z.object({
   runs: count,
+  /** The part of `runs` that is made at the base commit. */
+  base_runs: count.optional(),
   max_runs: count,
   cost_usd: z.number().nullable(),
   max_cost_usd: z.number().nullable(),
@@ -110,6 +112,10 @@ export const resultSchema = z.object({
   baseline: z
     .object({ commit: z.string().optional(), branch: z.string().optional(), created_at: z.string() })
     .nullable(),
+  /** The runs that were made at the base commit, for what the baseline lacked. */
+  base_runs: z.object({ commit: z.string(), runs: count }).optional(),
+  /** The runs that made no call, and the cases of which that is true of every run. */
+  reuse: z.object({ runs: count, cases_as_base: count, cases_as_earlier_push: count }).optional(),
   trend: z.array(trendPointSchema),
   projected: projectionSchema,
   spent: spentSchema,

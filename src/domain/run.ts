@@ -43,6 +43,8 @@ export interface Run extends Reply {
   latency_ms?: number
   retries?: Retry[]
   error?: Fault
+  /** The stored run whose responses it was given. `whole`: it was given no others. */
+  reused?: { of: string; whole: boolean }
 }
 
 export type Status = 'pass' | 'fail' | 'error'
@@ -81,14 +83,12 @@ export interface CheckedRun extends Run {
   given?: { input?: Json; context?: Document[] }
   /** What judges, extractors and embeddings used to check this run. */
   check_usage?: Usage
-  /** Names it in a store of runs. */
-  id?: string
-  /** The stored run whose responses it was given. `whole`: no model was called, for the run or for its checks. */
-  reused?: { of: string; whole: boolean }
 }
 
 /** What memory and the baseline keep of a run. */
-export interface RunRecord extends Pick<CheckedRun, 'id' | 'reused'> {
+export interface RunRecord extends Pick<Run, 'reused'> {
+  /** Names it in a store of runs. */
+  id?: string
   run: number
   outcomes: Record<string, Status>
   error?: FaultKind

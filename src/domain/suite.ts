@@ -5,18 +5,34 @@ import type { Place } from './problem.ts'
 import type { Property } from './property.ts'
 import type { Hooks } from './target.ts'
 
+/** The most fresh runs of a case on each commit, before a rate blocks. */
+export const RECHECK_RUNS = 10
+
+/** The levels of a metric that a judge scores, unless the suite names its own. */
+export const JUDGE_LEVELS = ['low', 'medium', 'high']
+
+/** How far a metric may move: by an amount in its own unit, or by a share of the base's value. */
+export interface MetricLimit {
+  way: 'drop' | 'rise'
+  by: number
+  relative: boolean
+}
+
 export interface GateSettings {
   alpha: number
   min_drop: number
   regressions: 'block' | 'warn'
-  cases: 'block' | 'warn'
+  /** By default a regressed case blocks as a slice does, unless the change reshuffles. */
+  cases?: 'block' | 'warn'
+  reshuffles: 'block' | 'warn'
+  metrics: Record<string, MetricLimit>
   existing_violations: 'block' | 'warn'
   max_error_rate: number
   floors: Record<string, number>
   /** A slice that could not show a drop of this size is called underpowered. Default: 0.25. */
   detect_drop: number
-  /** Before blocking on a rate, run the flagged cases afresh on both commits. `setup` prepares the base's worktree. */
-  recheck?: { setup?: string; runs: number }
+  /** Set: the suite vouches for the base's checkout, which `setup` prepares. False: a rate blocks with no look at it. */
+  recheck?: false | { setup?: string; runs: number }
 }
 
 export interface Budget {

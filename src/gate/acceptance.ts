@@ -1,3 +1,4 @@
+import { ALL } from '../domain/case.ts'
 import type { Acceptance, Regression } from '../domain/decision.ts'
 import { groupBy } from '../domain/group-by.ts'
 import { atMost } from '../stats/at-most.ts'
@@ -6,6 +7,7 @@ import { sum } from '../stats/describe.ts'
 import { exactP } from '../stats/exact-test.ts'
 import type { Family } from './family.ts'
 import { keyOf } from './flagged.ts'
+import type { MetricTest } from './metric-test.ts'
 import type { RateTest } from './rate-test.ts'
 import { type ComparedSeries, headCounts, type Series } from './series.ts'
 
@@ -32,6 +34,14 @@ export function acceptedTests(
     })
     return !atMost(exactP(strata), level) || !atMost(minDrop, meanDrop(strata))
   }
+}
+
+/** How far a maintainer has accepted that a metric moves in a slice: as shown for that slice, or else for the suite. */
+export function acceptedMove({ metric, slice }: MetricTest, accepted: Acceptance | undefined): number | undefined {
+  if (accepted === 'everything') return Infinity
+  const sizeIn = (name: string): number | undefined =>
+    accepted?.find((one) => one.metric === metric && one.slice === name)?.size
+  return sizeIn(slice) ?? sizeIn(ALL)
 }
 
 /**

@@ -1,12 +1,13 @@
-import type { PropertyRow, Rows, SliceRow, TestName, Violation } from '../domain/decision.ts'
+import type { Acceptance, CaseRow, PropertyRow, Rows, SliceRow, TestName, Violation } from '../domain/decision.ts'
 import { isSome, type KnownFinding } from '../domain/findings.ts'
-import { acceptedTests } from './acceptance.ts'
+import { acceptedMove, acceptedTests } from './acceptance.ts'
 import { beforeAfter } from './before-after.ts'
 import { allEnvironmentChanges } from './environment-changes.ts'
-import { blockingTests, type Flagged, keyOf } from './flagged.ts'
+import { blockingTests, type Flagged, keyOf, reshuffleRows } from './flagged.ts'
+import { metricRow } from './metric-test.ts'
 import { hasTooManyErrors, missingEvidence } from './missing-evidence.ts'
 import type { Refilled } from './pool-rounds.ts'
-import { hasRegressed, isCutShortAtLevel, type RateTest, read } from './rate-test.ts'
+import { hasRegressed, isCutShortAtLevel, type RateTest } from './rate-test.ts'
 import { caseRows } from './rows/case-rows.ts'
 import { floorRows } from './rows/floor-rows.ts'
 import { passKOf } from './rows/pass-k-of.ts'
@@ -32,15 +33,20 @@ export function assess(standing: Standing, ending: Ending, refilled: Refilled): 
   const missed = floors.filter((floor) => floor.missed)
 
   const unsound = unsoundTests(standing, properties)
-  const isAccepted = acceptedTests(family, ending.accepted, suite.gate.min_drop)
-  const blocking = (condition: typeof hasRegressed): [RateTest, Flagged][] => [
-    ...blockingTests(family, suite.gate, (test) => {
-      return condition(test, suite.gate.min_drop) && !unsound.has(test) && !isAccepted(test)
-    }),
-  ]
+  const blocking = (condition: typeof hasRegressed): [RateTest, Flagged][] =>
+    [...regressionsOf(standing, ending.accepted, condition)].filter(([test]) => !unsound.has(test))
   const cleared = new Set(ending.cleared?.map(keyOf))
   const regressions = new Map(blocking(hasRegressed).filter(([, flagged]) => !cleared.has(keyOf(flagged))))
-  const cutShort = ending.budgetEnded ? blocking(isCutShortAtLevel).map(([, flagged]) => nameOf(flagged)) : []
+  const metrics = family.metrics.map((test) => metricRow(test, acceptedMove(test, ending.accepted)))
+  const moved = metrics.filter((row) => row.blocks)
+  const cutShort = !ending.budgetEnded
+    ? []
+    : [
+        ...blocking(isCutShortAtLevel).map(([, flagged]) => nameOf(flagged)),
+        ...metrics.flatMap(({ status, slice, metric }) =>
+          status === 'inconclusive' ? { slice, property: metric } : [],
+        ),
+      ]
 
   const blocks = (test: RateTest): boolean => regressions.has(test)
   const slices = sliceRows(family.slices, suite.gate, blocks).map((row, index): SliceRow => {
@@ -56,6 +62,7 @@ export function assess(standing: Standing, ending: Ending, refilled: Refilled): 
       ...(isSome(cutShort) ? [{ kind: 'budget_amid_evidence', verdict: 'error', tests: cutShort } as const] : []),
       ...(isSome(missed) ? [{ kind: 'floor', verdict: 'block', floors: missed } as const] : []),
       ...regressed(regressions),
+      ...(isSome(moved) ? [{ kind: 'metric_regression', verdict: 'block', metrics: moved } as const] : []),
       ...comparisonWarnings(standing, ending, slices),
       ...suiteWarnings(standing, properties, floors),
       ...replies.hints,
@@ -68,12 +75,30 @@ export function assess(standing: Standing, ending: Ending, refilled: Refilled): 
       cases,
       properties,
       floors,
+      metrics: metrics.length > 0 ? metrics : undefined,
+      reshuffle: reshuffleRows(family, excusedProperties(slices, cases)),
       shifts: shiftsOf(standing),
       pass_k: passKOf(standing.comparisons),
       environment_changes: allEnvironmentChanges(suite, tallies, baseline),
       before_after: replies.pairs,
     },
   }
+}
+
+/** The tests that block, before any look at the base as it is today. */
+export function regressionsOf(
+  { family, suite: { gate } }: Standing,
+  accepted: Acceptance | undefined,
+  condition = hasRegressed,
+): Map<RateTest, Flagged> {
+  const isAccepted = acceptedTests(family, accepted, gate.min_drop)
+  return blockingTests(family, gate, (test) => condition(test, gate.min_drop) && !isAccepted(test))
+}
+
+function excusedProperties(slices: readonly SliceRow[], cases: readonly CaseRow[]): string[] {
+  const ofCases = cases.flatMap(({ properties }) => Object.entries(properties))
+  const rows = [...slices.map((row) => [row.property, row] as const), ...ofCases]
+  return [...new Set(rows.filter(([, row]) => row.status === 'regressed' && !row.blocks).map(([id]) => id))]
 }
 
 function violated(violations: readonly Violation[]): KnownFinding[] {
@@ -84,7 +109,7 @@ function violated(violations: readonly Violation[]): KnownFinding[] {
 }
 
 function regressed(regressions: ReadonlyMap<RateTest, Flagged>): KnownFinding[] {
-  const falls = Array.from(regressions, ([test, flagged]) => ({ ...nameOf(flagged), drop: read(test).drop }))
+  const falls = Array.from(regressions.values(), (flagged) => ({ ...nameOf(flagged), drop: flagged.drop }))
   return (['regression', 'case_regression'] as const).flatMap((kind) => {
     const tests = falls
       .filter(({ slice }) => (slice !== undefined) === (kind === 'regression'))

@@ -1,8 +1,13 @@
+import { groupBy } from '../domain/group-by.ts'
+import type { Suite } from '../domain/suite.ts'
 import { bySlice, type Comparison } from './comparison.ts'
+import { type MetricTest, metricTests } from './metric-test.ts'
 import { type RateTest, rateTest } from './rate-test.ts'
 import { type ComparedSeries, isCompared, OVERALL, type Series } from './series.ts'
 
-/** The slices' share of `alpha`. The single cases have the rest. */
+/** The share of `alpha` that `gate.metrics` takes, if it has any. */
+const METRIC_SHARE = 0.25
+/** The slices' share of the rest. The single cases have what is left. */
 const SLICE_SHARE = 0.8
 
 export interface SliceEntry {
@@ -18,21 +23,34 @@ export interface SliceEntry {
 export interface Family {
   slices: SliceEntry[]
   cases: Map<Series, RateTest>
-  /** The enforced tests, each once. */
+  /** Of the invariants that the base waives: each over its cases, and in each case. */
+  waived: RateTest[]
+  metrics: MetricTest[]
+  /** The enforced tests of rates, each once. */
   enforced: RateTest[]
 }
 
-export function familyOf(comparisons: readonly Comparison[], alpha: number, paced: boolean): Family {
+export function familyOf(
+  suite: Suite,
+  comparisons: readonly Comparison[],
+  paced: boolean,
+  waivedSeries: readonly ComparedSeries[] = [],
+): Family {
   const slices = sliceEntries(comparisons, paced)
   const cases = new Map<Series, RateTest>()
   for (const { series } of comparisons) {
     for (const one of series) if (isCompared(one)) cases.set(one, rateTest([one], paced))
   }
+  const waivedAlone = waivedSeries.map((one) => rateTest([one], paced))
+  const waivedTogether = Array.from(groupBy(waivedSeries, ({ ids }) => ids[0]).values(), (all) => rateTest(all, paced))
+  const metrics = metricTests(suite, comparisons, paced)
+  for (const test of metrics) test.level = (METRIC_SHARE * suite.gate.alpha) / metrics.length
+  const alpha = suite.gate.alpha * (metrics.length > 0 ? 1 - METRIC_SHARE : 1)
   const enforced = [
-    ...shareOut(SLICE_SHARE * alpha, testsOf(slices)),
-    ...shareOut((1 - SLICE_SHARE) * alpha, [...cases.values()]),
+    ...shareOut(SLICE_SHARE * alpha, [...testsOf(slices), ...waivedTogether]),
+    ...shareOut((1 - SLICE_SHARE) * alpha, [...cases.values(), ...waivedAlone]),
   ]
-  return { slices, cases, enforced }
+  return { slices, cases, waived: [...waivedTogether, ...waivedAlone], metrics, enforced }
 }
 
 export function testsOf(entries: readonly SliceEntry[]): RateTest[] {

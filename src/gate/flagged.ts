@@ -1,14 +1,23 @@
-import type { Case } from '../domain/case.ts'
+import { ALL, type Case } from '../domain/case.ts'
+import type { Reshuffle, TestName } from '../domain/decision.ts'
 import type { GateSettings } from '../domain/suite.ts'
+import { atMost } from '../stats/at-most.ts'
+import { exactTest } from '../stats/exact-test.ts'
+import { differenceOf, reshuffleVariance, standsOutP } from '../stats/reshuffle.ts'
 import type { Family } from './family.ts'
-import type { RateTest } from './rate-test.ts'
+import { type RateTest, read, strataOf } from './rate-test.ts'
+import { OVERALL } from './series.ts'
+
+/** Amid a reshuffle, the chance that the whole suite stands out by luck, and that any other slice does. */
+const WHOLE_LEVEL = 0.05
+const SLICES_LEVEL = 0.02
+/** A case is listed as moved if its own runs show that at this level. */
+const MOVED_LEVEL = 0.05
 
 /** A test of a slice or of a single case, by name. */
-export interface Flagged {
-  slice?: string
-  case_id?: string
-  property: string
+export interface Flagged extends TestName {
   cases: Case[]
+  drop: number
 }
 
 /** Those of the enforced tests that meet `condition` and would block if they regressed, each under its first name. */
@@ -18,20 +27,54 @@ export function blockingTests(
   condition: (test: RateTest) => boolean,
 ): Map<RateTest, Flagged> {
   const found = new Map<RateTest, Flagged>()
-  const casesOf = (test: RateTest): Case[] => test.series.map(({ tally }) => tally.case)
-  const blockingSlices = settings.regressions === 'block' ? family.slices : []
-  for (const { slice, property, test } of blockingSlices) {
+  const flag = (test: RateTest, name: TestName): void =>
+    void found.set(test, { ...name, cases: test.series.map(({ tally }) => tally.case), drop: read(test).drop })
+  const reshuffleOf = reshuffles(family)
+  const otherSlices = new Set(family.slices.map(({ slice }) => slice)).size - 1
+
+  for (const { slice, property, test } of settings.regressions === 'block' ? family.slices : []) {
     if (!test?.enforced || found.has(test) || !condition(test)) continue
-    found.set(test, { slice, property, cases: casesOf(test) })
+    const reshuffle = settings.reshuffles === 'block' ? undefined : reshuffleOf(property)
+    const level = slice === ALL ? WHOLE_LEVEL : SLICES_LEVEL / otherSlices
+    if (!reshuffle || atMost(standsOutP(strataOf(test.series), reshuffle), level)) flag(test, { slice, property })
   }
   for (const [{ tally, ids }, test] of family.cases) {
-    const blocksAlone = settings.cases === 'block' || tally.case.on_regression === 'block'
-    if (!test.enforced || !blocksAlone || !condition(test)) continue
-    found.set(test, { case_id: tally.case.id, property: ids[0]!, cases: casesOf(test) })
+    if (!test.enforced || !condition(test)) continue
+    const byDefault = (): boolean => settings.regressions === 'block' && !reshuffleOf(ids[0]!)
+    const blocks = tally.case.on_regression === 'block' || (settings.cases ? settings.cases === 'block' : byDefault())
+    if (blocks) flag(test, { case_id: tally.case.id, property: ids[0]! })
   }
   return found
 }
 
-export function keyOf({ slice, case_id, property }: Omit<Flagged, 'cases'>): string {
+export function keyOf({ slice, case_id, property }: TestName): string {
   return JSON.stringify([slice, case_id, property])
+}
+
+/** By property: the variance of a case's difference, if the change reshuffles which cases hold it. */
+function reshuffles({ slices }: Family): (property: string) => number | undefined {
+  const known = new Map<string, number | undefined>()
+  return (property) => {
+    if (!known.has(property)) {
+      const test = slices.find((entry) => entry.slice === ALL && entry.property === property)?.test
+      known.set(property, test && reshuffleVariance(strataOf(test.series)))
+    }
+    return known.get(property)
+  }
+}
+
+/** The cases that a reshuffle moved, the furthest first. It is told where something regressed and does not block. */
+export function reshuffleRows(family: Family, excused: readonly string[]): Reshuffle | undefined {
+  const reshuffleOf = reshuffles(family)
+  const property = excused.toSorted((a, b) => Number(b === OVERALL) - Number(a === OVERALL)).find(reshuffleOf)
+  const test = family.slices.find((entry) => entry.slice === ALL && entry.property === property)?.test
+  if (property === undefined || !test) return undefined
+  const moves = strataOf(test.series)
+    .map((stratum, index) => ({ stratum, case_id: test.series[index]!.tally.case.id, ...exactTest([stratum]) }))
+    .filter(({ worse, better }) => atMost(Math.min(worse, better), MOVED_LEVEL))
+    .map(({ case_id, stratum }) => ({ case_id, ...stratum, size: differenceOf(stratum) }))
+    .toSorted((a, b) => Math.abs(b.size) - Math.abs(a.size))
+  const listed = (sign: number): Reshuffle['worse'] =>
+    moves.filter(({ size }) => size * sign > 0).map(({ case_id, base, head }) => ({ case_id, baseline: base, ...head }))
+  return { property, worse: listed(-1), better: listed(1) }
 }

@@ -1,18 +1,18 @@
 import type { Case } from '../domain/case.ts'
+import type { Acceptance } from '../domain/decision.ts'
 import { lazy } from '../domain/lazy.ts'
 import { isInvariant } from '../domain/property.ts'
 import type { Order } from '../domain/tally.ts'
-import { type Assessment, assess } from './assess.ts'
+import { type Assessment, assess, regressionsOf } from './assess.ts'
 import { compare } from './comparison.ts'
 import { familyOf } from './family.ts'
-import { blockingTests, type Flagged } from './flagged.ts'
+import type { Flagged } from './flagged.ts'
 import { pacedRounds } from './paced-rounds.ts'
 import { isRecorded } from './planned-runs.ts'
 import { poolRounds, type Refilled, whatMoved } from './pool-rounds.ts'
-import { hasRegressed } from './rate-test.ts'
 import type { Ending, GateInput, Standing } from './standing.ts'
 import { violatedInBaseline } from './violations.ts'
-import { waiverFor } from './waivers.ts'
+import { waivedSeries, waiverFor } from './waivers.ts'
 
 export interface Gate {
   /** The runs to make next, given the tallies. Empty when the job has all that it needs. */
@@ -20,7 +20,7 @@ export interface Gate {
   /** Whether one violation of this property in this case would surely block. */
   blocksAlready(testCase: Case, propertyId: string): boolean
   /** The tests that would block, each once. */
-  flagged(): Flagged[]
+  flagged(accepted?: Acceptance): Flagged[]
   /** In a baseline job: the cases whose pooled runs must be dropped. */
   refilled(): Refilled
   /** The rows, and the findings for `decide`. */
@@ -31,12 +31,12 @@ export interface Gate {
 export function createGate(input: GateInput): Gate {
   const { suite, tallies, baseline, job, now } = input
   const comparisons = tallies.map((tally) => compare(tally, baseline))
-  const family = familyOf(comparisons, suite.gate.alpha, job === 'check')
+  const family = familyOf(suite, comparisons, job === 'check', waivedSeries(input, comparisons))
   const standing: Standing = { ...input, comparisons, family }
 
   const refilled = lazy(() => (job === 'baseline' ? whatMoved(standing) : { slices: [], cases: new Set<string>() }))
   const knownViolations = lazy(() => violatedInBaseline(suite, baseline))
-  const rounds = job === 'check' ? pacedRounds(tallies, family.enforced) : poolRounds(comparisons, refilled)
+  const rounds = job === 'check' ? pacedRounds(tallies, family) : poolRounds(comparisons, refilled)
 
   return {
     nextRound() {
@@ -51,7 +51,7 @@ export function createGate(input: GateInput): Gate {
       if (waiverFor(suite, testCase, propertyId, now)) return false
       return suite.gate.existing_violations === 'block' || !knownViolations().has(propertyId)
     },
-    flagged: () => [...blockingTests(family, suite.gate, (test) => hasRegressed(test, suite.gate.min_drop)).values()],
+    flagged: (accepted) => [...regressionsOf(standing, accepted).values()],
     refilled,
     assess: (ending) => assess(standing, ending, refilled()),
   }

@@ -9,6 +9,7 @@ import { atMost } from '../stats/at-most.ts'
 import { binomialAtMost } from '../stats/binomial.ts'
 import { sum } from '../stats/describe.ts'
 import { bySlice } from './comparison.ts'
+import { readerOf } from './metric-test.ts'
 import { hasCompletedRun } from './outcomes.ts'
 import { firstRuns, isRecorded } from './planned-runs.ts'
 import { partlySelectedFloors } from './rows/floor-rows.ts'
@@ -33,11 +34,27 @@ export function missingEvidence(
     ...(excused.length > 0 ? [{ kind: 'unrun_excused', cases: idsOf(excused) } as const] : []),
     ...erroredRuns(counted, suite.gate.max_error_rate),
     ...erroredChecks(counted, properties, suite.gate.max_error_rate),
+    ...unmeasuredMetrics(standing),
   ]
   // A slice or a floor that lacks evidence is news only while the suite as a whole has enough.
   if (findings.some(({ verdict }) => verdict)) return findings
   const ofSlices = uncheckedSlices(standing)
   return [...findings, ...(ofSlices.length > 0 ? ofSlices : uncheckedFloors(standing))]
+}
+
+/** The entries of `gate.metrics` for which no run gave a number, or the base has none to hold them against. */
+function unmeasuredMetrics({ suite, tallies, family, job, baseline }: Standing): KnownFinding[] {
+  if (!tallies.some(hasCompletedRun)) return []
+  const groups = groupBy(Object.keys(suite.gate.metrics), (metric) => {
+    const valueOf = readerOf(suite, metric)
+    if (!tallies.some(({ runs }) => runs.some((run) => valueOf(run) !== undefined))) return 'unmeasured'
+    return job === 'check' && baseline && !family.metrics.some((test) => test.metric === metric) ? 'uncompared' : ''
+  })
+  const [unmeasured, uncompared] = [groups.get('unmeasured'), groups.get('uncompared')]
+  return [
+    ...(unmeasured ? [{ kind: 'unmeasured_metric', verdict: 'error', metrics: unmeasured } as const] : []),
+    ...(uncompared ? [{ kind: 'metric_not_compared', metrics: uncompared } as const] : []),
+  ]
 }
 
 export function hasTooManyErrors({ errors, runs }: PropertyRow, limit: number): boolean {

@@ -65,11 +65,20 @@ export function read(test: RateTest): Reading {
   return test.reading
 }
 
-/** With n of its N runs made, a test closes once `p > level ^ (n / N)`. */
 export function isOpen(test: RateTest): boolean {
-  if (test.closed) return false
-  const { worse, made, planned, lacksFirstRuns } = read(test)
-  return lacksFirstRuns || (worse < 1 && atMost(worse, test.level ** (made / planned)))
+  const reading = read(test)
+  return reading.lacksFirstRuns || isInDoubt(test, reading)
+}
+
+/**
+ * With n of its N runs made, a test closes once `p > level ^ (n / N)`. It opens again if the runs that other tests
+ * ordered bring it to its level. It can block only with all N runs, so neither changes its chance of a false block.
+ */
+export function isInDoubt(
+  { closed, level }: Pick<RateTest, 'closed' | 'level'>,
+  { worse, made, planned }: Pick<Reading, 'worse' | 'made' | 'planned'>,
+): boolean {
+  return worse < 1 && atMost(worse, closed ? level : level ** (made / planned))
 }
 
 export function statusOf(test: RateTest | undefined, minDrop: number): RowStatus {

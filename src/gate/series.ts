@@ -13,6 +13,8 @@ export interface Series {
   plan: RunPlan
   ids: string[]
   enforced: boolean
+  /** The runs that the base will have if the test stays open, where it is still being run. */
+  plannedBase?: number
   /** Absent if the baseline has no comparable run. */
   readonly base: Counts | undefined
   /** The last count of the tally, which grows from round to round. */
@@ -29,13 +31,14 @@ export function isCompared(series: Series): series is ComparedSeries {
 }
 
 /** While the base is still being run, `pooled.runs` is replaced by a longer list from round to round. */
-export function seriesOf(tally: Tally, ids: string[], enforced: boolean, pooled?: Pick<PooledCase, 'runs'>): Series {
+export function seriesOf(tally: Tally, ids: string[], enforced: boolean, pooled?: PooledCase): Series {
   let counted: { of: readonly RunRecord[]; base: Counts } | undefined
   return {
     tally,
     plan: planOf(tally.case),
     ids,
     enforced,
+    plannedBase: pooled?.growsTo,
     head: { passed: 0, runs: 0 },
     countedRuns: 0,
     get base() {

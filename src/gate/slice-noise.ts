@@ -52,7 +52,7 @@ export function detectableDrops(suite: Suite, tallies: readonly Tally[]): { slic
 function againstThemselves(suite: Suite, tallies: readonly Tally[]): SliceEntry[] {
   const pool = poolFrom(tallies)
   const comparisons = tallies.map((tally) => compare(tally, pool))
-  return familyOf(comparisons, suite.gate.alpha, true).slices.filter(({ property }) => property === OVERALL)
+  return familyOf(suite, comparisons, true).slices.filter(({ property }) => property === OVERALL)
 }
 
 function poolFrom(tallies: readonly Tally[]): Pool {

@@ -1,16 +1,17 @@
 import type { Pool } from '../domain/baseline.ts'
-import type { Acceptance } from '../domain/decision.ts'
-import type { Suite } from '../domain/suite.ts'
+import type { Acceptance, TestName } from '../domain/decision.ts'
+import type { Suite, Waiver } from '../domain/suite.ts'
 import type { Tally } from '../domain/tally.ts'
 import type { Comparison } from './comparison.ts'
 import type { Family } from './family.ts'
-import type { Flagged } from './flagged.ts'
 
 export interface GateInput {
   suite: Suite
   /** One for each selected case. The gate reads them as they grow. */
   tallies: Tally[]
   baseline?: Pool
+  /** The waivers that the base has. They excuse a violation only as often as the base has it. */
+  baseWaivers?: readonly Omit<Waiver, 'reason' | 'place'>[]
   job: 'check' | 'baseline'
   now: Date
 }
@@ -28,5 +29,5 @@ export interface Ending {
   /** The job got no secrets. If it is accepted too, cases whose runs were all `unavailable` are no error. */
   withoutSecrets?: boolean
   /** The flagged tests that the recheck did not confirm. */
-  cleared?: readonly Omit<Flagged, 'cases'>[]
+  cleared?: readonly TestName[]
 }

@@ -3,8 +3,7 @@ import type { Case } from '../domain/case.ts'
 import type { Violation } from '../domain/decision.ts'
 import { isInvariant, type Property } from '../domain/property.ts'
 import type { Suite } from '../domain/suite.ts'
-import { isRepeat } from '../domain/tally.ts'
-import { emptyTally, type Tally } from '../domain/tally.ts'
+import { emptyTally, isRepeat, type Tally } from '../domain/tally.ts'
 import { atMost } from '../stats/at-most.ts'
 import type { Counts, Stratum } from '../stats/counts.ts'
 import { exactP } from '../stats/exact-test.ts'
@@ -12,6 +11,7 @@ import { environmentChanges } from './environment-changes.ts'
 import { checksOf, failuresIn, pooledChecks } from './outcomes.ts'
 import { firstRuns, isRecorded } from './planned-runs.ts'
 import type { Refilled } from './pool-rounds.ts'
+import { hasRegressed } from './rate-test.ts'
 import type { Standing } from './standing.ts'
 import { waiverFor } from './waivers.ts'
 
@@ -44,6 +44,8 @@ export function violationsOf(standing: Standing): Violation[] {
   const existing = new Set(known.filter((id) => !isMoreFrequent(suiteStrata(standing, id))))
   // A new or edited case is in no stratum, so only the totals can show that it makes the suite violate more often.
   const risenInTotal = new Set(known.filter((id) => isMoreFrequent([suiteTotals(standing, id)])))
+  const outgrown = standing.family.waived.filter((test) => hasRegressed(test, suite.gate.min_drop))
+  const risen = new Set(outgrown.flatMap(({ series }) => series.map(({ tally, ids }) => `${ids[0]} ${tally.case.id}`)))
 
   const violations = failed.map(({ tally, property }): Violation => {
     const head = checksOf(tally, property)
@@ -57,14 +59,15 @@ export function violationsOf(standing: Standing): Violation[] {
         : isRepeat(tally) && base?.passed === 0
     const isExisting = isRepeated || (existing.has(property.id) && !hasRisen())
     const unwaivedStatus = isExisting ? 'existing' : 'new'
+    const isPastWaiver = risen.has(`${property.id} ${tally.case.id}`)
     const changes = environmentChanges(suite, tally, baseline)
     return {
       case_id: tally.case.id,
       property: property.id,
       failed: failuresIn(head),
       runs: head.runs,
-      status: waiver ? 'waived' : unwaivedStatus,
-      blocks: !waiver && !isRepeated && (!isExisting || suite.gate.existing_violations === 'block'),
+      status: isPastWaiver ? 'new' : waiver ? 'waived' : unwaivedStatus,
+      blocks: isPastWaiver || (!waiver && !isRepeated && (!isExisting || suite.gate.existing_violations === 'block')),
       baseline: base ? { failed: failuresIn(base), runs: base.runs } : null,
       ...(waiver && { waiver: { reason: waiver.reason, until: waiver.until } }),
       ...(changes.length > 0 && { environment_changes: changes }),

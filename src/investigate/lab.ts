@@ -1,3 +1,5 @@
+import type { Checker } from '../checking/checker.ts'
+import type { CheckItem } from '../checking/run-checks.ts'
 import { randomSeed } from '../commands/job/prepare.ts'
 import type { Case } from '../domain/case.ts'
 import { deriveSeed } from '../domain/hash.ts'
@@ -7,9 +9,9 @@ import type { CheckedRun } from '../domain/run.ts'
 import type { Suite } from '../domain/suite.ts'
 import { createRedactor, type Redactor } from '../redaction/redactor.ts'
 import { type BudgetEnd, createMeter, type Meter } from '../sampling/budget.ts'
-import type { CheckItem } from '../sampling/check-queue.ts'
-import { type Admit, openSampler, type PlannedRun, plannedRun, type Sampler } from '../sampling/sampler.ts'
-import { addSpent, NOTHING_SPENT, type Spent, spentOn } from '../sampling/spend.ts'
+import { type PlannedRun, plannedRun } from '../sampling/plan.ts'
+import { Side } from '../sampling/side.ts'
+import { addSpent, fromUsage, NOTHING_SPENT, type Spent, spentOn } from '../sampling/spend.ts'
 
 /** Why an investigation ended before it was done. */
 export type Stop = 'interrupted' | BudgetEnd
@@ -35,7 +37,8 @@ export interface Effort extends Spent {
 export class Lab {
   readonly suite: Suite
   readonly host: Host
-  sampler: Sampler
+  /** Set by `withTargetsOf`. */
+  checker!: Checker
   readonly redactor: Redactor
   readonly seed: number
   /** What the progress line calls the runs. */
@@ -45,20 +48,19 @@ export class Lab {
   readonly #budgetRuns: number
   readonly #meter: Meter
   readonly #series = new WeakMap<Case, { seed: number; made: number }>()
+  #side!: Side
   #seriesBegun = 0
   #runs = 0
   #spent = NOTHING_SPENT
   #gaveUp = false
 
-  constructor(parts: Pick<Lab, 'suite' | 'host' | 'sampler' | 'redactor'>, options: LabOptions) {
+  constructor(parts: Pick<Lab, 'suite' | 'host' | 'redactor'>, options: LabOptions) {
     this.suite = parts.suite
     this.host = parts.host
-    this.sampler = parts.sampler
     this.redactor = parts.redactor
     this.seed = options.seed ?? randomSeed()
     this.#budgetRuns = options.budgetRuns
-    const clock = { nowMs: (): number => this.host.now().getTime(), expectedUsd: (): undefined => undefined }
-    this.#meter = createMeter({ ...this.suite.budget, runs: options.budgetRuns }, clock)
+    this.#meter = createMeter({ ...this.suite.budget, runs: options.budgetRuns }, this.host)
   }
 
   /** Whether no further run can be made. */
@@ -95,66 +97,67 @@ export class Lab {
 
   async runPlan(plan: PlannedRun[]): Promise<CheckedRun[]> {
     const runs: CheckedRun[] = []
-    const keep = (testCase: Case, run: CheckedRun): void => {
+    const onRun = (testCase: Case, run: CheckedRun): void => {
       runs.push(run)
-      this.#meter.settle(testCase, run)
       this.guard?.see(testCase, run)
       this.#spent = addSpent(this.#spent, spentOn(run))
       this.host.progress({ stage: `${this.stage}, within the budget`, done: ++this.#runs, planned: this.#budgetRuns })
     }
-    const admit: Admit = (testCase) => (this.guard?.allows(testCase) ?? true) && this.#meter.admit!(testCase)
-    await this.#unlessStopped(() => this.sampler.stream(plan, keep, admit))
+    const allows = (testCase: Case): boolean => this.guard?.allows(testCase) ?? true
+    await this.#unlessStopped(() => this.#side.make(plan, { onRun, allows }))
     return runs.toSorted((a, b) => a.run - b.run)
   }
 
   /** All the lines of a case with a `recorded` target. */
   async recorded(testCase: Case): Promise<CheckedRun[]> {
     const runs: CheckedRun[] = []
-    const keep = (_: Case, run: CheckedRun): void => {
+    const onRun = (_: Case, run: CheckedRun): void => {
       runs.push(run)
-      this.#meter.settle(testCase, run)
       this.#count(run.check_usage)
     }
-    await this.#unlessStopped(() => this.sampler.streamRecorded([testCase], keep, this.#meter.admit))
+    await this.#unlessStopped(() => this.#side.checkRecorded({ onRun }, [testCase]))
     return runs.toSorted((a, b) => a.run - b.run)
   }
 
   /** Checks runs that exist already, which costs no runs. */
   async check(items: CheckItem[]): Promise<CheckedRun[]> {
     if (this.stopped && this.stopped !== 'runs') return []
-    const checked = await this.sampler.check(items).catch((error: unknown) => this.#unlessInterrupted(error))
-    for (const [index, run] of (checked ?? []).entries()) this.spend(items[index]!.case, run.check_usage)
+    const checked = await this.checker.check(items).catch((error: unknown) => this.#unlessInterrupted(error))
+    for (const run of checked ?? []) this.spend(run.check_usage)
     return checked ?? []
   }
 
   /** Counts a model call that was no run. */
-  spend(testCase: Case, usage: Usage | undefined): void {
-    if (!usage) return
-    // The meter charges a recorded run for its checks alone.
-    const free = { ...testCase, target: { ...testCase.target, kind: 'recorded' } }
-    this.#meter.charge(free, { case_id: free.id, run: 0, seed: 0, outcomes: {}, metrics: {}, check_usage: usage })
+  spend(usage: Usage | undefined): void {
+    if (usage) this.#meter.spend(usage)
     this.#count(usage)
   }
 
-  /** Starts the targets of these cases too, for as long as `use` takes. The budget goes on. */
+  /** Starts the targets and oracles of these cases, for as long as `use` takes. The budget goes on. */
   async withTargetsOf<Value>(cases: Case[], use: () => Promise<Value>): Promise<Value> {
-    const earlier = this.sampler
-    const opening = this.stopped ? undefined : startSampler(this.suite, cases, this.host, this.redactor)
-    const opened = await opening?.catch((error: unknown) => this.#unlessInterrupted(error))
-    this.sampler = opened ?? earlier
+    const earlier = { side: this.#side as Side | undefined, checker: this.checker }
+    if (earlier.side && this.stopped) return use()
+    // The suite's own metrics may ask a model, and no experiment reads them.
+    const sampling = { suite: { ...this.suite, metrics: {} }, host: this.host, redactor: this.redactor }
+    const side = new Side({ name: 'lab', cases }, { ...sampling, meter: this.#meter })
     try {
+      try {
+        await side.open()
+        this.checker = await side.checker()
+        this.#side = side
+      } catch (error) {
+        if (!earlier.side || !this.host.signal.aborted) throw error
+      }
       return await use()
     } finally {
-      this.sampler = earlier
-      await opened?.close()
+      this.#side = earlier.side ?? side
+      this.checker = earlier.checker
+      await side.close()
     }
   }
 
   #count(usage: Usage | undefined): void {
-    if (!usage) return
-    const { input_tokens: input, output_tokens: output, cost_usd = null } = usage
-    const tokens = input === undefined || output === undefined ? null : input + output
-    this.#spent = addSpent(this.#spent, { calls: 0, tokens, cost_usd })
+    if (usage) this.#spent = addSpent(this.#spent, fromUsage(0, usage))
   }
 
   async #unlessStopped(work: () => Promise<unknown>): Promise<void> {
@@ -178,16 +181,6 @@ export async function withLab<Value>(
   options: LabOptions,
   use: (lab: Lab) => Promise<Value>,
 ): Promise<Value> {
-  const redactor = await createRedactor(suite)
-  const sampler = await startSampler(suite, cases, host, redactor)
-  try {
-    return await use(new Lab({ suite, host, sampler, redactor }, options))
-  } finally {
-    await sampler.close()
-  }
-}
-
-/** The suite's own metrics may ask a model, and no experiment reads them. */
-function startSampler(suite: Suite, cases: Case[], host: Host, redactor: Redactor): Promise<Sampler> {
-  return openSampler({ ...suite, metrics: {} }, cases, host, { redactor })
+  const lab = new Lab({ suite, host, redactor: await createRedactor(suite) }, options)
+  return lab.withTargetsOf(cases, () => use(lab))
 }

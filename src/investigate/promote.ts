@@ -1,6 +1,6 @@
 import fs from 'node:fs'
 import path from 'node:path'
-import { RUNS_FILE } from '../commands/job/run-log.ts'
+import { RUNS_FILE } from '../commands/job/out-folder.ts'
 import type { Host } from '../domain/host.ts'
 import { UsageError } from '../domain/problem.ts'
 import type { Suite } from '../domain/suite.ts'

@@ -57,7 +57,7 @@ function trialOf(run: CheckedRun, property: Property): Trial {
 /** The outcome of an oracle that looks at all runs, on these. */
 export function checkTogether(lab: Lab, testCase: Case, { id }: Property, runs: CheckedRun[]): Outcome {
   const values = runs.map((run) => ownValue(run.observed, id)).filter((value) => value !== undefined)
-  return ownValue(lab.sampler.checkCase(testCase, { [id]: values }), id) ?? { status: 'error' }
+  return ownValue(lab.checker.checkCase(testCase, { [id]: values }), id) ?? { status: 'error' }
 }
 
 export function measuredOf(trials: Trial[]): Measured {

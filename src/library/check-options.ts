@@ -14,6 +14,7 @@ const TEXTS: Kind = {
   wanted: 'a list of texts',
   fits: (value) => Array.isArray(value) && value.every((item) => typeof item === 'string'),
 }
+const BOOLEAN: Kind = { wanted: '`true` or `false`', fits: (value) => typeof value === 'boolean' }
 const FUNCTION: Kind = { wanted: 'a function', fits: (value) => typeof value === 'function' }
 
 function whole(least: number, most: number): Kind {
@@ -34,6 +35,9 @@ export function checkOptions(options: RunOptions): void {
       cases: TEXTS,
       slices: TEXTS,
       changed: TEXTS,
+      since: { ...PATH, wanted: 'a git ref, as text' },
+      live: BOOLEAN,
+      resume: BOOLEAN,
       seed: whole(0, Number.MAX_SAFE_INTEGER),
       runs: whole(1, LIMITS.runsPerCase),
       env: { wanted: 'an object', fits: (value) => typeof value === 'object' },

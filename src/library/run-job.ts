@@ -1,6 +1,7 @@
 import path from 'node:path'
 import { recordBaseline } from '../commands/baseline.ts'
 import { check } from '../commands/check.ts'
+import { forgetVerdict, inOutFolder } from '../commands/job/out-folder.ts'
 import { localOptions } from '../commands/local-options.ts'
 import type { Host } from '../domain/host.ts'
 import { formatProblem } from '../domain/problem.ts'
@@ -14,11 +15,14 @@ import type { RunOptions } from './run-options.ts'
 export async function runJob(kind: Result['job'], options: RunOptions, runtimeDir: string): Promise<Result> {
   checkOptions(options)
   const bareHost = hostOf(options, runtimeDir)
+  const out = path.resolve(bareHost.cwd, options.out ?? '.passband')
+  forgetVerdict(out)
   const suite = await loadSuite(options.config ?? 'passband.yml', bareHost)
   const host = masking(bareHost, [...secretsIn(bareHost.env), ...suite.secrets])
-  const request = { ...options, out: path.resolve(host.cwd, options.out ?? '.passband') }
   const job = kind === 'check' ? check : recordBaseline
-  const { result, unwritten } = await job(suite, await localOptions(kind, suite, request, host.cwd), host)
+  const { result, unwritten } = await inOutFolder(out, host, async () =>
+    job(suite, await localOptions(kind, suite, { ...options, out }, host.cwd), host),
+  )
   for (const problem of unwritten) host.warn(formatProblem(problem))
   return result
 }

@@ -7,6 +7,7 @@ import type { Evidence, Observation } from '../domain/observation.ts'
 import type { Issue } from '../domain/problem.ts'
 import type { Usage } from '../domain/reply.ts'
 import type { Turn } from '../domain/run.ts'
+import type { Answers } from '../domain/stored-run.ts'
 import type { Suite } from '../domain/suite.ts'
 import type { PersonalData } from '../facts/personal-data.ts'
 
@@ -69,6 +70,8 @@ export interface CheckContext {
   conceal(this: void, found: Pick<PersonalData, 'kind' | 'text'>): void
   /** The exchanges up to this point, each with its own calls. A single request is one. `undefined` if unknown. */
   turnsOf(run: Observation): Turn[] | undefined
+  /** What models have answered about this run, here or in an earlier job. */
+  answers?: Answers
   /** A reply that the baseline keeps for this case. */
   baselineOutput?: string
   /** Set in a calibration. */

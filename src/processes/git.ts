@@ -1,5 +1,4 @@
 import fs from 'node:fs'
-import os from 'node:os'
 import path from 'node:path'
 import type { Remote } from '../domain/host.ts'
 import { messageOf, UsageError } from '../domain/problem.ts'
@@ -80,20 +79,6 @@ export async function changesBetween(from: string, to: string, dir: string, remo
   }
 }
 
-/** Checks a commit out in a temporary folder for as long as `use` takes. */
-export async function withWorktree<T>(commit: string, dir: string, use: (root: string) => Promise<T>): Promise<T> {
-  const root = await requireRoot(dir, `Commit ${code(commit)} cannot be checked out`)
-  const found = await fetchCommit(commit, root)
-  const worktree = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'passband-worktree-')))
-  try {
-    await git(['-c', `core.hooksPath=${os.devNull}`, 'worktree', 'add', '--detach', '--quiet', worktree, found], root)
-    return await use(worktree)
-  } finally {
-    await askGit(['worktree', 'remove', '--force', worktree], root)
-    fs.rmSync(worktree, { recursive: true, force: true })
-  }
-}
-
 /** The tracked paths that differ between two commits, or between one and the working tree. */
 export function differingPaths(commits: string[], dir: string): Promise<string[]> {
   return listPaths([...DIFF_NAMES, ...commits, '--'], dir)
@@ -140,7 +125,7 @@ export function credentialsOf(remote: Remote | undefined): Record<string, string
   }
 }
 
-function resolveCommit(ref: string, dir: string): Promise<string | undefined> {
+export function resolveCommit(ref: string, dir: string): Promise<string | undefined> {
   return askGit(['rev-parse', '--verify', '--quiet', '--end-of-options', `${ref}^{commit}`], dir)
 }
 

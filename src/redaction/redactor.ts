@@ -21,6 +21,8 @@ export interface Redactor {
   maskLearnt(this: void, text: string): string
   /** From now on this, which a check found, is masked too. */
   learn(this: void, found: Pick<PersonalData, 'kind' | 'text'>): void
+  /** From now on these are masked too, as another commit's suite names them. */
+  addSecrets(secrets: readonly string[]): void
   /** How many values it has learnt. What was redacted while this was lower may still hold one. */
   learnt(): number
   /** The same without what it learns, for texts that are matched with each other or across jobs. */
@@ -44,7 +46,8 @@ interface Settings {
 
 export async function createRedactor(settings: Settings | (Settings & NamedSuite)): Promise<Redactor> {
   const { secrets, redact } = settings
-  const maskValues = valueMasker(secrets)
+  let known = secrets
+  let maskValues = valueMasker(known)
   const patterns = new Patterns(redact?.patterns ?? [])
   const scanKinds: Scan = redact?.kinds.length ? await personalDataScan(redact) : (text) => text
   const scan: Scan = (text, replace) => patterns.replace(scanKinds(text, replace), (found) => replace(found, 'pattern'))
@@ -73,6 +76,9 @@ export async function createRedactor(settings: Settings | (Settings & NamedSuite
       learn(data) {
         // A key is masked by its shape.
         if (steady && data.kind !== 'key' && standIn(data.text, data.kind) !== data.text) found.add(data)
+      },
+      addSecrets(more) {
+        maskValues = valueMasker((known = [...new Set([...known, ...more])]))
       },
       learnt: () => found.size,
       get steady() {

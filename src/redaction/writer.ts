@@ -15,6 +15,7 @@ const NOT_FREE_TEXT = new Set([
   'property',
   'slice',
   'hash',
+  'ids',
   'outcomes',
 ])
 

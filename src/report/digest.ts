@@ -1,5 +1,5 @@
 import { ALL } from '../domain/case.ts'
-import type { CaseProperty, CaseRow, FloorRow, Regression, SliceRow, Violation } from '../domain/decision.ts'
+import type { CaseProperty, CaseRow, FloorRow, MetricRow, Regression, SliceRow, Violation } from '../domain/decision.ts'
 import { groupBy } from '../domain/group-by.ts'
 import { ownValue } from '../domain/own-value.ts'
 import type { Result } from '../domain/result.ts'
@@ -41,6 +41,8 @@ export interface Digest {
   /** Checks that failed, and that none of the above tells of. */
   otherFailures: Check[]
   missedFloors: FloorRow[]
+  /** The gated metrics that regressed. A slice is left out where the whole suite did. */
+  movedMetrics: MetricRow[]
 }
 
 const URGENCY = { new: 0, existing: 1, waived: 2 }
@@ -48,9 +50,10 @@ const URGENCY = { new: 0, existing: 1, waived: 2 }
 export function digestOf(result: Result): Digest {
   const overalls = result.slices.filter((row) => row.property === OVERALL)
   const moved = movedRows(result.slices, overalls)
+  const regressed = result.metrics?.filter(({ status }) => status === 'regressed') ?? []
   return {
     result,
-    base: result.baseline?.branch ? name(result.baseline.branch) : 'the baseline',
+    base: baseName(result),
     cases: new Map(result.cases.map((row) => [row.id, row])),
     groups: groupViolations(result.violations),
     moved,
@@ -59,7 +62,22 @@ export function digestOf(result: Result): Digest {
     compared: result.slices.some((row) => row.status !== 'not_compared'),
     ...movedCases(result),
     missedFloors: result.floors.filter((floor) => floor.missed),
+    movedMetrics: regressed.filter(
+      (row) =>
+        !regressed.some(
+          (all) => all !== row && all.slice === ALL && all.metric === row.metric && all.blocks === row.blocks,
+        ),
+    ),
   }
+}
+
+function baseName({ baseline, base_runs: baseRuns }: Result): string {
+  if (baseline?.branch) return name(baseline.branch)
+  return baseRuns ? 'the base commit' : 'the baseline'
+}
+
+export function hasBase({ baseline, base_runs: baseRuns }: Result): boolean {
+  return baseline !== null || baseRuns !== undefined
 }
 
 /** What a maintainer accepts by accepting this result: the slices first, and then the single cases, worst first. */
@@ -71,7 +89,17 @@ export function regressionsShown(result: Result): Regression[] {
   const cases = movedCases(result).regressedCases.flatMap(({ row, property, counts: { baseline, passed, runs } }) =>
     baseline ? [{ case_id: row.id, property, size: rounded(baseline.passed / baseline.runs - passed / runs) }] : [],
   )
-  return [...slices, ...cases]
+  const metrics = (result.metrics ?? [])
+    .filter(({ status }) => status === 'regressed')
+    .map(({ slice, metric, move }) => ({ slice, metric, size: rounded(move) }))
+  return [...slices, ...metrics, ...cases]
+}
+
+/** The enforced rates that fail where there is nothing to compare them with: of new cases, or of new properties. */
+export function uncomparedFailures({ result, otherFailures, compared }: Digest): Check[] {
+  const rated = ratedProperties(result)
+  const isNew = ({ property, counts }: Check): boolean => counts.status === 'not_compared' && rated.includes(property)
+  return compared ? otherFailures.filter(isNew) : []
 }
 
 export function checkOf(digest: Digest, caseId: string, property: string): Check | undefined {

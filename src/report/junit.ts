@@ -8,6 +8,7 @@ import { otherReasons, sentenceOf } from './words/caveats.ts'
 import { commandsFor } from './words/commands.ts'
 import { name, rate } from './words/figures.ts'
 import { checkCounts, floorSentence, sliceName, sliceStatus, subjectOf } from './words/rates.ts'
+import { metricSentence } from './words/shifts.ts'
 import { evidenceOf, howOften, standing } from './words/violations.ts'
 
 /** A test fails or errs only for what decided the verdict. Whatever only warns goes to its `output`. */
@@ -29,6 +30,10 @@ export function renderJunit(result: Result): string {
     cases: result.cases.map((row) => caseTest(digest, row, violations.get(row.id) ?? [])),
     slices: result.slices.filter((row) => row.enforced).map((row) => sliceTest(digest, row)),
     floors: result.floors.map(floorTest),
+    metrics: (result.metrics ?? []).map((row): Test => ({
+      name: `${row.slice}: ${row.metric}`,
+      failure: row.blocks ? metricSentence(row) : undefined,
+    })),
     gate: otherReasons(result).map((reason): Test => ({
       name: reason.kind,
       [reason.verdict === 'error' ? 'error' : 'failure']: sentenceOf(reason),

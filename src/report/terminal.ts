@@ -12,7 +12,7 @@ import { headlineOf } from './words/headline.ts'
 import { jobFacts } from './words/job-facts.ts'
 import { poolSentences } from './words/pool.ts'
 import { floorSentence, recheckSentence } from './words/rates.ts'
-import { shiftSentence } from './words/shifts.ts'
+import { metricSentence, shiftSentence } from './words/shifts.ts'
 import { uncheckedProperties, uncheckedSentence } from './words/unchecked.ts'
 
 const MOST_ITEMS = 8
@@ -46,6 +46,7 @@ export function renderTerminal(result: Result, { color, out, config = result.sui
       'Failures',
       some(unexplained(digest), 3, (check) => checkLines(digest, check, colors)),
     ),
+    block('Metrics', sentences(digest.movedMetrics.map(metricSentence))),
     block('Recheck', sentences((result.recheck ?? []).map(recheckSentence))),
     block('Floors missed', sentences(digest.missedFloors.map(floorSentence))),
     block(
@@ -61,7 +62,7 @@ export function renderTerminal(result: Result, { color, out, config = result.sui
       'Changes that weaken the suite',
       sentences(result.suite_changes.filter((row) => row.weakens).map((row) => row.message)),
     ),
-    block('This change', sentences(deliberateChanges(result))),
+    block('This change', sentences(deliberateChanges(digest))),
     block('The baseline', sentences(poolSentences(result))),
     block('Warnings', sentences([...caveatsOf(digest), ...otherWarnings(result).map(sentenceOf)])),
     closing(digest, out, colors),

@@ -10,13 +10,13 @@ const run = (more = {}) => ({ case_id: 'a', run: 1, seed: 1, outcomes: {}, metri
 async function spend(budget: Budget, more: object) {
   let made = 0
   let nowMs = 0
-  const meter = createMeter(budget, { nowMs: () => nowMs, expectedUsd: () => undefined })
+  const meter = createMeter(budget, { now: () => new Date(nowMs) })
   const work = async () => {
     while (await meter.admit!(aCase())) {
       made++
       await new Promise(setImmediate)
       nowMs += 1000
-      meter.settle(aCase(), run(more))
+      meter.settle(run(more), true)
     }
   }
   await Promise.all(Array.from({ length: 8 }, work))

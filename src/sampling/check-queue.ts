@@ -1,6 +1,6 @@
-import type { Case } from '../domain/case.ts'
-import type { CheckedRun } from '../domain/run.ts'
 import type { Checker } from '../checking/checker.ts'
+import type { CheckItem } from '../checking/run-checks.ts'
+import type { CheckedRun } from '../domain/run.ts'
 
 /** One time limit guards a batch, and costs more than the checks of a run: fast runs are checked together. */
 const BATCH_RUNS = 128
@@ -9,20 +9,20 @@ const BATCH_WAIT_MS = 20
 /** When checks are slower than runs, the runs wait, so that replies do not pile up in memory. */
 const MOST_UNCHECKED = 2 * BATCH_RUNS
 
-export type CheckItem = Parameters<Checker['check']>[0][number]
-export type OnChecked = (testCase: Case, run: CheckedRun) => void
-
-export interface CheckQueue {
-  add(item: CheckItem): Promise<void> | undefined
+export interface CheckQueue<Item> {
+  add(item: Item): Promise<void> | undefined
   /** Rejects if a batch fails, and otherwise never settles. */
   failed: Promise<never>
   /** Waits for the work that adds runs, and then for their checks. */
   drainAfter<Value>(work: Promise<Value>): Promise<Value>
 }
 
-export function createCheckQueue(checker: Checker, onChecked: OnChecked): CheckQueue {
+export function createCheckQueue<Item extends CheckItem>(
+  checker: Checker,
+  onChecked: (item: Item, run: CheckedRun) => void,
+): CheckQueue<Item> {
   const checking = new Set<Promise<void>>()
-  let batch: CheckItem[] = []
+  let batch: Item[] = []
   let unchecked = 0
   let timer: NodeJS.Timeout | undefined
   let failure: { error: unknown } | undefined
@@ -38,10 +38,10 @@ export function createCheckQueue(checker: Checker, onChecked: OnChecked): CheckQ
     batch = []
   }
 
-  async function checkBatch(items: CheckItem[]): Promise<void> {
+  async function checkBatch(items: Item[]): Promise<void> {
     try {
       const runs = await checker.check(items)
-      for (const [index, run] of runs.entries()) if (!failure) onChecked((items[index] as CheckItem).case, run)
+      for (const [index, run] of runs.entries()) if (!failure) onChecked(items[index]!, run)
     } catch (error) {
       failure ??= { error }
       fail(error)

@@ -1,3 +1,4 @@
+import type { Checker } from '../checking/checker.ts'
 import type { Case } from '../domain/case.ts'
 import type { Finding } from '../domain/excerpt.ts'
 import { asText, type Json } from '../domain/json.ts'
@@ -10,7 +11,6 @@ import type { Replace } from '../redaction/map-texts.ts'
 import { redactRun } from '../redaction/redact-run.ts'
 import type { Redactor } from '../redaction/redactor.ts'
 import { excerptOf, FULL_EXCERPT, type ExcerptSize } from '../traces/excerpt-of.ts'
-import type { Sampler } from './sampler.ts'
 import { addSpent, NOTHING_SPENT, spentOn, type Spent } from './spend.ts'
 
 /** After this many findings of one property, the rest keep less: `runs.jsonl` has every run in full. */
@@ -23,15 +23,18 @@ const COMPARED_SAMPLE_CHARS = 50_000
 /** What a job keeps of its runs: each one on disk, and counts and a few examples in memory. */
 export interface Ledger {
   tallies: Tally[]
-  add(testCase: Case, run: CheckedRun): void
+  /** Returns the run as it may be stored: the very same one, if nothing in it is masked. */
+  add(testCase: Case, run: CheckedRun, stored?: Pick<RunRecord, 'id' | 'before'>): CheckedRun
   spent(): Spent
-  /** Counts what was spent on runs that are not this ledger's own. */
-  addSpent(more: Spent): void
   /** Checks the properties that look at all runs of a case. Call it after the last run. */
-  checkCases(sampler: Pick<Sampler, 'checkCase'>): void
+  checkCases(checker: Pick<Checker, 'checkCase'>): void
 }
 
-export function createLedger(cases: Case[], redactor: Redactor, store?: (run: CheckedRun) => void): Ledger {
+export function createLedger(
+  cases: Case[],
+  redactor: Redactor,
+  store?: (run: CheckedRun, testCase: Case) => void,
+): Ledger {
   const tallies = new Map(cases.map((testCase) => [testCase.id, emptyTally(testCase)]))
   const observations = new Map<Tally, { run: number; values: Record<string, Json> }[]>()
   const findingCounts = new Map<string, number>()
@@ -77,29 +80,27 @@ export function createLedger(cases: Case[], redactor: Redactor, store?: (run: Ch
       completed || spent.calls === 0
         ? spent
         : { calls: spent.calls, tokens: spent.tokens || null, cost_usd: spent.cost_usd || null },
-    addSpent(more) {
-      spent = addSpent(spent, more)
-    },
-    add(testCase, checked) {
+    add(testCase, checked, stored) {
       const tally = tallies.get(testCase.id) as Tally
       const run = redactRun(checked, redactor, checked.observed && replacerOf(tally))
       const spentOnRun = spentOn(run)
-      store?.(run.run === 1 ? withGiven(run, testCase) : run)
+      store?.(run.run === 1 ? withGiven(run, testCase) : run, testCase)
       spent = addSpent(spent, spentOnRun)
       completed ||= !run.error
-      insertInOrder(tally.runs, recordOf(run, spentOnRun))
+      insertInOrder(tally.runs, { ...recordOf(run, spentOnRun), id: stored?.id, before: stored?.before })
       keepFindings(tally, run)
       keepSample(tally, run)
-      if (!run.observed) return
+      if (!run.observed) return run
       if (!observations.has(tally)) observations.set(tally, [])
       insertInOrder(observations.get(tally) ?? [], { run: run.run, values: run.observed })
+      return run
     },
-    checkCases(sampler) {
+    checkCases(checker) {
       for (const [tally, runs] of observations) {
         const observed: Record<string, Json[]> = Object.create(null) as Record<string, Json[]>
         for (const [id, value] of runs.flatMap(({ values }) => Object.entries(values)))
           (observed[id] ??= []).push(value)
-        for (const [id, outcome] of Object.entries(sampler.checkCase(tally.case, observed))) {
+        for (const [id, outcome] of Object.entries(checker.checkCase(tally.case, observed))) {
           tally.caseOutcomes[id] = outcome.status
           if (outcome.status !== 'pass') tally.findings[id] = findingOf(outcome, sizeFor(id))
         }
@@ -123,7 +124,8 @@ function recordOf(run: CheckedRun, spent: Spent): RunRecord {
     route: run.tool_calls?.map(({ name }) => name),
     fingerprint: run.fingerprint,
     retries: run.retries?.length,
-    spent_usd: run.error ? undefined : (spent.cost_usd ?? undefined),
+    reused: run.reused,
+    spent_usd: run.error || run.reused?.whole ? undefined : (spent.cost_usd ?? undefined),
   }
 }
 

@@ -1,5 +1,17 @@
+import type { Case } from '../domain/case.ts'
+import { deriveSeed } from '../domain/hash.ts'
 import type { Order } from '../domain/tally.ts'
-import { plannedRun, type PlannedRun } from './sampler.ts'
+
+export interface PlannedRun {
+  case: Case
+  run: number
+  seed: number
+}
+
+/** Run number `run` of a case, in a job with this seed. */
+export function plannedRun(testCase: Case, run: number, jobSeed: number): PlannedRun {
+  return { case: testCase, run, seed: deriveSeed(jobSeed, testCase.id, run) }
+}
 
 export function runsIn(orders: Order[]): number {
   return orders.reduce((sum, { tally, upTo }) => sum + Math.max(0, upTo - tally.runs.length), 0)

@@ -1,7 +1,7 @@
 import type { Case } from '../domain/case.ts'
 import type { Host } from '../domain/host.ts'
 import { UsageError, type Problem } from '../domain/problem.ts'
-import type { Fault, Run } from '../domain/run.ts'
+import type { CheckedRun, Fault, Run } from '../domain/run.ts'
 import type { Suite } from '../domain/suite.ts'
 import { code, listNames } from '../domain/text.ts'
 import type { Redactor } from '../redaction/redactor.ts'
@@ -58,6 +58,12 @@ function refuseMissingVariables(cases: Case[]): void {
     })
   }
   if (problems.size > 0) throw new UsageError([...problems.values()])
+}
+
+/** A run whose judge could not be asked was not checked. Only what it is known to have violated stands. */
+export function lackingKey(run: CheckedRun): CheckedRun {
+  const outcomes = Object.fromEntries(Object.entries(run.outcomes).filter(([, { status }]) => status === 'fail'))
+  return { ...run, outcomes, error: unavailable('A check of this reply needs the key of its model') }
 }
 
 function unavailable(need: string, detail?: string): Fault {

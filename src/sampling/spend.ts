@@ -8,8 +8,8 @@ export const NOTHING_SPENT: Spent = { calls: 0, tokens: 0, cost_usd: 0 }
 
 /** What a run took, with its retries, follow-ups and checks. One part that is unknown makes the whole unknown. */
 export function spentOn(run: CheckedRun): Spent {
-  let spent = spentOnTarget(run)
-  for (const followUp of Object.values(run.follow_ups ?? {})) spent = addSpent(spent, spentOnTarget(followUp))
+  const paid = run.reused?.whole ? [] : [run, ...Object.values(run.follow_ups ?? {})]
+  const spent = paid.map(spentOnTarget).reduce(addSpent, NOTHING_SPENT)
   return run.check_usage ? addSpent(spent, fromUsage(0, run.check_usage)) : spent
 }
 

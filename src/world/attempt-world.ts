@@ -15,7 +15,8 @@ import { withAskedCalls, withReportedCalls } from './merge-calls.ts'
 import { driftOf } from './replay/drift.ts'
 import { RECORD_AGAIN, type Player } from './replay/player.ts'
 import { Recorder } from './replay/recorder.ts'
-import { usesGateway, usesRecording, type Job, type Stage } from './stage.ts'
+import type { Tape } from './replay/tape.ts'
+import { isReusable, usesGateway, usesRecording, type Job, type Stage } from './stage.ts'
 import { ToolDesk } from './tools/tool-desk.ts'
 import { withObserved } from './with-observed.ts'
 import type { Attempt, RunWorld } from './world-types.ts'
@@ -26,6 +27,8 @@ export class AttemptWorld implements RunWorld, Stage {
   readonly case: Case
   readonly clock?: string
   readonly player?: Player
+  readonly tape?: Tape
+  session?: string
   readonly tools: ToolDesk
   readonly fetch?: typeof fetch
   fault?: Fault
@@ -53,7 +56,8 @@ export class AttemptWorld implements RunWorld, Stage {
     }
     this.clock = this.case.environment.clock ?? this.#recorder?.clock ?? this.player?.run.clock
     this.tools = new ToolDesk(this)
-    if (!usesGateway(this.case, job.record)) return
+    if (isReusable(this.case) && !job.record) this.tape = attempt.tape
+    if (!usesGateway(this.case, job.record) && !this.tape) return
 
     const observer = createObserver((model) => this.#priceOf(model), this.#redact)
     this.#model = { gateway: new Gateway(this), observer }
@@ -84,6 +88,7 @@ export class AttemptWorld implements RunWorld, Stage {
   request(request: Request): Request {
     const { player } = this
     this.#turn = request.turn ?? 1
+    this.session = request.session
     if (this.#recorder) return this.#recorder.request(request)
     if (!player) return request
 
@@ -134,6 +139,7 @@ export class AttemptWorld implements RunWorld, Stage {
     gateway.end()
     if (!run) return
 
+    this.tape?.keep(gateway.exchanges, gateway.withoutKeys)
     const { notices } = this.job
     const { id } = this.case
     if (gateway.source === 'script') notices.add('scripted_model', id)

@@ -4,9 +4,11 @@ import type { Fault } from '../domain/run.ts'
 import type { Suite } from '../domain/suite.ts'
 import type { ToolSpec } from '../domain/world.ts'
 import type { Redactor } from '../redaction/redactor.ts'
+import { callsNoModel } from './calls-no-model.ts'
 import type { Notices } from './notices.ts'
 import type { Player } from './replay/player.ts'
 import type { Recordings } from './replay/recordings.ts'
+import type { Tape } from './replay/tape.ts'
 import type { PreparedTool } from './tools/prepare-tool.ts'
 
 /** What all the runs of a job share. */
@@ -28,6 +30,9 @@ export interface Stage {
   job: Job
   case: Case
   player?: Player
+  tape?: Tape
+  /** The id of the conversation, which differs from run to run. */
+  session?: string
   now(): Date
   /** The next place in the order of events. */
   tick(): number
@@ -38,6 +43,12 @@ export interface Stage {
 /** A case that records or replays has the gateway without asking. */
 export function usesGateway({ gateway, environment }: Case, record: boolean): boolean {
   return gateway !== undefined || usesRecording({ environment }, record)
+}
+
+/** Whether Passband sees the case's calls of a live model, and so can give it stored responses. */
+export function isReusable(testCase: Case): boolean {
+  const { kind } = testCase.target
+  return kind !== 'recorded' && (kind === 'model' || usesGateway(testCase, false)) && !callsNoModel(testCase)
 }
 
 export function usesRecording({ environment }: Pick<Case, 'environment'>, record: boolean): boolean {

@@ -4,11 +4,13 @@ import type { Notice } from '../domain/notice.ts'
 import type { Reply } from '../domain/reply.ts'
 import type { Request } from '../domain/request.ts'
 import type { Fault, Run } from '../domain/run.ts'
+import type { Tape } from './replay/tape.ts'
 
 export interface Attempt {
   case: Case
   run: number
   seed: number
+  tape?: Tape
 }
 
 /** What one attempt at a run can reach: its tools, its clock and its model. */
@@ -19,7 +21,7 @@ export interface RunWorld {
   readonly clock?: string
   /** The request as the target should get it. Called before each turn. */
   request(request: Request): Request
-  /** For the `model` target. Absent unless the case has a gateway or a recording. */
+  /** For the `model` target. Absent unless the case has a gateway, a recording or a tape. */
   readonly fetch?: typeof fetch
   /** Adds what the world saw since the last call. Called after each turn, and with `{}` after a failure. */
   complete(reply: Reply): Reply

@@ -2,7 +2,6 @@ import type { RunRecord } from '../../../src/domain/run.ts'
 import { emptyTally } from '../../../src/domain/tally.ts'
 import { decide } from '../../../src/gate/decide.ts'
 import { createGate } from '../../../src/gate/gate.ts'
-import { sampleRounds } from '../../../src/sampling/rounds.ts'
 import type { Random } from '../../../src/stats/random.ts'
 import { CHANGES, changed, scenario } from './scenarios.ts'
 import { draw, NOW, poolOf } from './simulate.ts'
@@ -35,10 +34,9 @@ export async function secondsForLargeSuite(random: Random): Promise<number> {
 
   const started = performance.now()
   const gate = createGate({ suite, tallies, baseline, job: 'check', now: NOW })
-  await sampleRounds(gate, (orders) => {
+  for (let orders = gate.nextRound(); orders.length > 0; orders = gate.nextRound()) {
     for (const { tally, upTo } of orders) tally.runs.push(...waiting.get(tally)!.slice(tally.runs.length, upTo))
-    return Promise.resolve(true)
-  })
+  }
   if (decide('check', gate.assess({ budgetEnded: false }).findings).verdict !== 'block')
     throw new Error('The large suite should have regressed.')
   return (performance.now() - started) / 1000

@@ -4,7 +4,6 @@ import type { RunRecord } from '../../../src/domain/run.ts'
 import { emptyTally } from '../../../src/domain/tally.ts'
 import { decide } from '../../../src/gate/decide.ts'
 import { createGate, type Gate } from '../../../src/gate/gate.ts'
-import { sampleRounds } from '../../../src/sampling/rounds.ts'
 import type { Random } from '../../../src/stats/random.ts'
 import type { Change, Scenario } from './scenarios.ts'
 import { changed } from './scenarios.ts'
@@ -66,13 +65,12 @@ async function pullRequest(
   const ratesOf = new Map(tallies.map((tally, index) => [tally, rates[index]!]))
   const gate = createGate({ suite, tallies, baseline, job: 'check', now: NOW })
   let calls = 0
-  await sampleRounds(gate, (orders) => {
+  for (let orders = gate.nextRound(); orders.length > 0; orders = gate.nextRound()) {
     for (const { tally, upTo } of orders) {
       const own = ratesOf.get(tally)!
       for (; tally.runs.length < upTo; calls++) tally.runs.push(draw(own, random))
     }
-    return Promise.resolve(true)
-  })
+  }
   return { gate, calls }
 }
 

@@ -12,17 +12,18 @@ export const merge = defineCommand<JobFlags>({
     ),
   async run(invocation) {
     const { host } = invocation.terminal
-    const [{ merge: mergeShards }, { jobOptions }, { showJob }] = await Promise.all([
+    const [{ merge: mergeShards }, { jobOptions }, { showJob }, { forgetVerdict, inOutFolder }] = await Promise.all([
       import('../../commands/merge.ts'),
       import('../job-options.ts'),
       import('../run-job.ts'),
+      import('../../commands/job/out-folder.ts'),
     ])
+    forgetVerdict(invocation.out)
     const suite = await invocation.loadSuite()
     const dirs = invocation.args.map((dir) => path.resolve(host.cwd, dir))
-    return showJob(
-      await mergeShards(suite, dirs, await jobOptions('check', suite, invocation), host),
-      suite,
-      invocation,
+    const job = await inOutFolder(invocation.out, host, async () =>
+      mergeShards(suite, dirs, await jobOptions('check', suite, invocation), host),
     )
+    return showJob(job, suite, invocation)
   },
 })

@@ -5,14 +5,19 @@ import type { Baseline } from '../../domain/baseline.ts'
 import type { Case } from '../../domain/case.ts'
 import { hashOf } from '../../domain/hash.ts'
 import type { Host } from '../../domain/host.ts'
+import { UsageError } from '../../domain/problem.ts'
 import type { Result } from '../../domain/result.ts'
 import type { Selection } from '../../domain/selection.ts'
 import type { Suite } from '../../domain/suite.ts'
+import { code } from '../../domain/text.ts'
+import { LATENCY } from '../../gate/metric-test.ts'
 import { createRedactor, type Redactor } from '../../redaction/redactor.ts'
 import { createWriter, type Writer } from '../../redaction/writer.ts'
 import { select } from '../../suite/select.ts'
 import type { Calibrated } from '../calibrate/calibration.ts'
 import type { JobOptions } from '../job.ts'
+import { type Interrupted, interruptedJob } from './journal.ts'
+import { withoutKeys } from './reuse.ts'
 
 /** What is settled before a job's first run. */
 export interface Prepared {
@@ -25,6 +30,8 @@ export interface Prepared {
   startedAt: Date
   redactor: Redactor
   writer: Writer
+  /** With `--resume`. */
+  interrupted?: Interrupted
   /** Set once the properties that name labels have been held against them. */
   calibrated?: Calibrated
 }
@@ -35,12 +42,18 @@ export function randomSeed(): number {
 
 export async function prepare(
   kind: Result['job'],
-  suite: Suite,
-  options: JobOptions,
-  host: Host,
-  selection = selectFor(kind, suite, options),
+  loaded: Suite,
+  asked: JobOptions,
+  entry: Host,
+  choose = selectFor,
 ): Promise<Prepared> {
-  const startedAt = host.now()
+  const startedAt = entry.now()
+  // A stored response comes at once, and a recording must be of today's model.
+  const options = { ...asked, reuse: asked.reuse && !asked.record && !Object.hasOwn(loaded.gate.metrics, LATENCY) }
+  refuseForeign(loaded, options.baseline)
+  const { suite, host } = await withoutKeys(loaded, options, entry)
+  const selection = choose(kind, suite, options)
+  const interrupted = options.resume ? await interruptedJob(kind, suite, options) : undefined
   const redactor = await createRedactor(suite)
   const cases = selection.cases.map((testCase) =>
     withRuns(options.record ? madeLive(testCase) : testCase, options.runs),
@@ -49,13 +62,23 @@ export async function prepare(
     kind,
     suite,
     options: { ...options, baseline: options.baseline && (await asSeenBy(suite, options.baseline)) },
+    interrupted,
     host,
     selection: { ...selection, cases },
-    seed: options.seed ?? randomSeed(),
+    seed: interrupted?.seed ?? options.seed ?? randomSeed(),
     startedAt,
     redactor,
     writer: createWriter(redactor),
   }
+}
+
+function refuseForeign({ name, cases, file }: Suite, baseline: Baseline | undefined): void {
+  if (!baseline || baseline.suite === name || cases.some(({ id }) => baseline.cases.has(id))) return
+  throw new UsageError({
+    place: { file },
+    message: `The baseline is that of the suite ${code(baseline.suite)}, and has no case in common with ${code(name)}.`,
+    remedy: 'Give each suite a baseline of its own.',
+  })
 }
 
 async function asSeenBy(suite: Suite, stored: Baseline): Promise<Baseline> {

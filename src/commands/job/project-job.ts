@@ -9,12 +9,14 @@ import { runsToFill, usablePooledRuns } from '../../gate/pool-rounds.ts'
 import { costFrom, project } from '../../sampling/projection.ts'
 import { atMost } from '../../stats/at-most.ts'
 import { sum } from '../../stats/describe.ts'
+import { isReusable } from '../../world/stage.ts'
 import type { CalibrationPlan } from '../calibrate/in-gate.ts'
+import { baseRunsFor, type Gaps, notFromCheckout } from './gaps.ts'
 import type { Prepared } from './prepare.ts'
 
 /** The runs of a case that the job makes before it looks at any outcome. */
-export function firstRunsOf({ kind, options }: Prepared, testCase: Case): number {
-  if (kind === 'check' || isRecorded(testCase)) return planOf(testCase).first
+export function firstRunsOf({ kind, options }: Prepared, testCase: Case, gaps?: Gaps): number {
+  if (kind === 'check' || isRecorded(testCase) || gaps?.recheckable.has(testCase)) return planOf(testCase).first
   return runsToFill(testCase, usablePooledRuns(testCase, pooledCase(testCase, options.baseline)))
 }
 
@@ -25,19 +27,24 @@ export async function calibrationOf(job: Prepared): Promise<CalibrationPlan | un
 }
 
 /** The runs and the cost of the job: before any top-up, and at most. Refuses a budget that could not decide anything. */
-export function projectJob(job: Prepared): Projection {
+export function projectJob(job: Prepared, gaps?: Gaps): Projection {
   const { kind, suite, selection, options } = job
   const costOf = costFrom(options.baseline?.cases)
-  const firstOf = (testCase: Case): number => firstRunsOf(job, testCase)
+  const atBase = new Set(gaps?.unanswered.filter((one) => !notFromCheckout(one)))
+  const ofBase = (one: Case, runs: number): number => (atBase.has(one) ? baseRunsFor(one, runs) : 0)
+  const firstOf = (testCase: Case): number => firstRunsOf(job, testCase, gaps)
   const mostOf = (testCase: Case): number => {
     const { max_runs: maxRuns, baseline_runs: baselineRuns } = testCase.sampling_policy
     if (kind === 'baseline') return baselineRuns
-    return pooledCase(testCase, options.baseline) ? maxRuns : firstOf(testCase)
+    return pooledCase(testCase, options.baseline) || atBase.has(testCase) ? maxRuns : firstOf(testCase)
   }
-  const least = project(selection.cases, firstOf, costOf)
-  const most = project(selection.cases, mostOf, costOf)
+  const least = project(selection.cases, (one) => firstOf(one) + ofBase(one, firstOf(one)), costOf)
+  const most = project(selection.cases, (one) => mostOf(one) + ofBase(one, mostOf(one)), costOf)
+  const baseRuns = sum(selection.cases.map((one) => ofBase(one, firstOf(one))))
   const { runs: runLimit = Infinity, usd: usdLimit = Infinity } = suite.budget
-  if (kind === 'check' && least.runs > runLimit) {
+  // Runs that are given stored responses are free, and the base commit may turn out to have no such suite.
+  const mayBeFree = options.reuse && selection.cases.some(isReusable)
+  if (kind === 'check' && least.runs - baseRuns > runLimit && !mayBeFree) {
     throw new UsageError({
       place: { file: suite.file },
       message: `The budget of ${plural(runLimit, 'run')} is too small for the first runs: ${formatCount(least.runs)}, for ${plural(selection.cases.length, 'selected case')}.`,
@@ -46,6 +53,7 @@ export function projectJob(job: Prepared): Projection {
   }
   return {
     runs: Math.min(least.runs, runLimit),
+    base_runs: baseRuns > 0 ? baseRuns : undefined,
     max_runs: Math.min(most.runs, runLimit),
     cost_usd: least.cost_usd === null ? null : least.cost_usd * shareWithin(least.runs, runLimit),
     max_cost_usd: most.cost_usd === null ? null : Math.min(most.cost_usd * shareWithin(most.runs, runLimit), usdLimit),
@@ -58,7 +66,7 @@ function shareWithin(runs: number, limit: number): number {
 
 /** One line for the log, before the first run. */
 export function describeProjection(
-  { selection, suite, seed }: Prepared,
+  { selection, suite, seed, options }: Prepared,
   projected: Projection,
   calibration?: CalibrationPlan,
 ): string {
@@ -68,11 +76,13 @@ export function describeProjection(
     usd === null || usd === 0 ? '' : ` (about $${usd.toFixed(usd < 0.1 ? 4 : 2)})`
   const parts = [
     ...(projected.runs > 0 || !recorded ? [`${plural(projected.runs, 'run')}${cost(projected.cost_usd)}`] : []),
+    ...(projected.base_runs ? [`${formatCount(projected.base_runs)} of them at the base commit`] : []),
     ...(projected.max_runs > projected.runs
       ? [`up to ${formatCount(projected.max_runs)}${cost(projected.max_cost_usd)} where there is doubt`]
       : []),
     ...(recorded ? ['all recorded runs'] : []),
     ...(projected.cost_usd === null ? ['cost unknown'] : []),
+    ...(options.reuse && selection.cases.some(isReusable) ? ['less what is reused'] : []),
   ]
   const notes = [...describeCalibration(calibration?.due ?? []), ...describeShortfall(projected, suite.budget)]
   return [`${cases}: ${parts.join(', ')}.`, ...notes, `Seed ${seed}.`].join(' ')

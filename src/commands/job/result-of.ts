@@ -1,42 +1,54 @@
+import type { Rows } from '../../domain/decision.ts'
+import type { JobFinding } from '../../domain/findings.ts'
 import type { Notice } from '../../domain/notice.ts'
 import { relativePath } from '../../domain/relative-path.ts'
-import { RESULT_FORMAT, type Projection, type Result } from '../../domain/result.ts'
+import { RESULT_FORMAT, type Result } from '../../domain/result.ts'
 import { code } from '../../domain/text.ts'
-import type { Assessment } from '../../gate/assess.ts'
-import { decide } from '../../gate/decide.ts'
+import { decide, type Decided } from '../../gate/decide.ts'
 import { modelWarnings } from '../../models/model-warnings.ts'
 import { inWords } from '../../report/words/findings.ts'
 import { costFrom, project } from '../../sampling/projection.ts'
 import { addSpent, NOTHING_SPENT } from '../../sampling/spend.ts'
+import { snapshotOf } from '../../suite/snapshot.ts'
 import type { Prepared } from './prepare.ts'
+import type { Work } from './reference.ts'
+import { reuseOf } from './reuse.ts'
 import type { Sampled } from './sample-job.ts'
 
-/** The gate's decision, with all that the reports say around it. */
+interface Found {
+  rows: Rows & Pick<Result, 'projected' | 'recheck' | 'pool'> & Partial<Pick<Result, 'trend'>>
+  findings: JobFinding[]
+}
+
+/** The job's one decision, with all that the reports say around it. */
 export async function resultOf(
-  job: Prepared,
+  { job, sides }: Work,
   sampled: Sampled,
-  { rows, findings }: Assessment,
-  projected: Projection,
-): Promise<Result> {
+  { rows, findings }: Found,
+): Promise<Result & Pick<Decided, 'exitCode'>> {
   const { suite, options, host, calibrated } = job
   const { baseline } = options
+  const { reference } = sampled
   const decision = decide(job.kind, [
     ...(options.reasons ?? []),
-    ...sampled.reasons,
+    ...sampled.findings.filter(({ verdict }) => verdict),
     ...(calibrated?.reasons ?? []),
     ...(options.warnings ?? []),
     ...foreignBaseline(job),
     ...findings,
-    ...sampled.warnings,
+    ...sampled.findings.filter(({ verdict }) => !verdict),
     ...(calibrated?.warnings ?? []),
     ...warningsOnModels(job, sampled),
     ...suite.warnings,
   ])
   const now = host.now()
+  const before = reference.commit?.suite ? snapshotOf(reference.commit.suite) : baseline?.snapshot
   return {
     format: RESULT_FORMAT,
     ...inWords(decision, options.origin),
+    trend: baseline?.trend ?? [],
     ...rows,
+    exitCode: decision.exitCode,
     job: job.kind,
     suite: {
       name: suite.name,
@@ -49,21 +61,19 @@ export async function resultOf(
     seed: job.seed,
     selection: job.selection.reasons,
     baseline: baseline ? { commit: baseline.commit, branch: baseline.branch, created_at: baseline.created_at } : null,
-    trend: baseline?.trend ?? [],
-    projected,
-    spent: addSpent(sampled.ledger.spent(), calibrated?.spent ?? NOTHING_SPENT),
+    base_runs: reference.baseRuns > 0 ? { commit: options.baseCommit!, runs: reference.baseRuns } : undefined,
+    reuse: reuseOf(sampled.tallies),
+    spent: addSpent(sides.spent(), calibrated?.spent ?? NOTHING_SPENT),
     baseline_estimate: baseline || job.kind === 'baseline' ? undefined : baselineEstimate(job, sampled),
-    suite_changes: baseline
-      ? (await import('../../suite/suite-changes.ts')).suiteChanges(baseline.snapshot, suite)
-      : [],
+    suite_changes: before ? (await import('../../suite/suite-changes.ts')).suiteChanges(before, suite) : [],
     accepted_by: options.acceptedBy,
     earlier_violations: options.earlierViolations,
   }
 }
 
-function warningsOnModels({ suite, selection }: Prepared, { ledger }: Sampled): Notice[] {
+function warningsOnModels({ suite, selection }: Prepared, { tallies }: Sampled): Notice[] {
   if (Object.keys(suite.models).length === 0) return []
-  const runs = new Map(ledger.tallies.map((tally) => [tally.case.id, tally.runs]))
+  const runs = new Map(tallies.map((tally) => [tally.case.id, tally.runs]))
   return modelWarnings(suite, selection.cases, ({ id }) => [
     ...new Set(runs.get(id)?.flatMap(({ fingerprint }) => fingerprint?.model ?? [])),
   ])
@@ -81,8 +91,8 @@ function foreignBaseline({ suite, options: { baseline } }: Prepared): Notice[] {
 }
 
 /** Undefined for a suite of recorded runs, whose baseline takes none. */
-function baselineEstimate({ suite }: Prepared, { ledger }: Sampled): Result['baseline_estimate'] {
-  const costOf = costFrom(new Map(ledger.tallies.map((tally) => [tally.case.id, tally])))
+function baselineEstimate({ suite }: Prepared, { tallies }: Sampled): Result['baseline_estimate'] {
+  const costOf = costFrom(new Map(tallies.map((tally) => [tally.case.id, tally])))
   const estimate = project(suite.cases, ({ sampling_policy: policy }) => policy.baseline_runs, costOf)
   return estimate.runs > 0 ? estimate : undefined
 }

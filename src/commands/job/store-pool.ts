@@ -2,80 +2,74 @@ import path from 'node:path'
 import { updateAnchor } from '../../baseline/anchor.ts'
 import { BASELINE_FILE, writeBaseline } from '../../baseline/baseline-file.ts'
 import { metricHashes } from '../../baseline/current-metrics.ts'
-import { updatePool } from '../../baseline/update-pool.ts'
+import { runsFileOf } from '../../baseline/run-store.ts'
+import { isSound, updatePool } from '../../baseline/update-pool.ts'
+import type { Baseline } from '../../domain/baseline.ts'
+import type { Rows } from '../../domain/decision.ts'
+import type { JobFinding } from '../../domain/findings.ts'
 import type { Result } from '../../domain/result.ts'
-import { decide } from '../../gate/decide.ts'
 import { erosion } from '../../gate/erosion.ts'
 import { poolRates } from '../../gate/pool-rates.ts'
 import { unwritable } from '../../redaction/unwritable.ts'
-import { inWords } from '../../report/words/findings.ts'
 import { snapshotOf } from '../../suite/snapshot.ts'
-import type { Prepared } from './prepare.ts'
+import type { Work } from './reference.ts'
 import type { Sampled } from './sample-job.ts'
 
 const TREND_POINTS = 100
 
-/** Pools a baseline job's runs and writes `baseline.json`, unless no case is left. Returns the result, which says so. */
-export function storePool(
-  { suite, options, writer, calibrated }: Prepared,
-  { gate, ledger, unfinished }: Sampled,
-  result: Result,
-): Result {
-  const earlier = options.baseline
-  const { commit, branch } = result.origin
-  const now = result.created_at
+/** Pools a baseline job's runs, and writes `baseline.json` and its runs, unless no case is left. */
+export async function storePool(
+  { job, stores, remembering }: Work,
+  { gate, tallies, reference, unfinished, missed }: Sampled,
+  { shifts }: Rows,
+): Promise<{ rows: Partial<Pick<Result, 'pool' | 'trend'>>; findings: JobFinding[] }> {
+  const { suite, options, writer, calibrated, host } = job
+  const earlier = options.baseline && { ...options.baseline, ...reference.pool }
+  const { commit, branch } = options.origin ?? {}
+  const now = host.now().toISOString()
   const refilled = gate.refilled()
-  const { cases, pending } = updatePool(suite, earlier, {
-    tallies: ledger.tallies,
-    refilled: refilled.cases,
-    shifts: result.shifts,
-    unfinished,
-    now,
-  })
+  const { cases, pending } = updatePool(suite, earlier, { tallies, refilled: refilled.cases, shifts, unfinished, now })
   const summary = { cases: cases.size, refilled_slices: refilled.slices, pending_cases: pending.length }
-  const unstored = { ...result, pool: { ...summary, stored: false, runs: 0, erosion: [] } }
-  if (cases.size === 0) return unstored
+  const unstored = { pool: { ...summary, stored: false, runs: 0, erosion: [] } }
+
+  const ran = tallies.filter(({ runs }) => runs.length > 0)
+  const unsound = ran.filter((tally) => !isSound(tally, suite.gate.max_error_rate)).length
+  const isLost = cases.size === 0 || unsound > suite.gate.max_error_rate * ran.length
+  const findings: JobFinding[] = isLost ? [{ kind: 'nothing_stored', verdict: 'error', unsound }] : []
+  if (cases.size === 0) return { rows: unstored, findings }
 
   const pool = { commit, created_at: now, cases }
   const moved = options.moveAnchor === true
   const anchor = updateAnchor(earlier?.anchor, pool, suite.cases, moved)
-  const trend = [...result.trend, { commit, created_at: now, rates: poolRates(suite, pool) }].slice(-TREND_POINTS)
+  const trend = [...(earlier?.trend ?? []), { commit, created_at: now, rates: poolRates(suite, pool) }].slice(
+    -TREND_POINTS,
+  )
+  const baseline: Baseline = {
+    ...pool,
+    suite: suite.name,
+    branch,
+    pending,
+    metric_hashes: metricHashes(suite),
+    snapshot: snapshotOf(suite),
+    anchor,
+    trend,
+    calibrations: calibrated?.stored,
+  }
   const file = path.join(options.out, BASELINE_FILE)
   try {
-    writeBaseline(
-      file,
-      {
-        ...pool,
-        suite: suite.name,
-        branch,
-        pending,
-        metric_hashes: metricHashes(suite),
-        snapshot: snapshotOf(suite),
-        anchor,
-        trend,
-        calibrations: calibrated?.stored,
-      },
-      writer,
-    )
+    writeBaseline(file, baseline, writer)
   } catch (error) {
     const { message, remedy } = unwritable(file, error)
-    const reason = {
-      verdict: 'error',
-      kind: 'baseline_not_stored',
-      message: `The baseline was not stored. ${message}`,
-      remedy,
-    } as const
-    return { ...unstored, ...inWords(decide('baseline', [...result.reasons, reason, ...result.warnings])) }
+    const reason = { kind: 'baseline_not_stored', message: `The baseline was not stored. ${message}`, remedy }
+    return { rows: unstored, findings: [{ ...reason, verdict: 'error' }] }
   }
-  return {
-    ...result,
-    trend,
-    pool: {
-      ...summary,
-      stored: true,
-      runs: [...cases.values()].reduce((sum, { runs }) => sum + runs.length, 0),
-      anchor: { commit: anchor.commit, created_at: anchor.created_at, moved },
-      erosion: earlier?.anchor && !moved ? erosion(suite, pool, anchor) : [],
-    },
+  await stores.packBaseline(runsFileOf(file), baseline, remembering.journal, missed)
+  const stored = {
+    ...summary,
+    stored: true,
+    runs: [...cases.values()].reduce((sum, { runs }) => sum + runs.length, 0),
+    anchor: { commit: anchor.commit, created_at: anchor.created_at, moved },
+    erosion: earlier?.anchor && !moved ? erosion(suite, pool, anchor) : [],
   }
+  return { rows: { trend, pool: stored }, findings }
 }

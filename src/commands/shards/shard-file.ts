@@ -17,6 +17,8 @@ const schema = z.object({
   count: z.int().min(1),
   seed: z.int(),
   commit: z.string().optional(),
+  base_commit: z.string().optional(),
+  reuse: z.boolean().optional(),
   hash: z.string(),
   /** The whole job's selection, and this shard's part of it. */
   selected: z.array(z.string()),

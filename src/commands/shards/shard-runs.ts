@@ -5,7 +5,7 @@ import { UsageError } from '../../domain/problem.ts'
 import type { CheckedRun } from '../../domain/run.ts'
 import { formatCount, plural } from '../../domain/text.ts'
 import { readRecords } from '../../files/read-records.ts'
-import { RUNS_FILE } from '../job/run-log.ts'
+import { RUNS_FILE } from '../job/out-folder.ts'
 import type { PlacedShard } from './join-shards.ts'
 
 /** The runs that the shards made. Shards that balanced by different baselines may share a case: its first runs count. */

@@ -1,5 +1,6 @@
 import type { SliceRow } from '../../domain/decision.ts'
 import type { GateSettings } from '../../domain/suite.ts'
+import { isRepeat } from '../../domain/tally.ts'
 import { type Counts, type Interval, type MeanRate, meanDrop, meanRate } from '../../stats/counts.ts'
 import { detectableDrop } from '../../stats/detectable-drop.ts'
 import { newcombe, wilson } from '../../stats/intervals.ts'
@@ -77,8 +78,9 @@ function comparedRow(
 }
 
 function smallestDrop(series: readonly ComparedSeries[], level: number): number | undefined {
-  const design = series.map(({ base, tally }) => {
-    return { rate: base.passed / base.runs, baseRuns: base.runs, headRuns: mostRuns(tally) }
+  const design = series.map(({ base, tally, plannedBase }) => {
+    const baseRuns = plannedBase ?? (isRepeat(tally) ? tally.case.sampling_policy.baseline_runs : base.runs)
+    return { rate: base.passed / base.runs, baseRuns, headRuns: mostRuns(tally) }
   })
   return detectableDrop(design, level)
 }

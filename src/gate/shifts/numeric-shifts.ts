@@ -4,6 +4,7 @@ import type { RunRecord } from '../../domain/run.ts'
 import { mean, median, quantile, variance } from '../../stats/describe.ts'
 import { exactTest } from '../../stats/exact-test.ts'
 import { rankTest } from '../../stats/rank-test.ts'
+import { LATENCY } from '../metric-test.ts'
 import { histogramOf } from './histogram.ts'
 import { type CaseRuns, measureSlices, type Side, type Sides } from './sides.ts'
 
@@ -16,7 +17,6 @@ interface Margin {
   difference: number
 }
 
-export const LATENCY = 'latency_ms'
 /** The ratio by which a slice must outdo the suite's move to be told apart from it. */
 export const BEYOND_THE_SUITE = 1.25
 const LEVEL: Margin = { ratio: 1.15, difference: 0 }

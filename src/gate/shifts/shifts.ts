@@ -1,11 +1,12 @@
 import { ALL } from '../../domain/case.ts'
 import type { Shift } from '../../domain/decision.ts'
 import { bySlice } from '../comparison.ts'
+import { LATENCY } from '../metric-test.ts'
 import { completedRuns } from '../outcomes.ts'
 import { firstRuns, isRecorded } from '../planned-runs.ts'
 import type { Standing } from '../standing.ts'
 import { categoryMetrics, categoryShifts } from './category-shifts.ts'
-import { BEYOND_THE_SUITE, LATENCY, numericShifts, ratioOf } from './numeric-shifts.ts'
+import { BEYOND_THE_SUITE, numericShifts, ratioOf } from './numeric-shifts.ts'
 import { type CaseRuns, metricNames } from './sides.ts'
 
 const MOST_SHIFTS = 40
@@ -30,8 +31,9 @@ export function shiftsOf(standing: Standing): Shift[] {
   const overall = shifts.filter(({ slice }) => slice === ALL)
   const local = shifts.filter((shift) => shift.slice !== ALL && !overall.some((wide) => explains(wide, shift)))
   const ranked = [...overall, ...local.toSorted((a, b) => (a.p_value ?? 1) - (b.p_value ?? 1))]
-  const told = ranked.filter((shift) => !ranked.some((other) => restates(shift, other))).slice(0, MOST_SHIFTS)
-  return told.map((shift) => withLoad(shift, shifts))
+  return ranked
+    .filter((shift) => !mayBeLoad(shift, shifts) && !ranked.some((other) => restates(shift, other)))
+    .slice(0, MOST_SHIFTS)
 }
 
 function comparableRuns({ comparisons, job }: Standing): CaseRuns[] {
@@ -48,13 +50,10 @@ function comparableRuns({ comparisons, job }: Standing): CaseRuns[] {
 }
 
 /** A job's runs share its machine, and a slice's their minute, so no number of them tells load from a slower application. */
-function withLoad(shift: Shift, all: readonly Shift[]): Shift {
-  if (shift.metric !== LATENCY) return shift
+function mayBeLoad(shift: Shift, all: readonly Shift[]): boolean {
+  if (shift.metric !== LATENCY) return false
   const rose = ({ baseline, current }: Shift): boolean => current > baseline
-  const hasCause = all.some(
-    (other) => other.slice === shift.slice && WORK.includes(other.metric) && rose(other) === rose(shift),
-  )
-  return hasCause ? shift : { ...shift, may_be_load: true }
+  return !all.some((other) => other.slice === shift.slice && WORK.includes(other.metric) && rose(other) === rose(shift))
 }
 
 /** Whether a slice has merely moved as the whole suite has. */

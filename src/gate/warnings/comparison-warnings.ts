@@ -2,6 +2,7 @@ import { ALL } from '../../domain/case.ts'
 import type { SliceRow } from '../../domain/decision.ts'
 import { isSome, type KnownFinding } from '../../domain/findings.ts'
 import type { RunRecord } from '../../domain/run.ts'
+import { isRepeat } from '../../domain/tally.ts'
 import { DAY_MS } from '../../facts/calendar.ts'
 import { mean } from '../../stats/describe.ts'
 import { detectableDrop } from '../../stats/detectable-drop.ts'
@@ -33,11 +34,11 @@ export function comparisonWarnings(standing: Standing, ending: Ending, slices: r
     const unfilled = ending.budgetEnded ? [{ kind: 'budget_ended', open: 'baseline' } as const] : []
     return [...unfilled, ...underpowered(standing), ...cachedRuns(comparisons)]
   }
-  const compared = comparisons.filter(({ overall }) => overall && isCompared(overall))
+  const compared = comparisons.filter(
+    ({ overall, tally, pooled }) => overall && isCompared(overall) && !isRepeat(tally) && !pooled?.growsTo,
+  )
   const live = compared.filter(({ tally }) => !isRecorded(tally.case))
-  const { cleared = [] } = ending
   return [
-    ...(isSome(cleared) ? [{ kind: 'stale_baseline', tests: cleared } as const] : []),
     ...changedModel(standing),
     ...(suite.gate.recheck ? [] : oldBaseline(standing, live)),
     ...thinBaseline(compared),
@@ -151,7 +152,10 @@ function unguardedDefects({ family }: Standing): KnownFinding[] {
 function cachedRuns(comparisons: readonly Comparison[]): KnownFinding[] {
   const cases = comparisons
     .filter(({ tally }) => !isRecorded(tally.case) && tally.case.environment.mode !== 'replay')
-    .map(({ tally, pooled }) => ({ runs: completedRuns(tally.runs), pooled: pooled?.runs ?? [] }))
+    .map(({ tally, pooled }) => ({
+      runs: completedRuns(tally.runs).filter(({ reused }) => !reused),
+      pooled: pooled?.runs ?? [],
+    }))
     .filter(({ runs }) => runs.length > 1)
   const copied = cases.filter(({ runs }) => lengthsIn(runs) === 1)
   if (copied.length < FEWEST_COPIED || copied.length < NEARLY_ALL * cases.length) return []

@@ -39,7 +39,7 @@ export async function playCustomer(expedition: Expedition, model: ModelClient, v
   const { base, goal } = visit
   const messages: string[] = []
   let conversation: Exchange[] = []
-  const spend = (usage: Usage): void => lab.spend(base.case, usage)
+  const spend = (usage: Usage): void => lab.spend(usage)
 
   while (messages.length < visit.turns && !lab.stopped && expedition.isSafe(base.case)) {
     const brief = {

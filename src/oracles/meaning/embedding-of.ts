@@ -1,7 +1,7 @@
 import { ownValue } from '../../domain/own-value.ts'
 import type { LocalEmbedder } from '../../models/local-embedder.ts'
 import type { CheckContext } from '../oracle.ts'
-import { withModel } from './asking/ask.ts'
+import { recalled, withModel } from './asking/ask.ts'
 
 const MOST_REMEMBERED = 1000
 
@@ -15,8 +15,17 @@ export function localEmbedder(name: string, { suite, host, shared }: CheckContex
   })
 }
 
-/** A text's vector. Every run of a case has the same reference, so the texts used last are remembered. */
-export function embeddingOf(text: string, model: string, context: CheckContext): Promise<number[]> {
+/** A text's vector. A hosted model's is kept with the run, in single precision. */
+export async function embeddingOf(text: string, model: string, context: CheckContext): Promise<number[]> {
+  if (!context.answers || localEmbedder(model, context)) return embedded(text, model, context)
+  const packed = await recalled(model, [text], context, async () =>
+    Buffer.from(Float32Array.from(await embedded(text, model, context)).buffer).toString('base64'),
+  )
+  return Array.from(new Float32Array(Uint8Array.from(Buffer.from(packed, 'base64')).buffer))
+}
+
+/** Every run of a case has the same reference, so the texts used last are remembered. */
+function embedded(text: string, model: string, context: CheckContext): Promise<number[]> {
   const known = context.shared(`embeddings ${model}`, () => new Map<string, Promise<number[]>>())
   const vector =
     known.get(text) ??

@@ -1,13 +1,14 @@
+import { ALL } from '../../domain/case.ts'
 import type { BeforeAfter } from '../../domain/decision.ts'
 import type { Sample } from '../../domain/excerpt.ts'
 import { plural } from '../../domain/text.ts'
-import type { Check, Digest } from '../digest.ts'
+import { type Check, type Digest, uncomparedFailures } from '../digest.ts'
 import { variationHint } from '../words/caveats.ts'
-import { fraction, name } from '../words/figures.ts'
+import { fraction, name, rate } from '../words/figures.ts'
 import { caseIds } from '../words/headline.ts'
 import { checkCounts } from '../words/rates.ts'
 import { evidenceOf } from '../words/violations.ts'
-import { type Detail, someRows } from './detail.ts'
+import { type Detail, someBullets, someRows } from './detail.ts'
 import { evidence, outcomeMarks } from './evidence.ts'
 import { fold, lines, paragraphs, prose, section, span } from './markdown.ts'
 
@@ -18,17 +19,40 @@ export function casesSection(digest: Digest, detail: Detail): string {
   const { regressedCases } = digest
   const blocks = regressedCases.some(({ counts }) => counts.blocks)
   const body = checkList(digest, regressedCases, detail)
-  if (!blocks && digest.moved.some((row) => row.blocks)) {
+  if (!blocks && (digest.result.reshuffle || digest.moved.some((row) => row.blocks))) {
     return fold(`${plural(caseIds(regressedCases).length, 'case')} regressed`, body)
   }
   return section(blocks ? 'Regressed cases' : 'Regressed cases (these do not block)', body)
+}
+
+/** A change that moves cases both ways: what it lost and what it gained, the furthest first. */
+export function reshuffleSection(digest: Digest, detail: Detail): string {
+  const { worse = [], better = [] } = digest.result.reshuffle ?? {}
+  const list = (title: string, moved: typeof worse): string =>
+    someRows(moved, Math.ceil(detail.rows / 2), [title, ...countsHeader(digest).slice(2)], (row) => [
+      prose(name(row.case_id)),
+      fraction(row.baseline),
+      fraction(row),
+    ])
+  return section('Cases moved both ways', [list('got worse', worse), list('got better', better)])
+}
+
+/** What is new has no rate to fall from, so its failures would otherwise hide behind the rates that held. */
+export function newFailuresSection(digest: Digest, detail: Detail): string {
+  const checks = uncomparedFailures(digest)
+  const properties = new Set(checks.map(({ property }) => property))
+  const rates = digest.result.slices.filter((row) => row.slice === ALL && !row.baseline && properties.has(row.property))
+  return section('New and failing (these do not block)', [
+    someBullets(rates, detail.rows, (row) => prose(`${name(row.property)} passed ${rate(row)}.`)),
+    ...checkList(digest, checks, detail),
+  ])
 }
 
 /** New cases and properties that are not enforced enter no comparison, so only a reader can judge their failures. */
 export function unjudgedFold(digest: Digest, detail: Detail): string {
   const unenforced = new Set(digest.result.properties.filter((row) => !row.enforced).map((row) => row.id))
   const checks = digest.otherFailures.filter(
-    ({ property, counts }) => counts.status === 'not_compared' || unenforced.has(property),
+    ({ property, counts }) => (counts.status === 'not_compared' && !digest.compared) || unenforced.has(property),
   )
   const cases = plural(caseIds(checks).length, 'case')
   return fold(`${cases} with failures that were not compared, or are not enforced`, checkList(digest, checks, detail))

@@ -1,6 +1,6 @@
 import { plural } from '../../domain/text.ts'
 import type { Digest } from '../digest.ts'
-import { shiftSentence } from '../words/shifts.ts'
+import { metricSentence, shiftSentence } from '../words/shifts.ts'
 import { environmentChange } from '../words/violations.ts'
 import { type Detail, someBullets } from './detail.ts'
 import { fold, prose, section } from './markdown.ts'
@@ -13,6 +13,12 @@ export function shiftsSection({ result }: Digest, detail: Detail): string {
   return section('Distribution shifts (these do not block)', [
     someBullets(sentences.slice(0, OPEN_SHIFTS), OPEN_SHIFTS, (text) => prose(text)),
     fold(plural(rest.length, 'more shift'), [someBullets(rest, detail.rows, (text) => prose(text))]),
+  ])
+}
+
+export function metricsSection({ movedMetrics }: Digest, detail: Detail): string {
+  return section('Metrics', [
+    someBullets(movedMetrics, detail.rows, (row) => `${row.blocks ? '❌' : '⚠️'} ${prose(metricSentence(row))}`),
   ])
 }
 

@@ -7,8 +7,16 @@ import { type Digest, digestOf } from '../digest.ts'
 import { isStanding, otherWarnings } from '../words/caveats.ts'
 import { series } from '../words/figures.ts'
 import { caseIds } from '../words/headline.ts'
-import { beforeAfterFold, casesSection, improvedFold, newlyFailingFold, unjudgedFold } from './cases.ts'
-import { environmentFold, shiftsSection, suiteChangesFold, weakeningSection } from './changes.ts'
+import {
+  beforeAfterFold,
+  casesSection,
+  improvedFold,
+  newFailuresSection,
+  newlyFailingFold,
+  reshuffleSection,
+  unjudgedFold,
+} from './cases.ts'
+import { environmentFold, metricsSection, shiftsSection, suiteChangesFold, weakeningSection } from './changes.ts'
 import { type Detail, DETAIL_STEPS, SUMMARY_DETAIL } from './detail.ts'
 import { errorsSection, notesFold, warningsFold } from './errors.ts'
 import { floorExamples, floorsFold, floorsSection } from './floors.ts'
@@ -29,7 +37,15 @@ const PROBLEM_CHARS = 600
 
 type Part = (digest: Digest, detail: Detail) => string
 
-const FINDINGS: Part[] = [slicesSection, casesSection, floorsSection, floorExamples]
+const FINDINGS: Part[] = [
+  reshuffleSection,
+  slicesSection,
+  casesSection,
+  metricsSection,
+  floorsSection,
+  floorExamples,
+  newFailuresSection,
+]
 const CHANGES: Part[] = [weakeningSection, poolSection, shiftsSection]
 const FOLDS: Part[] = [
   newlyFailingFold,

@@ -17,7 +17,7 @@ export function opening(digest: Digest): string {
   const body = paragraphs([
     ...caveatsOf(digest).map((caveat) => `⚠️ ${prose(caveat, 900)}`),
     [...jobFacts(digest.result).map((fact) => prose(fact)), reportLink(digest.result)].filter(Boolean).join(' · '),
-    ...deliberateChanges(digest.result).map((change) => prose(change, 900)),
+    ...deliberateChanges(digest).map((change) => prose(change, 900)),
     thirdLine(digest),
   ])
   return `### ${MARKS[tone]} ${verdict}: ${cause}\n${body}`

@@ -1,6 +1,6 @@
 import type { Violation } from '../../domain/decision.ts'
 import { plural } from '../../domain/text.ts'
-import { checkOf, type Digest, type ViolationGroup } from '../digest.ts'
+import { checkOf, type Digest, hasBase, type ViolationGroup } from '../digest.ts'
 import { name } from '../words/figures.ts'
 import { environmentChange, evidenceOf, failedRuns, howOften, groupTotals, standing } from '../words/violations.ts'
 import { waiverFor } from '../words/waiver.ts'
@@ -84,7 +84,7 @@ function violationRows(digest: Digest, violations: readonly Violation[], detail:
     return [
       prose(name(violation.case_id)),
       `${violation.failed}/${violation.runs}`,
-      digest.result.baseline ? violation.status : '',
+      hasBase(digest.result) ? violation.status : '',
       finding ? prose(evidenceOf(finding), 160) : '',
     ]
   })

@@ -2,11 +2,12 @@ import type { VNode } from 'preact'
 import type { Notice } from '../../domain/notice.ts'
 import { formatCount } from '../../domain/text.ts'
 import type { Digest } from '../digest.ts'
-import { otherReasons, otherWarnings, sentenceOf, variationHint } from '../words/caveats.ts'
+import { deliberateChanges, otherReasons, otherWarnings, sentenceOf, variationHint } from '../words/caveats.ts'
 import { day, name, percent } from '../words/figures.ts'
 import { poolSentences } from '../words/pool.ts'
 import { floorCells, passK, recheckSentence } from '../words/rates.ts'
 import { selectionCells } from '../words/selection.ts'
+import { metricSentence } from '../words/shifts.ts'
 import { environmentChange, failedRuns } from '../words/violations.ts'
 import { CaseGrid, SamplePairs } from './cases.tsx'
 import { LeftOut, Marked, Sentences, Table } from './elements.tsx'
@@ -55,6 +56,8 @@ function causes(digest: Digest): Topic[] {
       note: `Pass rates with their 95% intervals. ${passK(result)}`,
       content: result.slices.some((row) => row.runs > 0) && <Slices digest={digest} />,
     },
+    { id: 'change', title: 'This change', content: sentences(deliberateChanges(digest)) },
+    { id: 'metrics', title: 'Metrics', content: sentences(digest.movedMetrics.map(metricSentence)) },
     { id: 'recheck', title: 'Recheck', content: sentences((result.recheck ?? []).map(recheckSentence)) },
     {
       id: 'floors',

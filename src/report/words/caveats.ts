@@ -1,7 +1,7 @@
 import type { Reason } from '../../domain/decision.ts'
 import type { Notice } from '../../domain/notice.ts'
 import type { Result } from '../../domain/result.ts'
-import { plural } from '../../domain/text.ts'
+import { formatCount, plural } from '../../domain/text.ts'
 import type { Digest } from '../digest.ts'
 import { dollars, name } from './figures.ts'
 import { placementOf } from './findings.ts'
@@ -16,7 +16,7 @@ export function caveatsOf(digest: Digest): string[] {
     ...caveatNotices(result).map(sentenceOf),
     result.accepted_by === undefined
       ? ''
-      : `Accepted by the label ${name(result.accepted_by)}, which lets regressed rates through, and never an invariant.`,
+      : `Accepted by ${result.origin.run_url ? 'the label ' : ''}${name(result.accepted_by)}, which lets regressed rates through, and never an invariant.`,
   ].filter(Boolean)
 }
 
@@ -44,9 +44,29 @@ export function sentenceOf({ message, remedy }: Pick<Notice, 'message' | 'remedy
   return remedy ? `${message} ${remedy}` : message
 }
 
-/** What the change itself alters, besides the code, such as the model. */
-export function deliberateChanges({ warnings }: Result): string[] {
-  return warnings.filter((notice) => isIn(notice, 'change')).map(sentenceOf)
+/** What the change does besides moving a rate, and what of it was spared its calls. */
+export function deliberateChanges(digest: Digest): string[] {
+  const told = digest.result.warnings.filter((notice) => isIn(notice, 'change')).map(sentenceOf)
+  return [reshuffleSentence(digest), ...told, savings(digest)].filter(Boolean)
+}
+
+function reshuffleSentence({ result: { reshuffle, slices } }: Digest): string {
+  if (!reshuffle) return ''
+  const standsOut = slices.some(({ blocks }) => blocks)
+    ? ', and a slice stands out even so'
+    : ', and no slice stands out'
+  return `${plural(reshuffle.worse.length, 'case')} got worse and ${formatCount(reshuffle.better.length)} got better${standsOut}.`
+}
+
+function savings({ result: { reuse, cases, spent }, base }: Digest): string {
+  if (!reuse) return ''
+  const { cases_as_base: asBase, cases_as_earlier_push: asEarlier } = reuse
+  const of = (count: number): string => `${formatCount(count)} of ${plural(cases.length, 'case')}`
+  const parts = [
+    asBase > 0 && `${of(asBase)} sent the same requests as ${base}`,
+    asEarlier > 0 && `${asBase > 0 ? formatCount(asEarlier) : `${of(asEarlier)} sent`} the same as an earlier push`,
+  ].filter(Boolean)
+  return `${parts.join(', and ') || `${plural(reuse.runs, 'run')} reused`}; ${plural(spent.calls, 'call')}.`
 }
 
 /** It would stand on every pull request of this suite, so it says nothing of this one. */
@@ -65,6 +85,7 @@ function caveatNotices({ warnings }: Result): Notice[] {
 
 function missingBaseline({ result, compared }: Digest): string {
   if (result.job === 'baseline' || result.cases.length === 0 || compared) return ''
+  if (result.reasons.some(({ kind }) => kind === 'uncompared')) return ''
   if (result.baseline) {
     const rated = result.slices.some((row) => row.enforced && row.runs > 0)
     return rated ? 'No rate was compared: these cases or their properties are new, or differ from the baseline.' : ''

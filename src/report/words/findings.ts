@@ -7,6 +7,7 @@ import { code, formatCount, listNames, plural } from '../../domain/text.ts'
 import type { Decided } from '../../gate/decide.ts'
 import { OVERALL } from '../../gate/series.ts'
 import { dollars, finePercent, inPoints, name } from './figures.ts'
+import { metricSentence } from './shifts.ts'
 
 /** Where the reports tell a finding. With no `place`, a reason is among the errors and a warning among the warnings. */
 interface Placement {
@@ -61,6 +62,62 @@ const ENTRIES: { [K in Kind]: Entry<K> } = {
   },
   regression: { place: 'rows', words: fall },
   case_regression: { place: 'rows', words: fall },
+  metric_regression: {
+    place: 'rows',
+    words: ({ metrics: [first, ...rest] }) => ({
+      message: `${metricSentence(first)}.${more(rest, 'metric moved', 'metrics moved')}`,
+      remedy: 'Mend the change, or have a maintainer accept it if the move is intended.',
+      slice: first.slice,
+    }),
+  },
+  recheck_violation: {
+    words: ({ properties, cases, detail }) => ({
+      message: `${listNames(properties)} ${properties.length === 1 ? 'was' : 'were'} violated during the recheck, in ${casesNamed(cases)}.`,
+      detail,
+      case_id: cases[0],
+      property: properties[0],
+    }),
+  },
+
+  uncompared: {
+    cause: 'the change was not compared with its base',
+    words: ({ cases, why }, origin) => ({
+      message: `The baseline cannot answer for ${casesNamed(cases)}, and neither can the base commit. ${why}`,
+      remedy: `${REFRESH_BASELINE} If it is the cases that changed, change them apart from the application. To merge without a comparison, a maintainer can ${howToAccept(origin)}.`,
+      case_id: cases[0],
+    }),
+  },
+  uncompared_accepted: {
+    place: 'top',
+    words: ({ cases, why }) => ({
+      message: `A maintainer accepted that nothing was compared in ${casesNamed(cases)}. ${why}`,
+    }),
+  },
+  base_fails_too: {
+    cause: 'the base fails today as well',
+    words: ({ tests }) => ({
+      message: `The pass rate of ${testNames(tests)} is below the baseline, but fresh runs of the base commit are no better. The model may have drifted, or the base's checkout may be running something of this change.`,
+      remedy: `${REFRESH_BASELINE} If the base shares no database or service with the change, \`gate.recheck: true\` lets such a change pass.`,
+      ...subjectOf(tests[0]),
+    }),
+  },
+  nothing_stored: {
+    cause: 'too many cases ended in errors',
+    words: ({ unsound }) => ({
+      message:
+        unsound > 0
+          ? `The runs of ${plural(unsound, 'case')} were not stored, because too many ended in error. The baseline has older runs of them, or none.`
+          : 'No case has a run to store.',
+      remedy: 'Mend the errors, and run this job again.',
+    }),
+  },
+  unmeasured_metric: {
+    cause: 'a metric was not measured',
+    words: ({ metrics }) => ({
+      message: `No run gave a number for ${listNames(metrics)}, which \`gate.metrics\` names.`,
+      remedy: 'Have the target supply it. For a cost, return `usage.cost_usd` or give the model a price.',
+    }),
+  },
 
   no_completed_run: { words: (found) => ofCases(found, ...UNRUN[found.cause]) },
   unavailable: {
@@ -136,6 +193,60 @@ const ENTRIES: { [K in Kind]: Entry<K> } = {
     words: ({ tests }) => ({
       message: `The baseline looks stale: fresh runs of both commits did not confirm the drop in ${testNames(tests)}.`,
       remedy: 'Run the workflow on the base branch (or `passband baseline` there) to refresh it.',
+    }),
+  },
+  recheck_failed: {
+    place: 'top',
+    words: ({ why }) => ({
+      message: `The base commit could not be run as it is today, so the comparison with the baseline stands. ${why}`,
+    }),
+  },
+  outdated_baseline: {
+    place: 'baseline',
+    words: ({ cases, why }) => ({
+      message: `The baseline of ${plural(cases.length, 'case')} is older than the base commit, so a difference may come from the commits in between. ${why}`,
+      remedy: REFRESH_BASELINE,
+    }),
+  },
+  metric_not_compared: {
+    place: 'top',
+    words: ({ metrics }) => ({
+      message: `The base has no values of ${listNames(metrics)} to compare with.`,
+      remedy: 'The next baseline job stores them. Latency is compared only where the base commit runs in the same job.',
+    }),
+  },
+  damaged_runs: {
+    words: ({ detail }) => ({
+      message:
+        'A store of earlier runs could not be read, and none of it was used. That costs runs, and changes no verdict.',
+      detail,
+    }),
+  },
+  runs_not_stored: {
+    words: ({ detail }) => ({
+      message: 'The runs could not be stored, so later jobs will pay for them again.',
+      detail,
+    }),
+  },
+  code_made_it: {
+    place: 'change',
+    words: ({ cases }) => ({
+      message: `Given the very responses that the base was given, the outcome differs in ${casesNamed(cases)}. The code made that difference, and not the model.`,
+    }),
+  },
+  volatile_requests: {
+    place: 'top',
+    words: ({ pattern, detail }) => ({
+      message: 'Nothing could be reused, because each request holds a time or a random id.',
+      remedy: `If it does not affect the answer, add ${code(`'${pattern}'`)} to ${code('gateway.replay.ignore_patterns')}.`,
+      detail,
+    }),
+  },
+  prompt_unreached: {
+    place: 'top',
+    words: ({ paths }) => ({
+      message: `${listNames(paths)} changed, and every case sent the same requests as before: no case reaches that prompt.`,
+      remedy: 'Add a case that does.',
     }),
   },
   old_baseline: {
@@ -308,7 +419,6 @@ const BAD_SHARD: Placement = { cause: 'a shard is missing or unusable' }
 
 /** The notices that come with their own words, and that are not plain warnings. */
 const OF_NOTICES: Record<string, Placement> = {
-  ancestor_baseline: NO_BASELINE,
   baseline_lost: NO_BASELINE,
   baseline_not_stored: { cause: 'it could not be saved' },
   baseline_out_of_reach: NO_BASELINE,
@@ -326,7 +436,6 @@ const OF_NOTICES: Record<string, Placement> = {
   not_stored: { place: 'top' },
   nothing_enforced: { place: 'top' },
   other_checkout: { place: 'top' },
-  recheck_failed: { cause: 'the recheck failed' },
   scripted_model: { place: 'standing' },
   shard_damaged: BAD_SHARD,
   shard_mismatch: BAD_SHARD,
@@ -356,7 +465,8 @@ export function inWords(
   }
 }
 
-export function howToAccept({ accept_label: label }: Origin): string {
+export function howToAccept({ accept_label: label, run_url: url }: Origin): string {
+  if (url === undefined && label === undefined) return 'run again with `--accept`'
   return label === undefined
     ? "set the Action's `accept-label`, add that label and re-run"
     : `add the label ${name(label)} and re-run`

@@ -1,7 +1,7 @@
 import { ALL } from '../../domain/case.ts'
 import type { CaseRow, SliceRow } from '../../domain/decision.ts'
 import { formatCount, plural } from '../../domain/text.ts'
-import type { Check, Digest } from '../digest.ts'
+import { type Check, type Digest, uncomparedFailures } from '../digest.ts'
 import { placementOf } from './findings.ts'
 
 export type Tone = 'pass' | 'warn' | 'block' | 'error'
@@ -40,7 +40,8 @@ function verdictOf(digest: Digest): Headline {
   }
   if (result.verdict === 'error') return { tone: 'error', verdict: 'Could not decide', cause: errorCause(digest) }
   if (result.cases.length === 0) return { tone: 'pass', verdict: 'Passed', cause: 'no case needed to run' }
-  const warnings = [...findings(digest, false), ...doubts(digest)]
+  const moves = result.reshuffle ? ['the change moves cases both ways'] : findings(digest, false)
+  const warnings = [...moves, ...doubts(digest)]
   if (warnings.length > 0) return { tone: 'warn', verdict: 'Passed with warnings', cause: warnings.join(', ') }
   return { tone: 'pass', verdict: 'Passed', cause: assurances(digest).join(', ') || 'nothing blocks' }
 }
@@ -50,6 +51,7 @@ function findings(digest: Digest, blocks: boolean): string[] {
   const violations = groups.flatMap((group) => group.violations)
   const violators = new Set(violations.map((violation) => violation.case_id)).size
   const slices = regressedSlices(digest.moved, blocks)
+  const metrics = new Set(digest.movedMetrics.filter((row) => row.blocks === blocks).map((row) => row.metric))
   const cases = caseIds(digest.regressedCases.filter(({ counts }) => (counts.blocks ?? false) === blocks))
   return [
     ...(blocks
@@ -57,10 +59,13 @@ function findings(digest: Digest, blocks: boolean): string[] {
       : counted(violations.length, 'known violation', 'excused')),
     ...(slices[0] === ALL ? ['the overall rate regressed'] : counted(slices.length, 'slice', 'regressed')),
     ...counted(cases.length, 'case', 'regressed'),
+    ...counted(metrics.size, 'metric', 'regressed'),
   ]
 }
 
-function doubts({ result, moved, missedFloors }: Digest): string[] {
+function doubts(digest: Digest): string[] {
+  const { result, moved, missedFloors } = digest
+  const failingNew = caseIds(uncomparedFailures(digest)).length
   const slices = (rows: readonly SliceRow[], status: string): number =>
     new Set(rows.filter((row) => row.enforced && row.status === status).map((row) => row.slice)).size
   const unrun = result.cases.filter(couldNotRun)
@@ -70,6 +75,7 @@ function doubts({ result, moved, missedFloors }: Digest): string[] {
     ...counted(slices(moved, 'below_min_drop'), 'slice', 'fell slightly'),
     ...counted(slices(result.pool?.erosion ?? [], 'regressed'), 'slice', 'eroded'),
     ...counted(missedFloors.length, 'floor', 'missed'),
+    ...counted(failingNew, 'case', 'failed with nothing to compare'),
     ...counted(errors, 'run', 'ended in error'),
     ...counted(unrun.length, 'case', 'did not run'),
     ...(result.earlier_violations?.length ? ['an earlier attempt violated an invariant'] : []),

@@ -19,9 +19,10 @@ export function jobFacts(result: Result): string[] {
   ].filter(Boolean)
 }
 
-function commits({ origin, baseline }: Result): string {
+function commits({ origin, baseline, base_runs: baseRuns }: Result): string {
   const head = origin.commit ? commit(origin.commit) : ''
-  if (!baseline) return head
+  const made = baseRuns && `${plural(baseRuns.runs, 'run')} of the base commit ${commit(baseRuns.commit)}`
+  if (!baseline) return made ? `${head} against ${made}`.trim() : head
   const branch = baseline.branch ? name(baseline.branch) : 'the baseline'
-  return `${head} against ${branch}${baseline.commit ? ` at ${commit(baseline.commit)}` : ''}`.trim()
+  return `${head} against ${branch}${baseline.commit ? ` at ${commit(baseline.commit)}` : ''}${made ? `, and ${made}` : ''}`.trim()
 }

@@ -10,17 +10,19 @@ export function nextStep(digest: Digest): string {
   if (digest.result.verdict !== 'block') return ''
   const slices = regressedSlices(digest.moved, true)
   const cases = caseIds(digest.regressedCases.filter(({ counts }) => counts.blocks))
+  const metrics = [...new Set(digest.movedMetrics.filter((row) => row.blocks).map((row) => row.metric))]
   const floors = [...new Set(digest.missedFloors.map((floor) => floor.slice ?? floor.case_id ?? floor.property))]
   const steps = [
     invariantStep(digest),
     slices.length > 0 ? `restore the ${slices[0] === ALL ? 'overall pass rate' : `pass rate of ${names(slices)}`}` : '',
     cases.length > 0 ? `fix ${names(cases)}` : '',
+    metrics.length > 0 ? `bring ${names(metrics)} back` : '',
     floors.length > 0 ? `bring ${names(floors)} up to the floor` : '',
   ].filter(Boolean)
   if (steps.length === 0) return ''
   const last = steps.length > 1 ? `, and ${steps.pop()}` : ''
   const { job, origin } = digest.result
-  const canAccept = slices.length + cases.length > 0 && job === 'check' && origin.run_url !== undefined
+  const canAccept = slices.length + cases.length + metrics.length > 0 && job === 'check' && origin.run_url !== undefined
   const accept = canAccept ? ` If the drop is intended, a maintainer can ${howToAccept(origin)}.` : ''
   return `${capitalised(steps.join(', '))}${last}.${accept}`
 }

@@ -1,5 +1,6 @@
 import { ALL } from '../../domain/case.ts'
 import type { FloorRow, RowStatus, SliceRow } from '../../domain/decision.ts'
+import { ownValue } from '../../domain/own-value.ts'
 import type { RecheckRow, Result } from '../../domain/result.ts'
 import { OVERALL } from '../../gate/series.ts'
 import type { Check, Digest } from '../digest.ts'
@@ -32,14 +33,18 @@ export function detectableDrop(row: SliceRow): string {
 }
 
 /** The overall rate in one sentence. Empty if the suite has no rate. */
-export function overallRate({ whole, base }: Digest): string {
+export function overallRate({ whole, base, result }: Digest): string {
   if (!whole || whole.runs === 0) return ''
   if (!whole.baseline) return `Pass rate ${rate(whole)}.`
   const shown =
     whole.status === 'steady' && whole.detectable_drop !== null
       ? ` The smallest detectable drop is ${points(whole.detectable_drop)} points.`
       : ''
-  return `Pass rate ${rate(whole)}, against ${rate(whole.baseline)} on ${base}.${shown}`
+  const enforced = result.slices.filter((row) => row.slice === ALL && row.enforced && row.property !== OVERALL)
+  const isWhole = result.cases.every(({ properties }) =>
+    enforced.every(({ property }) => ownValue(properties, property)?.status !== 'not_compared'),
+  )
+  return `Pass rate ${isWhole ? '' : 'of what could be compared: '}${rate(whole)}, against ${rate(whole.baseline)} on ${base}.${shown}`
 }
 
 export function checkCounts({ base }: Digest, { counts }: Check): string {
@@ -58,7 +63,7 @@ export function floorSentence(floor: FloorRow): string {
 
 export function recheckSentence(row: RecheckRow): string {
   const onBase = rate({ passed: row.base_passed, runs: row.base_runs, rate: row.base_rate })
-  const outcome = row.confirmed ? 'confirmed' : 'not confirmed, so the baseline looks stale'
+  const outcome = row.confirmed ? 'confirmed' : 'not confirmed'
   return `${subjectOf(row)}: ${onBase} on the base commit, ${rate(row)} on this one, ${pValue(row.p_value)}: ${outcome}`
 }
 

@@ -1,12 +1,12 @@
 import { ALL } from '../../domain/case.ts'
-import type { Shift } from '../../domain/decision.ts'
+import type { MetricRow, Shift } from '../../domain/decision.ts'
 import { amount, capitalised, dollars, duration, fraction, name, percent } from './figures.ts'
 
 interface Metric {
   noun: string
   /** The subject and verb, and the words for more and for less. */
   level: [subject: string, more: string, less: string]
-  show(value: number): string
+  show(this: void, value: number): string
 }
 
 const METRICS = new Map<string, Metric>([
@@ -27,6 +27,13 @@ export function shiftSentence(shift: Shift): string {
   const sentence = shift.kind === 'share' || shift.kind === 'new_category' ? categorical(shift) : numeric(shift)
   const placed = shift.slice === ALL ? capitalised(sentence) : `In ${name(shift.slice)}, ${sentence}`
   return shift.may_be_load ? `${placed} (perhaps only the load on the machine or the provider)` : placed
+}
+
+export function metricSentence({ metric, slice, limit, baseline, current }: MetricRow): string {
+  const { show } = metricOf(metric)
+  const most = limit.relative ? percent(limit.by) : show(limit.by)
+  const moved = `${name(metric)} ${limit.way === 'rise' ? 'rose' : 'fell'} from ${show(baseline)} to ${show(current)}, and a ${limit.way} of ${most} blocks`
+  return slice === ALL ? moved : `In ${name(slice)}, ${moved}`
 }
 
 export function metricValue(metric: string, value: number): string {

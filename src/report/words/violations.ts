@@ -1,7 +1,7 @@
 import type { EnvironmentChange, PropertyRow, Violation } from '../../domain/decision.ts'
 import type { Finding } from '../../domain/excerpt.ts'
 import { formatCount, plural } from '../../domain/text.ts'
-import { checkOf, type Digest, spansRuns, type ViolationGroup } from '../digest.ts'
+import { checkOf, type Digest, hasBase, spansRuns, type ViolationGroup } from '../digest.ts'
 import { name, percent } from './figures.ts'
 
 export function failedRuns({ failed, runs }: { failed: number; runs: number }): string {
@@ -25,7 +25,9 @@ export function standing({ result, base }: Digest, { status, baseline, waiver, b
     const where = baseline?.failed ? `failed ${there}` : `another case violates it on ${base}`
     return `existing: ${where}${blocks ? '' : ', so it only warns'}`
   }
-  if (!result.baseline) return 'found with no baseline'
+  if (waiver && baseline)
+    return `more frequent than its waiver covers, having ${baseline.failed > 0 ? 'failed' : 'held'} ${there}`
+  if (!hasBase(result)) return 'found with no baseline'
   if (!baseline || baseline.runs === 0) return `new: not checked on ${base}`
   return baseline.failed > 0 ? `new: more frequent, having failed ${there}` : `new: held ${there}`
 }
@@ -38,7 +40,7 @@ export function groupTotals(digest: Digest, { property, violations }: ViolationG
   const runs = violations.reduce((sum, row) => sum + row.runs, 0)
   const statuses = (['new', 'existing', 'waived'] as const).flatMap((status) => {
     const count = violations.filter((row) => row.status === status).length
-    return count > 0 && (result.baseline || status === 'waived')
+    return count > 0 && (hasBase(result) || status === 'waived')
       ? [`${count === violations.length && count > 1 ? 'all' : formatCount(count)} ${status}`]
       : []
   })

@@ -1,6 +1,6 @@
 import type { Result } from '../../domain/result.ts'
 import { DAY_MS } from '../../facts/calendar.ts'
-import type { ViolationGroup } from '../digest.ts'
+import { hasBase, type ViolationGroup } from '../digest.ts'
 
 const DAYS = 30
 const MOST_CASES = 5
@@ -8,7 +8,7 @@ const YAML_WORDS = /^(true|false|null|yes|no|on|off|y|n)$/i
 
 /** The YAML that excuses those blocking violations which this change may not have caused. Empty if there are none. */
 export function waiverFor(result: Result, { property, blocks, violations }: ViolationGroup): string {
-  const waivable = violations.filter(({ status }) => result.baseline === null || status === 'existing')
+  const waivable = violations.filter(({ status }) => !hasBase(result) || status === 'existing')
   if (!blocks || waivable.length === 0) return ''
   // A fault that moves from case to case needs a waiver for the property, but that must not excuse a new violation.
   const wanders = waivable.length > MOST_CASES || waivable.some(({ baseline }) => baseline?.failed === 0)

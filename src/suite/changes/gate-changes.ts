@@ -1,26 +1,36 @@
 import { ownValue } from '../../domain/own-value.ts'
 import type { SuiteChange } from '../../domain/result.ts'
+import { RECHECK_RUNS } from '../../domain/suite.ts'
 import { code, plural } from '../../domain/text.ts'
-import { RECHECK_RUNS } from '../schema/suite-schema.ts'
 import type { Snapshot } from './snapshot-schema.ts'
 
+type Scalar = Exclude<keyof Snapshot['gate'], 'floors' | 'recheck_runs' | 'metrics' | 'cases_set'>
 type Setting = number | string | undefined
 
 /** For each setting, a number that rises as the gate lets more through. */
-const LOOSENESS: Record<Exclude<keyof Snapshot['gate'], 'floors' | 'recheck_runs'>, (value: Setting) => number> = {
+const LOOSENESS: Record<Scalar, (value: Setting) => number> = {
   alpha: (value) => -Number(value),
   min_drop: Number,
   max_error_rate: Number,
   detect_drop: Number,
   regressions: (value) => Number(value === 'warn'),
-  cases: (value) => Number(value === 'warn'),
+  cases: (value) => (value === undefined ? 0.5 : Number(value === 'warn')),
+  reshuffles: (value) => Number(value === 'warn'),
   existing_violations: (value) => Number(value === 'warn'),
 }
 
 /** What happened to `gate` and `budget`. */
 export function gateChanges(before: Snapshot, after: Snapshot): SuiteChange[] {
-  const settings = (Object.keys(LOOSENESS) as (keyof typeof LOOSENESS)[]).map((key) =>
-    compare(`gate.${key}`, before.gate[key], after.gate[key], LOOSENESS[key]),
+  // Where `cases_set` is absent, `warn` was the default and may not have been written.
+  const settingOf = ({ gate }: Snapshot, key: Scalar): Setting =>
+    key === 'cases' && gate.cases === 'warn' && !(gate.cases_set ?? after.gate.cases_set) ? undefined : gate[key]
+  const settings = (Object.keys(LOOSENESS) as Scalar[]).map((key) =>
+    compare(`gate.${key}`, settingOf(before, key), settingOf(after, key), LOOSENESS[key]),
+  )
+  const metrics = Object.keys({ ...before.gate.metrics, ...after.gate.metrics }).map((name) =>
+    compare(`gate.metrics.${name}`, ownValue(before.gate.metrics, name), ownValue(after.gate.metrics, name), (limit) =>
+      limit === undefined ? Infinity : Number.parseFloat(String(limit)),
+    ),
   )
   const floors = Object.keys({ ...before.gate.floors, ...after.gate.floors }).map((slice) =>
     compare(
@@ -34,7 +44,7 @@ export function gateChanges(before: Snapshot, after: Snapshot): SuiteChange[] {
   const budgets = (['runs', 'usd', 'minutes'] as const).map((key) =>
     compare(`budget.${key}`, before.budget[key], after.budget[key], (most) => -Number(most ?? Infinity)),
   )
-  return [...settings, ...floors, ...budgets, recheckChanges(before, after)].flat()
+  return [...settings, ...metrics, ...floors, ...budgets, recheckChanges(before, after)].flat()
 }
 
 function compare(name: string, old: Setting, now: Setting, looseness: (value: Setting) => number): SuiteChange[] {

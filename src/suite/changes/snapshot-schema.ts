@@ -65,6 +65,10 @@ export const snapshotSchema = z.object({
     min_drop: z.number(),
     regressions: reaction,
     cases: reaction,
+    cases_set: z.boolean().optional(),
+    reshuffles: reaction.default('warn'),
+    /** By `NAME.drop` or `NAME.rise`: the limit as it was written. */
+    metrics: z.record(z.string(), z.union([z.number(), z.string()])).default({}),
     existing_violations: reaction,
     max_error_rate: z.number(),
     floors: z.record(z.string(), z.number()),

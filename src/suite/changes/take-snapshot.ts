@@ -65,7 +65,10 @@ export function takeSnapshot(suite: Suite): Snapshot {
     return row
   }
 
-  const { recheck, ...gate } = suite.gate
+  const { recheck, cases, metrics, ...gate } = suite.gate
+  const limits = Object.entries(metrics).map(
+    ([name, { way, by, relative }]) => [`${name}.${way}`, relative ? `${Number((by * 100).toFixed(6))}%` : by] as const,
+  )
   return {
     format: SNAPSHOT_FORMAT,
     cases: suite.cases.map(rowOf),
@@ -75,7 +78,13 @@ export function takeSnapshot(suite: Suite): Snapshot {
     ignore: suite.ignore,
     scope: suite.scope,
     always: suite.always,
-    gate: { ...gate, recheck_runs: recheck?.runs },
+    gate: {
+      ...gate,
+      cases: cases ?? 'warn',
+      cases_set: cases !== undefined,
+      metrics: Object.fromEntries(limits),
+      recheck_runs: recheck ? recheck.runs : undefined,
+    },
     budget: suite.budget,
     waivers: suite.waivers.map(({ property, case_id, slices, until }) => ({ property, case_id, slices, until })),
     models: Object.fromEntries(

@@ -1,9 +1,12 @@
 import { ALL } from '../../domain/case.ts'
 import { isObject } from '../../domain/json.ts'
-import type { Waiver } from '../../domain/suite.ts'
+import { ownValue } from '../../domain/own-value.ts'
+import type { Suite, Waiver } from '../../domain/suite.ts'
 import { code } from '../../domain/text.ts'
 import { type Entry, entryAt, itemsOf, valueAt } from '../../files/entry.ts'
 import { unknownName } from '../../files/unknown-name.ts'
+import { BUILT_IN_METRICS } from '../../oracles/claims/metrics.ts'
+import { metricSpec } from '../../oracles/claims/schema.ts'
 import type { Diagnostics } from './diagnostics.ts'
 import type { ReadCase } from './read-case.ts'
 import type { Defaults } from './read-defaults.ts'
@@ -34,6 +37,7 @@ export function checkNames(cases: ReadCase[], { fields, level, loading: { diagno
   for (const slice of Object.keys(isObject(floors) ? floors : {})) {
     slices({ value: slice, placeOf: () => suite.placeOf(['gate', 'floors', slice]) })
   }
+  checkGatedMetrics(suite, fields.metrics ?? {}, diagnostics)
   for (const [index, rule] of itemsOf(entryAt(suite, 'select')).entries()) {
     slices(entryAt(rule, 'slices'))
     caseIds(entryAt(rule, 'cases'))
@@ -57,6 +61,20 @@ export function checkNames(cases: ReadCase[], { fields, level, loading: { diagno
     if (!cases.some((one) => covers(read, one))) {
       const message = `The property ${code(read.property)} applies to no case that this waiver names.`
       diagnostics.add(waiver.placeOf([]), message, 'Correct `case_id` or `slices`, or remove the waiver.')
+    }
+  }
+}
+
+function checkGatedMetrics(suite: Entry, own: Suite['metrics'], diagnostics: Diagnostics): void {
+  const gated = valueAt(suite.value, ['gate', 'metrics'])
+  const exists = nameChecker('metric', [...BUILT_IN_METRICS, ...Object.keys(own)], diagnostics)
+  for (const name of Object.keys(isObject(gated) ? gated : {})) {
+    const place = suite.placeOf(['gate', 'metrics', name])
+    if (!exists({ value: name, placeOf: () => place })) continue
+    const { pattern, count } = metricSpec(ownValue(own, name) ?? 'output')
+    if (name === 'route' || (pattern !== undefined && !count)) {
+      const remedy = 'Only a number can be gated. Give a pattern `count: true`, or check it with a property.'
+      diagnostics.add(place, `The metric ${code(name)} is a category, not a number.`, remedy)
     }
   }
 }

@@ -1,11 +1,10 @@
 import * as z from 'zod'
+import { type MetricLimit, RECHECK_RUNS } from '../../domain/suite.ts'
 import { modelsSchema } from '../../models/schema.ts'
 import { claimsSchema, metricsSchema } from '../../oracles/claims/schema.ts'
 import { redactSchema } from '../../redaction/schema.ts'
 import { globsSchema, nameSchema, namesSchema } from './names.ts'
 import { runsSchema, sharedShape } from './shared-shape.ts'
-
-export const RECHECK_RUNS = 10
 
 const AS_A_SHARE = 'must be a share from 0 to 1, such as 0.9 for 90%'
 const share = z.number(AS_A_SHARE).min(0).max(1, AS_A_SHARE)
@@ -15,11 +14,33 @@ const recheckSchema = z
   .union([
     z.boolean(),
     z.strictObject({
-      setup: z.string().min(1).optional().describe("A shell command that prepares the base commit's worktree."),
-      runs: runsSchema.default(RECHECK_RUNS).describe('Fresh runs of each flagged case, on each commit.'),
+      setup: z
+        .string()
+        .min(1)
+        .optional()
+        .describe("A shell command that installs and builds in the base commit's checkout."),
+      runs: runsSchema.default(RECHECK_RUNS).describe('The most fresh runs of a case that fell, on each commit.'),
     }),
   ])
-  .transform((recheck) => (recheck === true ? { runs: RECHECK_RUNS } : recheck || undefined))
+  .transform((recheck) => (recheck === true ? { runs: RECHECK_RUNS } : recheck))
+
+const AS_A_MOVE = 'must be a positive number, or a percentage such as `20%`'
+const moveSchema = z.union([z.number().positive(AS_A_MOVE), z.string().regex(/^(?=.*[1-9])\d+(\.\d+)? ?%$/, AS_A_MOVE)])
+
+const limitSchema = z
+  .strictObject({
+    drop: moveSchema.optional().describe("A fall of this much blocks: in the metric's unit, or as `10%` of the base."),
+    rise: moveSchema.optional().describe('A rise of this much blocks.'),
+  })
+  .refine(({ drop, rise }) => (drop === undefined) !== (rise === undefined), {
+    message: 'must have one direction',
+    params: { remedy: 'Give it either `drop` or `rise`. Try: { drop: 0.05 } or { rise: 20% }' },
+  })
+  .transform(({ drop, rise }): MetricLimit => {
+    const by = (drop ?? rise)!
+    const relative = typeof by === 'string'
+    return { way: drop === undefined ? 'rise' : 'drop', by: relative ? Number.parseFloat(by) / 100 : by, relative }
+  })
 
 const gateSchema = z.strictObject({
   alpha: z
@@ -30,14 +51,22 @@ const gateSchema = z.strictObject({
     .describe('The largest share of unchanged pull requests that the rates may block by chance. All tests share it.'),
   min_drop: share.default(0.03).describe('The least drop that blocks. A smaller one warns, if it is significant.'),
   regressions: reaction.default('block').describe('What a regressed slice does.'),
-  cases: reaction.default('warn').describe('What a single regressed case does.'),
+  cases: reaction
+    .optional()
+    .describe('What a single regressed case does. By default it follows `regressions`, and warns amid a reshuffle.'),
+  reshuffles: reaction
+    .default('warn')
+    .describe('What a regressed slice does that does not stand out while the change moves cases both ways.'),
+  metrics: z.record(z.string(), limitSchema).default({}).describe('By numeric metric: the move that blocks.'),
   existing_violations: reaction.default('block').describe('The effect of a violation that is also in the baseline.'),
   max_error_rate: share.default(0.1).describe('With a larger share of errors, the verdict is `error`.'),
   floors: z.record(z.string().trim(), share).default({}).describe('By slice: the lowest acceptable pass rate.'),
   detect_drop: share.gt(0).default(0.25).describe('A slice that could not show a drop of this size is underpowered.'),
   recheck: recheckSchema
     .optional()
-    .describe('Before blocking on a rate, run the flagged cases afresh on both commits.'),
+    .describe(
+      'Before a rate blocks, both commits are run afresh. Setting this vouches for the checkout of the base, so that it can clear the block. `false` skips the look.',
+    ),
 })
 
 const budgetSchema = z.strictObject({

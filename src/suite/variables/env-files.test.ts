@@ -19,7 +19,8 @@ test.each([
 
 test('references are filled in, and other dollars stay', async () => {
   const files = {
-    '.env': 'URL=http://${HOST}:$PORT/${BASE:-v1}\nHOST=a\nPORT=1\nWORD=pa$word\\$HOST\nLOOP=${LOOP}x\nKEY=encrypted:BD',
+    '.env':
+      'URL=http://${HOST}:$PORT/${BASE:-v1}\nHOST=a\nPORT=1\nWORD=pa$word\\$HOST\nLOOP=${LOOP}x\nKEY=encrypted:BD',
     '.env.local': 'HOST=b',
   }
   expect(await readEnvFiles(folder(files), { PORT: '2' })).toEqual({

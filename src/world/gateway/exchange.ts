@@ -5,6 +5,8 @@ import { objectIn, textIn } from '../../traces/json-parts.ts'
 
 const PASSING_ERROR = /^(?:(?:overloaded|api|server|rate_limit)_error|rate_limit_exceeded)$/
 
+export const KEY_IN_QUERY = /([?&][\w-]*(?:key|token)=)[^&]*/gi
+
 export type Provider = 'openai' | 'anthropic'
 
 /** A request that the application makes of its model's provider. */

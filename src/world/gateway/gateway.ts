@@ -1,10 +1,11 @@
 import { LIMITS } from '../../domain/limits.ts'
 import type { Fault } from '../../domain/run.ts'
+import { PLACEHOLDER_KEY } from '../../domain/stored-run.ts'
 import { clip, code, plural } from '../../domain/text.ts'
 import type { ScriptStep } from '../../domain/world.ts'
 import { MASK } from '../../redaction/secrets.ts'
 import type { Stage } from '../stage.ts'
-import { requestBody, type Exchange, type ModelRequest } from './exchange.ts'
+import { KEY_IN_QUERY, requestBody, type Exchange, type ModelRequest } from './exchange.ts'
 import { protocolOf } from './protocols/list.ts'
 import { objectIn } from '../../traces/json-parts.ts'
 import { providerError } from './provider-error.ts'
@@ -12,8 +13,11 @@ import { playStep, stepsOf } from './scripted-model.ts'
 import { failureOf, forward } from './upstream.ts'
 
 const KEY_HEADERS = ['authorization', 'x-api-key', 'api-key']
-const KEY_IN_QUERY = /([?&][\w-]*(?:key|token)=)[^&]*/gi
 const SHORTEST_KEY = 8
+const NO_KEY: Fault = {
+  kind: 'unavailable',
+  message: 'No stored run has this request to the model, and this job has no key with which to send it.',
+}
 
 /** The model of one attempt: the provider's, a script or a recording. It keeps every exchange. */
 export class Gateway {
@@ -67,13 +71,17 @@ export class Gateway {
   }
 
   async #respond(request: ModelRequest, exchange: Exchange): Promise<Response | Fault> {
-    const { player, job } = this.#stage
+    const { player, job, tape, session } = this.#stage
     if (player?.exact) return player.model(exchange)
     if (this.#steps) return this.#play(this.#steps, request, exchange)
     for (const name of KEY_HEADERS) {
       const key = request.headers.get(name)?.replace(/^bearer /i, '') ?? ''
       if (key.length >= SHORTEST_KEY) this.#keys.add(key)
     }
+    const stored = tape?.play(request, exchange, this.#stage.case, session)
+    if (stored) return stored
+    if (tape?.offline) return { kind: 'unavailable', message: 'No stored run has this request.' }
+    if ([request.url, ...request.headers.values()].some((text) => text.includes(PLACEHOLDER_KEY))) return NO_KEY
     try {
       return await forward(request, job.send, this.#ended.signal)
     } catch (error) {

@@ -1,11 +1,10 @@
 import path from 'node:path'
 import type { Case } from '../../domain/case.ts'
 import type { Host } from '../../domain/host.ts'
+import { PLACEHOLDER_KEY } from '../../domain/stored-run.ts'
 import { callsNoModel } from '../calls-no-model.ts'
 import { usesGateway } from '../stage.ts'
 
-/** The SDKs refuse to start without a key, though a script or a recording never looks at it. */
-const PLACEHOLDER_KEY = 'passband-placeholder'
 const KEYS = ['OPENAI_API_KEY', 'ANTHROPIC_API_KEY', 'ANTHROPIC_AUTH_TOKEN']
 
 /** The variables that lead a process, which serves these cases, to its station. */
@@ -37,6 +36,7 @@ export function stationEnv(
   env.ANTHROPIC_BASE_URL = env.ANTHROPIC_API_URL = `${url}/anthropic`
   if (!cases.some((testCase) => callsNoModel(testCase, record))) return env
 
+  // The SDKs refuse to start without a key, though a script or a recording never looks at it.
   if (!inherited.OPENAI_API_KEY) env.OPENAI_API_KEY = PLACEHOLDER_KEY
   if (!inherited.ANTHROPIC_API_KEY && !inherited.ANTHROPIC_AUTH_TOKEN) env.ANTHROPIC_API_KEY = PLACEHOLDER_KEY
   // A client with a fixed address goes past the gateway. Without a key it fails as on a fork, and is not live unseen.

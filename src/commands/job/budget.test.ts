@@ -2,7 +2,7 @@ import { expect, test } from 'vitest'
 import { testHost } from '#testing/host'
 import { aSuite } from '#testing/samples'
 import type { Budget } from '../../domain/suite.ts'
-import { budgetLeft } from './budget-left.ts'
+import { budgetLeft } from './budget.ts'
 
 const afterThreeMinutes = (budget: Budget) =>
   budgetLeft(

@@ -2,6 +2,21 @@ import type { Reason } from '../../domain/decision.ts'
 import type { Budget } from '../../domain/suite.ts'
 import { code } from '../../domain/text.ts'
 import type { BudgetEnd } from '../../sampling/budget.ts'
+import type { Spent } from '../../sampling/spend.ts'
+import type { Prepared } from './prepare.ts'
+
+/** The suite's budget, less the time since the job began and what its calibrations have cost. */
+export function budgetLeft(
+  { suite, host, startedAt }: Pick<Prepared, 'suite' | 'host' | 'startedAt'>,
+  spent?: Spent,
+): Budget {
+  const { runs, usd, minutes } = suite.budget
+  return {
+    runs,
+    usd: usd && usd - (spent?.cost_usd ?? 0),
+    minutes: minutes && minutes - (host.now().getTime() - startedAt.getTime()) / 60_000,
+  }
+}
 
 /** Why a budget that ended makes the verdict `error` by itself, if it does. The gate judges the tests left open. */
 export function budgetReasons(ended: BudgetEnd | undefined, budget: Budget, firstRunsMade: boolean): Reason[] {
