@@ -35,7 +35,7 @@ inputs:
     description: Whether the verdicts `block` and `error` fail the step. A suite that cannot be run always does.
     default: 'true'
   accept-label:
-    description: A label that lets a pull request's regressions through, and the cases that lack secrets. It never excuses an invariant.
+    description: A label that lets through the regressions that the comment showed when it was added, and the cases that could not be run or compared. It never excuses an invariant.
   seed:
     description: The job's seed. The default depends only on the workflow run and, in a baseline job, on the earlier baseline, so shards and re-runs share it.
   key:
@@ -43,8 +43,13 @@ inputs:
   anchor:
     description: In a baseline job, moves the pinned anchor that slow erosion is measured from.
     default: 'false'
+  live:
+    description: Reuses no stored response. A schedule and a manual run never do.
+    default: 'false'
   retention-days:
-    description: How long the evidence and the shards' runs are kept. By default, and always for baselines, the repository's setting holds.
+    description: >-
+      How long the evidence and the stored runs are kept. By default the evidence of a pass is kept for 3 days, the
+      baseline's runs for 8, and all else for 7. The baseline itself is kept as long as the repository allows.
 
 outputs:
   verdict:

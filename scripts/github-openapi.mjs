@@ -21,6 +21,7 @@ const OPERATIONS = [
   'git/get-commit',
   'issues/create-comment',
   'issues/list-comments',
+  'issues/list-events',
   'issues/update-comment',
   'pulls/get',
   'pulls/list',

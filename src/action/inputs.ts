@@ -25,6 +25,7 @@ export interface Inputs {
   seed?: number
   key?: string
   anchor: boolean
+  live: boolean
   retentionDays?: number
 }
 
@@ -80,6 +81,7 @@ export function readInputs(): Inputs {
     seed: wholeNumber('seed', 0),
     key: text('key'),
     anchor: choice('anchor', BOOLEANS) === 'true',
+    live: choice('live', BOOLEANS) === 'true',
     retentionDays: wholeNumber('retention-days', 1),
   }
   if (inputs.shard && (inputs.mode === 'merge' || inputs.mode === 'comment')) {

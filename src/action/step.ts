@@ -28,14 +28,26 @@ export interface Step {
   out: string
   /** For downloads. */
   scratch: string
+  /** Aborts when the runner cancels the step, or its time is up. */
+  cancelled: AbortSignal
+  /** From now on that does not abort `host.signal`, so that the step can store what it has. Returns `cancelled`. */
+  outliveCancellation(): AbortSignal
 }
 
 export async function openStep(runtime: Runtime, log: Log): Promise<Step> {
   const inputs = readInputs()
   const trigger = readTrigger(runtime.env)
   const workspace = runtime.env.GITHUB_WORKSPACE ?? process.cwd()
+  const { apiUrl, serverUrl, repo } = trigger
+  const token = inputs.token || (runtime.env.GITHUB_TOKEN ?? '')
+  const ended = new AbortController()
+  const end = (): void => ended.abort(runtime.signal.reason)
+  runtime.signal.throwIfAborted()
+  runtime.signal.addEventListener('abort', end)
   const host: Host = {
     ...runtime,
+    signal: ended.signal,
+    remote: token ? { url: `${serverUrl}/${repo.owner}/${repo.repo}`, token } : undefined,
     cwd: path.resolve(workspace, inputs.workingDirectory),
     now: () => new Date(),
     info: (message) => log.info(message),
@@ -46,8 +58,6 @@ export async function openStep(runtime: Runtime, log: Log): Promise<Step> {
   const scratch = fs.mkdtempSync(path.join(runtime.env.RUNNER_TEMP ?? os.tmpdir(), 'passband-'))
   const out = path.join(scratch, 'reports')
   fs.mkdirSync(out)
-  const { apiUrl, repo } = trigger
-  const token = inputs.token || (runtime.env.GITHUB_TOKEN ?? '')
   return {
     inputs,
     trigger,
@@ -59,5 +69,10 @@ export async function openStep(runtime: Runtime, log: Log): Promise<Step> {
     gate: gateId(relativePath(workspace, suiteFile), inputs.key),
     out,
     scratch,
+    cancelled: runtime.signal,
+    outliveCancellation() {
+      runtime.signal.removeEventListener('abort', end)
+      return runtime.signal
+    },
   }
 }

@@ -44,6 +44,7 @@ export interface Proposal {
   pullNumber?: number
   headCommit: string
   headBranch?: string
+  headRepositoryId?: number
   /** As the event has it. For a pull request, it can be older than the commit that is tested against. */
   baseCommit: string
   baseBranch?: string
@@ -130,6 +131,7 @@ function proposalOf(payload: Payload, env: Host['env']): Proposal | undefined {
       pullNumber: pull.number ?? payload.number,
       headCommit: pull.head?.sha ?? context.sha,
       headBranch: pull.head?.ref,
+      headRepositoryId: pull.head?.repo?.id,
       baseCommit: pull.base.sha,
       baseBranch: pull.base.ref ?? (env.GITHUB_BASE_REF || undefined),
     }

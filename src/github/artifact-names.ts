@@ -14,6 +14,14 @@ export function baselineName(gate: string, branch: string): string {
   return `passband-baseline-${gate}-${slug(branch)}-${hashOf(branch).slice(0, 4)}`
 }
 
+export function baselineRunsName(gate: string): string {
+  return `passband-runs-${gate}`
+}
+
+export function changeRunsName(gate: string, pullNumber: number): string {
+  return `passband-change-${gate}-pr-${pullNumber}`
+}
+
 export function evidenceName(gate: string, attempt: number): string {
   return `passband-evidence-${gate}-attempt-${attempt}`
 }

@@ -7,6 +7,12 @@ export async function labelsOf({ api, repo }: GitHub, number: number): Promise<s
   return data.labels.map((label) => label.name)
 }
 
+/** The id of the event by which a label was last added. It tells a label that was added again from one that stayed. */
+export async function labelEvent({ api, repo }: GitHub, number: number, label: string): Promise<number | undefined> {
+  const events = await api.paginate(api.issues.listEvents, { ...repo, issue_number: number, per_page: PER_PAGE })
+  return events.findLast((one) => one.event === 'labeled' && 'label' in one && one.label.name === label)?.id
+}
+
 /** Undefined if GitHub does not know the pull request. */
 export async function headOf({ api, repo }: GitHub, number: number): Promise<string | undefined> {
   return (await unlessMissing(api.pulls.get({ ...repo, pull_number: number })))?.data.head.sha

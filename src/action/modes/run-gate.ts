@@ -16,6 +16,7 @@ import { type Commenter, openCommenter } from '../publish/commenter.ts'
 import { keepBaseline } from '../publish/keep-baseline.ts'
 import { publish } from '../publish/publish.ts'
 import type { Step } from '../step.ts'
+import { keepChangeRuns } from '../stored-runs.ts'
 import { collectShards } from './shard-artifacts.ts'
 import { openSuite } from './open-suite.ts'
 
@@ -36,7 +37,10 @@ export async function runGate(step: Step): Promise<void> {
   const { job, storesBaseline } = decided
   for (const problem of job.unwritten) log.warn(formatProblem(problem))
   const { result, path: baselinePath } = await keepBaseline(step, job, storesBaseline)
+  // The runner ends a cancelled step within seconds.
+  step.cancelled.throwIfAborted()
   await publish(step, { result }, { commenter, baselinePath })
+  await keepChangeRuns(step)
   if (!failsWorkflow(job.result)) return
   const { verdict, cause } = headlineOf(digestOf(result))
   const message = `${verdict}: ${cause}.`
@@ -62,12 +66,14 @@ async function decide(step: Step, suite: Suite, commenter?: Commenter): Promise<
   }
   const planned = await makePlan(step, suite)
   const run = planned.plan.job === 'baseline' ? recordBaseline : check
-  const job = await run(suite, await optionsOf(step, planned, commenter), step.host)
+  const wrapUp = planned.plan.stores ? step.outliveCancellation() : undefined
+  const job = await run(suite, { ...(await optionsOf(step, planned, commenter)), wrapUp }, step.host)
   return { job, storesBaseline: planned.plan.stores }
 }
 
 async function optionsOf(step: Step, planned: Planned, commenter?: Commenter): Promise<JobOptions> {
-  const options = { ...jobOptions(step, planned), acceptedBy: await acceptingLabel(step) }
+  const accepting = await acceptingLabel(step, step.trigger.proposal?.pullNumber, commenter?.earlier)
+  const options = { ...jobOptions(step, planned), acceptedBy: accepting?.label, accepted: accepting?.regressions }
   if (!commenter) return options
   const { attempt, violations } = commenter.stamp
   const earlierViolations = violations.length > 0 ? violations : undefined

@@ -13,6 +13,9 @@ import { planOfMerge, runArtifacts } from '../plan/shared-plan.ts'
 import type { Step } from '../step.ts'
 import { unlessCancelled } from '../unless-cancelled.ts'
 
+/** A merge can be run again for this long. */
+const SHARD_DAYS = 7
+
 export function requireArtifacts({ trigger }: Step): void {
   if (hasArtifacts(trigger.serverUrl)) return
   throw new UsageError({
@@ -24,7 +27,7 @@ export function requireArtifacts({ trigger }: Step): void {
 export async function storeShard(step: Step, shard: Shard): Promise<void> {
   const { gate, out, inputs, trigger } = step
   const files = fs.readdirSync(out)
-  const upload = { name: shardName(gate, shard), dir: out, files, retentionDays: inputs.retentionDays }
+  const upload = { name: shardName(gate, shard), dir: out, files, retentionDays: inputs.retentionDays ?? SHARD_DAYS }
   await handOver(step, "store this shard's runs", () => storeArtifact(upload, trigger.runAttempt))
 }
 

@@ -33,7 +33,7 @@ function remedyFor(error: unknown): string {
 /** What the reader must know of a search. */
 export function noticesOf(
   search: BaselineSearch<unknown>,
-  wanted: { job: 'check' | 'baseline'; commit: string; waits: boolean },
+  wanted: { job: 'check' | 'baseline'; commit: string },
 ): { warnings: Notice[]; reasons: Reason[] } {
   const damage = search.damaged.map(({ commit, problem }): Notice => ({
     kind: 'damaged_baseline',
@@ -41,11 +41,7 @@ export function noticesOf(
     remedy: wanted.job === 'check' ? RUN_BY_HAND : undefined,
     detail: problem,
   }))
-  if (search.found) {
-    const at = search.found.artifact.commit
-    const isBehind = wanted.waits && at !== wanted.commit
-    return { warnings: [...damage, ...(isBehind ? [ancestor(at, wanted.commit, search)] : [])], reasons: [] }
-  }
+  if (search.found) return { warnings: damage, reasons: [] }
   const passedOver = search.otherWorkflow === undefined ? undefined : untrusted(search.otherWorkflow)
   const doubts = search.exhaustive ? damage : [...damage, passedOver ?? OUT_OF_REACH]
   const absence = [...whyNone(search, wanted.commit), ...(passedOver && search.exhaustive ? [passedOver] : [])]
@@ -58,16 +54,6 @@ const OUT_OF_REACH: Notice = {
   kind: 'baseline_out_of_reach',
   message: 'None of the latest baselines belongs to this commit, and there are too many to look at them all.',
   remedy: 'Bring the branch up to date with its base, or run this workflow by hand on the base branch.',
-}
-
-function ancestor(at: string, base: string, { stillRunning }: BaselineSearch<unknown>): Notice {
-  const why = stillRunning
-    ? `the baseline job of ${shortCommit(base)} is still running`
-    : `${shortCommit(base)} has none`
-  return {
-    kind: 'ancestor_baseline',
-    message: `The baseline is that of the ancestor ${shortCommit(at)}, because ${why}. A difference may come from the commits in between.`,
-  }
 }
 
 function whyNone({ stillRunning, sawExpired }: BaselineSearch<unknown>, base: string): Notice[] {

@@ -1,16 +1,25 @@
+import path from 'node:path'
 import type { JobOptions } from '../../commands/job.ts'
 import { deriveSeed } from '../../domain/hash.ts'
 import type { Step } from '../step.ts'
+import { baselineRuns, earlierRuns } from '../stored-runs.ts'
 import { runUrl } from '../trigger.ts'
 import type { Plan, Planned } from './plan.ts'
 
 /** The options that a single job, a shard and a merge have in common. */
 export function jobOptions(step: Step, { plan, baseline }: Planned): JobOptions {
   const { inputs, trigger } = step
+  const gatesChange = trigger.proposal !== undefined && plan.job === 'check'
   return {
     out: step.out,
     selection: { changes: plan.changes, tier: plan.tier },
     baseline,
+    baselineFile: inputs.baselineFile && path.resolve(step.host.cwd, inputs.baselineFile),
+    baselineRuns: () => baselineRuns(step, plan),
+    earlierRuns: gatesChange ? () => earlierRuns(step) : undefined,
+    baseCommit: gatesChange ? plan.base_commit : undefined,
+    // A schedule and a manual run are how drift is seen.
+    reuse: (gatesChange || trigger.event === 'push') && !inputs.live,
     seed: inputs.seed ?? seedOf(step, plan),
     origin: {
       commit: plan.commit ?? trigger.proposal?.headCommit ?? trigger.commit,

@@ -17,7 +17,13 @@ export const planSchema = z.object({
   base_commit: z.string().optional(),
   /** The baseline, unless it is a file or there is none. */
   artifact: z
-    .object({ id: z.int(), size_in_bytes: z.int(), digest: z.string().nullish(), commit: z.string() })
+    .object({
+      id: z.int(),
+      size_in_bytes: z.int(),
+      digest: z.string().nullish(),
+      commit: z.string(),
+      runId: z.int().optional(),
+    })
     .optional(),
   warnings: z.array(noticeSchema),
   reasons: decisionSchema.shape.reasons,

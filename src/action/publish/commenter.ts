@@ -3,6 +3,8 @@ import { type Stamp, stamped } from '../../github/comment/stamp.ts'
 import { writeComment } from '../../github/comment/write-comment.ts'
 import { headOf } from '../../github/pull-request.ts'
 import { renderComment, renderProblems } from '../../report/comment/comment.ts'
+import { regressionsShown } from '../../report/digest.ts'
+import { acceptingLabel } from '../plan/accepting-label.ts'
 import type { Step } from '../step.ts'
 import { attemptAfter, isSameTry, type Try, withViolations } from './attempts.ts'
 import { type Ending, verdictOf } from './ending.ts'
@@ -13,6 +15,8 @@ const CLOCK_SLACK_MS = 15 * 60_000
 export interface Commenter {
   /** This try's number, and the violations of earlier ones. */
   stamp: Stamp
+  /** That of the comment as it stands. */
+  earlier?: Stamp
   /** The address of the comment, if this very try has written it already. */
   postedAt?: string
   /** Returns the comment's address, if there is one to write. Rejects if GitHub refuses. `note` goes under the headline. */
@@ -41,10 +45,25 @@ export async function openCommenter(step: Step, pullNumber: number, current: Try
     const text = note === undefined ? report : report.replace('\n', () => `\n${note}\n\n`)
     const before = attemptAfter(existing?.stamp, current)
     const after = 'result' in ending ? withViolations(before, ending.result) : before
-    return writeComment(github, thread, stamped(step.gate, after, log.redactor().mask(text)), existing)
+    // The label may have been added while this job ran, to the comment that it is about to replace.
+    const accepting = await acceptingLabel(step, pullNumber, existing?.stamp)
+    const shown = 'result' in ending ? regressionsShown(ending.result) : existing?.stamp?.shown
+    const regressions = accepting?.regressions ?? shown
+    const accepted = accepting && regressions ? { event: accepting.event, regressions } : existing?.stamp?.accepted
+    return writeComment(
+      github,
+      thread,
+      stamped(step.gate, { ...after, shown, accepted }, log.redactor().mask(text)),
+      existing,
+    )
   }
 
-  return { stamp, postedAt: earlier && isSameTry(earlier.stamp, current) ? earlier.url : undefined, post }
+  return {
+    stamp,
+    earlier: earlier?.stamp,
+    postedAt: earlier && isSameTry(earlier.stamp, current) ? earlier.url : undefined,
+    post,
+  }
 }
 
 /** An earlier comment is always brought up to date, or it would go on blaming a change that has been mended. */

@@ -2,6 +2,7 @@ import fs from 'node:fs'
 import path from 'node:path'
 import * as z from 'zod'
 import { BASELINE_FILE } from '../../baseline/baseline-file.ts'
+import { CHANGE_RUNS_FILE } from '../../baseline/run-store.ts'
 import { parseJson } from '../../domain/json.ts'
 import type { Problem } from '../../domain/problem.ts'
 import { relativePath } from '../../domain/relative-path.ts'
@@ -12,11 +13,15 @@ import { createWriter } from '../../redaction/writer.ts'
 import { readResult } from '../../report/read-result.ts'
 import { COMMENT_POLICIES, type Inputs } from '../inputs.ts'
 import type { Step } from '../step.ts'
+import { BASELINE_RUNS_FILE } from '../stored-runs.ts'
 import { runUrl } from '../trigger.ts'
-import type { Ending } from './ending.ts'
+import { type Ending, verdictOf } from './ending.ts'
 import { RESULT_FILE } from './outputs.ts'
 
 const STEP_FILE = 'step.json'
+const STORED_APART = [BASELINE_FILE, BASELINE_RUNS_FILE, CHANGE_RUNS_FILE]
+/** Artifacts count against a private repository's storage, and few people open the evidence of a pass. */
+const DAYS_KEPT = { pass: 3, block: 7, error: 7 }
 const MAX_RELAYED_MIB = 128
 
 /** What `mode: comment` needs beside the result. Files are named from the repository's root. */
@@ -44,9 +49,9 @@ export async function storeEvidence(step: Step, ending: Ending): Promise<string>
     comment: step.inputs.comment,
     problems,
   } satisfies z.infer<typeof stepSchema>)
-  const files = fs.readdirSync(out).filter((name) => name !== BASELINE_FILE && !name.startsWith('.'))
+  const files = fs.readdirSync(out).filter((name) => !STORED_APART.includes(name) && !name.startsWith('.'))
   const name = evidenceName(step.gate, trigger.runAttempt)
-  const upload = { name, dir: out, files, retentionDays: step.inputs.retentionDays }
+  const upload = { name, dir: out, files, retentionDays: step.inputs.retentionDays ?? DAYS_KEPT[verdictOf(ending)] }
   return `${runUrl(trigger, trigger.runId)}/artifacts/${await storeArtifact(upload, trigger.runAttempt)}`
 }
 

@@ -1,16 +1,17 @@
 import fs from 'node:fs'
 import path from 'node:path'
 import { BASELINE_FILE } from '../../baseline/baseline-file.ts'
+import { runsFileOf } from '../../baseline/run-store.ts'
 import type { Job } from '../../commands/job.ts'
 import type { Notice } from '../../domain/notice.ts'
 import type { Result } from '../../domain/result.ts'
 import { code } from '../../domain/text.ts'
 import { baselineName } from '../../github/artifact-names.ts'
 import { artifactFault, hasArtifacts, storeArtifact } from '../../github/run-artifacts.ts'
-import { openAtomicFile } from '../../redaction/atomic-file.ts'
 import { sentenceOf } from '../../report/words/caveats.ts'
 import { writeReports } from '../../report/write-reports.ts'
 import type { Step } from '../step.ts'
+import { keepBaselineRuns } from '../stored-runs.ts'
 import { unlessCancelled } from '../unless-cancelled.ts'
 
 export interface KeptBaseline {
@@ -29,12 +30,16 @@ export async function keepBaseline(step: Step, job: Job, asArtifact: boolean): P
   try {
     if (inputs.baselineFile) {
       const file = path.resolve(host.cwd, inputs.baselineFile)
-      copyUnchanged(recorded, file)
+      if (fs.existsSync(runsFileOf(recorded))) copyWhole(runsFileOf(recorded), runsFileOf(file))
+      copyWhole(recorded, file)
       return { path: file, result }
     }
     if (asArtifact && hasArtifacts(trigger.serverUrl) && trigger.branch !== undefined) {
       const upload = { name: baselineName(step.gate, trigger.branch), dir: out, files: [BASELINE_FILE] }
-      await unlessCancelled(host.signal, () => storeArtifact(upload, trigger.runAttempt))
+      // A pull request that waits for the baseline must find its runs there too. A cancelled job has time for one.
+      const runs = keepBaselineRuns(step)
+      if (!step.cancelled.aborted) await runs
+      await Promise.all([runs, unlessCancelled(host.signal, () => storeArtifact(upload, trigger.runAttempt))])
     }
     return { path: recorded, result }
   } catch (error) {
@@ -58,12 +63,13 @@ async function tellLoss({ log, out }: Step, { result, writer }: Job, loss: Notic
 }
 
 /** The job masked its secrets already. Masking the whole text again would alter ids that resemble one, and lose cases. */
-function copyUnchanged(source: string, destination: string): void {
-  const copy = openAtomicFile(destination)
+function copyWhole(source: string, destination: string): void {
+  const draft = `${destination}.partial`
+  fs.mkdirSync(path.dirname(destination), { recursive: true })
   try {
-    copy.append(fs.readFileSync(source, 'utf8'))
-    copy.commit()
+    fs.copyFileSync(source, draft)
+    fs.renameSync(draft, destination)
   } finally {
-    copy.discard()
+    fs.rmSync(draft, { force: true })
   }
 }

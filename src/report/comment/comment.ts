@@ -29,7 +29,7 @@ import { slicesSection, stillFold } from './slices.ts'
 import { attemptsSection, violationsSection } from './violations.ts'
 
 /** GitHub refuses 65,536 characters. The rest is left for the marker. */
-const COMMENT_CHARS = 64_000
+const COMMENT_CHARS = 60_000
 /** GitHub drops a summary of over 1 MiB, and a UTF-16 unit takes at most three bytes. */
 const SUMMARY_CHARS = 300_000
 const MOST_PROBLEMS = 25

@@ -16,7 +16,7 @@ export function caveatsOf(digest: Digest): string[] {
     ...caveatNotices(result).map(sentenceOf),
     result.accepted_by === undefined
       ? ''
-      : `Accepted by ${result.origin.run_url ? 'the label ' : ''}${name(result.accepted_by)}, which lets regressed rates through, and never an invariant.`,
+      : `Accepted by ${result.origin.run_url ? 'the label ' : ''}${name(result.accepted_by)}, which lets through the regressions that were shown when it was given, and never an invariant.`,
   ].filter(Boolean)
 }
 

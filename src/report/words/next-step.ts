@@ -21,9 +21,11 @@ export function nextStep(digest: Digest): string {
   ].filter(Boolean)
   if (steps.length === 0) return ''
   const last = steps.length > 1 ? `, and ${steps.pop()}` : ''
-  const { job, origin } = digest.result
+  const { job, origin, accepted_by: acceptedBy } = digest.result
   const canAccept = slices.length + cases.length + metrics.length > 0 && job === 'check' && origin.run_url !== undefined
-  const accept = canAccept ? ` If the drop is intended, a maintainer can ${howToAccept(origin)}.` : ''
+  const how =
+    acceptedBy === undefined ? howToAccept(origin) : `take the label ${name(acceptedBy)} off, add it again and re-run`
+  const accept = canAccept ? ` If the drop is intended, a maintainer can ${how}.` : ''
   return `${capitalised(steps.join(', '))}${last}.${accept}`
 }
 
