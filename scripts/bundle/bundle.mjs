@@ -41,6 +41,23 @@ function buildEntries(folder, entries, plugins) {
   })
 }
 
+/** The child requires the TypeScript compiler in the midst of a synchronous transform, so it is CommonJS. */
+function buildCompiler(folder) {
+  return build({
+    absWorkingDir: ROOT,
+    entryPoints: ['typescript-api'],
+    outfile: path.join(folder, 'typescript.cjs'),
+    bundle: true,
+    minify: true,
+    platform: 'node',
+    external: ['source-map-support'],
+    legalComments: 'none',
+    metafile: true,
+    write: false,
+    logLevel: 'error',
+  })
+}
+
 /** Bundles the named entries. Chunks are split off so that heavy libraries load only when used. */
 export async function bundle(folder, entries = Object.keys(ENTRIES)) {
   // The child starts once for each concurrent run, so it shares no chunk with the rest.
@@ -55,6 +72,7 @@ export async function bundle(folder, entries = Object.keys(ENTRIES)) {
       entries.filter((name) => name === 'child'),
       [],
     ),
+    buildCompiler(folder),
   ])
   fs.rmSync(path.join(folder, 'chunks'), { recursive: true, force: true })
   for (const file of builds.flatMap(({ outputFiles }) => outputFiles)) {

@@ -1,11 +1,15 @@
+import { spawnSync } from 'node:child_process'
 import fs from 'node:fs'
 import os from 'node:os'
 import path from 'node:path'
 import type { Host } from '../domain/host.ts'
+import { lazy } from '../domain/lazy.ts'
 import { relativePath } from '../domain/relative-path.ts'
 import { gateId } from '../github/artifact-names.ts'
 import { createGitHub, type GitHub } from '../github/client.ts'
 import { proxyFetch } from '../models/proxy-fetch.ts'
+import { childEnv } from '../processes/child-env.ts'
+import { findProgram } from '../processes/find-program.ts'
 import { repositoryRoot } from '../processes/git.ts'
 import { type Inputs, readInputs } from './inputs.ts'
 import type { Log } from './log.ts'
@@ -34,6 +38,14 @@ export interface Step {
   outliveCancellation(): AbortSignal
 }
 
+/** The Node that the workflow set up, which the project's native add-ons were built for, if it is new enough. */
+function workflowsNode(runtime: Runtime): string {
+  const node = findProgram('node', '.', childEnv(runtime))
+  const version = node && spawnSync(node, ['--version'], { encoding: 'utf8' }).stdout
+  const [major = 0, minor = 0] = version?.match(/\d+/g)?.map(Number) ?? []
+  return node && (major >= 22 || (major === 20 && minor >= 19)) ? node : process.execPath
+}
+
 export async function openStep(runtime: Runtime, log: Log): Promise<Step> {
   const inputs = readInputs()
   const trigger = readTrigger(runtime.env)
@@ -49,6 +61,7 @@ export async function openStep(runtime: Runtime, log: Log): Promise<Step> {
     signal: ended.signal,
     remote: token ? { url: `${serverUrl}/${repo.owner}/${repo.repo}`, token } : undefined,
     cwd: path.resolve(workspace, inputs.workingDirectory),
+    node: lazy(() => workflowsNode(runtime)),
     now: () => new Date(),
     info: (message) => log.info(message),
     warn: (message) => log.warn(message),

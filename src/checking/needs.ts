@@ -10,7 +10,10 @@ import { CheckError } from '../oracles/oracle.ts'
 export type Need = Read['path']
 
 const REMEDIES = new Map([
-  ['tool_calls', 'Return `tool_calls` or `messages` from the target; `tool_calls: []` says that there were none.'],
+  [
+    'tool_calls',
+    'Return `tool_calls` or `messages` from the target; `tool_calls: []` says that there were none. One response of a model may be the last of a loop: return all of them in a list, or set `gateway: true`.',
+  ],
   ['context', 'Give the case a `context`, or return the retrieved documents from the target.'],
   ['expected', 'Give the case an `expected`.'],
   ['input', 'Give the case an `input`.'],

@@ -20,6 +20,8 @@ export interface Host {
   /** Aborts when the job is cancelled. */
   signal: AbortSignal
   remote?: Remote | undefined
+  /** The Node that runs the user's code, if it is not the one that runs Passband. */
+  node?(): string | undefined
   now(): Date
   info(message: string): void
   warn(message: string): void

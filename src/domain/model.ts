@@ -5,11 +5,14 @@ import type { Usage } from './reply.ts'
 export interface Price {
   input: number
   output: number
+  /** For input that the provider read from its cache. Default: `input`. */
+  cached?: number
 }
 
 export interface ModelSpec {
-  provider: 'openai' | 'anthropic' | 'local'
+  provider: 'openai' | 'anthropic' | 'azure' | 'google' | 'vertex' | 'bedrock' | 'local'
   model: string
+  api?: 'chat' | 'responses'
   base_url?: string
   api_key?: string
   headers?: Record<string, string>
@@ -24,5 +27,6 @@ export interface ModelSpec {
 /** The tokens with their cost, which stays unknown without a price. */
 export function priced(usage: Usage, price: Price | undefined): Usage {
   if (!price || usage.input_tokens === undefined || usage.output_tokens === undefined) return usage
-  return { ...usage, cost_usd: (usage.input_tokens * price.input + usage.output_tokens * price.output) / 1e6 }
+  const saved = (usage.cached_tokens ?? 0) * (price.input - (price.cached ?? price.input))
+  return { ...usage, cost_usd: (usage.input_tokens * price.input - saved + usage.output_tokens * price.output) / 1e6 }
 }

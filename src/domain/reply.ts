@@ -63,3 +63,13 @@ export function addUsage(a: Usage | undefined, b: Usage | undefined): Usage | un
 export function distinctPrompts(prompts: Prompt[]): Prompt[] {
   return [...new Map(prompts.map((prompt) => [`${prompt.tool ?? ''}\n${prompt.text}`, prompt])).values()]
 }
+
+/** How the model's last response ended. */
+export function stoppedBy({
+  finish_reasons: reasons,
+}: Reply): 'the token limit' | 'a content filter' | 'the model' | undefined {
+  const reason = reasons?.at(-1)
+  if (reason === undefined) return undefined
+  if (/^(length|max_(output_)?tokens)$/i.test(reason)) return 'the token limit'
+  return /filter|refusal|safety|guardrail|prohibited/i.test(reason) ? 'a content filter' : 'the model'
+}

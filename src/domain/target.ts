@@ -24,6 +24,8 @@ export interface TargetSpec {
   /** The value of that key. */
   options: Json
   concurrency: number
+  /** Runs share this many processes. */
+  processes?: number
   timeoutMs: number
   retries: number
   rateLimit?: { calls: number; perMs: number }

@@ -11,7 +11,7 @@ export interface ChatCall {
 
 export type ChatMessage =
   | { role: 'user'; content: string; files?: { name: string; mediaType: string; base64: string }[] }
-  | { role: 'assistant'; content: string; toolCalls?: ChatCall[] }
+  | { role: 'assistant'; parts: unknown[] }
   | { role: 'tool'; id: string; name: string; content: string; isError?: boolean }
 
 export interface ChatRequest {
@@ -22,7 +22,10 @@ export interface ChatRequest {
 
 export interface ChatAnswer {
   text: string
+  reasoning: string
   toolCalls: ChatCall[]
+  /** All that the model said, with the signatures that its provider wants back in the next request. */
+  parts: unknown[]
   /** With its cost, if the model has a price. */
   usage: Usage
   /** The name that the endpoint gave. */
@@ -35,10 +38,4 @@ export interface ChatOptions {
   host: Host
   signal?: AbortSignal
   fetch?: typeof fetch
-}
-
-/** One call, with no retry. An error names the endpoint, and `transientOf` can tell its kind. */
-export async function chat(spec: ModelSpec, request: ChatRequest, options: ChatOptions): Promise<ChatAnswer> {
-  const { callProvider } = await import('./call-provider.ts')
-  return callProvider(spec, request, options)
 }

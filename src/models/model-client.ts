@@ -3,8 +3,8 @@ import type { Host } from '../domain/host.ts'
 import type { ModelSpec } from '../domain/model.ts'
 import { messageOf } from '../domain/problem.ts'
 import type { Usage } from '../domain/reply.ts'
-import { chat, type ChatAnswer } from './chat.ts'
-import { embed } from './embed.ts'
+import { chat, embed } from './call-provider.ts'
+import type { ChatAnswer } from './chat.ts'
 import { type Failure, GiveUp } from './give-up.ts'
 import { proxyFetch } from './proxy-fetch.ts'
 import { backoffMs, statusOf, transientOf } from './transient.ts'
@@ -120,7 +120,7 @@ function waitAfter(error: unknown, attempt: number): number | undefined {
 /** A 400 is about one request, such as a reply that is too long, and says nothing of the next. */
 function failureOf(error: unknown): Failure | undefined {
   const status = statusOf(error)
-  if (status === 429) return 'throttled'
+  if (status === 429) return transientOf(error) ? 'throttled' : 'refused'
   if (status !== undefined && REFUSING_STATUSES.has(status)) return 'refused'
   return status === undefined || status >= 500 ? 'unreachable' : undefined
 }

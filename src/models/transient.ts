@@ -12,6 +12,12 @@ const CONNECTION_CODES = new Set([
   'UND_ERR_CONNECT_TIMEOUT',
 ])
 
+/** How providers name a passing fault where the status does not tell, as inside a stream. */
+export const PASSING_ERROR =
+  /^((overloaded|api|server|rate_limit)_error|rate_limit_exceeded|(Throttling|ServiceUnavailable|ModelNotReady|InternalServer)Exception)$/
+/** It comes with a 429, and no wait mends it. */
+export const NO_QUOTA = 'insufficient_quota'
+
 export interface Transient {
   retryAfterMs?: number
 }
@@ -21,20 +27,31 @@ export function transientOf(error: unknown, depth = 0): Transient | undefined {
   if (typeof error !== 'object' || error === null || depth > 5) return undefined
   const fields = error as Record<string, unknown>
   const status = fields.status ?? fields.statusCode ?? fields.status_code
+  if (typeof fields.responseBody === 'string' && fields.responseBody.includes(NO_QUOTA)) return undefined
+  if ([fields.type, fields.code, fields.name].some((name) => typeof name === 'string' && PASSING_ERROR.test(name)))
+    return { retryAfterMs: retryAfterMsOf(fields.headers) }
   if (typeof status === 'number' && status >= 400) {
     if (status !== 429 && status < 500) return undefined
     return { retryAfterMs: retryAfterMsOf(fields.headers ?? fields.responseHeaders) }
   }
   if (typeof fields.code === 'string' && CONNECTION_CODES.has(fields.code)) return {}
-  const causes: unknown[] = [fields.cause, fields.lastError, ...(Array.isArray(fields.errors) ? fields.errors : [])]
+  const causes: unknown[] = [
+    fields.cause,
+    fields.error,
+    fields.lastError,
+    ...(Array.isArray(fields.errors) ? fields.errors : []),
+  ]
   return causes.map((cause) => transientOf(cause, depth + 1)).find((found) => found !== undefined)
 }
 
-/** The wait that `Retry-After` asks for, in seconds or as a date, from a `Headers` or a plain object. */
+/** The wait that `retry-after-ms` or `Retry-After` asks for, from a `Headers` or a plain object. */
 export function retryAfterMsOf(headers: unknown, nowMs = Date.now()): number | undefined {
   if (typeof headers !== 'object' || headers === null) return undefined
   const entries = Symbol.iterator in headers ? [...(headers as Iterable<[string, unknown]>)] : Object.entries(headers)
-  const value: unknown = entries.find(([name]) => name.toLowerCase() === 'retry-after')?.[1]
+  const valueOf = (wanted: string): unknown => entries.find(([name]) => name.toLowerCase() === wanted)?.[1]
+  const exactMs = Number(valueOf('retry-after-ms'))
+  if (exactMs >= 0) return exactMs
+  const value = valueOf('retry-after')
   if (typeof value !== 'string' && typeof value !== 'number') return undefined
   const waitMs = Number.isNaN(Number(value)) ? Date.parse(String(value)) - nowMs : Number(value) * 1000
   return Number.isNaN(waitMs) ? undefined : Math.max(0, waitMs)

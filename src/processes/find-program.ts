@@ -6,7 +6,8 @@ function isProgram(file: string): boolean {
     fs.accessSync(file, fs.constants.X_OK)
     return fs.statSync(file).isFile()
   } catch {
-    return false
+    // The Microsoft Store installs its programs as aliases, which can be started and not examined.
+    return /[\\/]WindowsApps[\\/]/i.test(file) && fs.lstatSync(file, { throwIfNoEntry: false }) !== undefined
   }
 }
 

@@ -10,6 +10,8 @@ export interface Thrown {
   /** An HTTP status on the error or on one of its causes, and the headers that say when to try again. */
   status?: number
   headers?: Record<string, string>
+  /** The names that the error and its causes go by, such as `overloaded_error`. */
+  codes?: string[]
   /** A connection was refused or reset. Holds the words of the error that said so. */
   connection?: string
   /** The address that was called, where the error knows it. */
@@ -26,14 +28,18 @@ export interface WorldSpec {
   clock_ms?: number
   /** Set if the case has simulated tools, whose late calls are then looked for. */
   case_id?: string
+  /** In a shared process: the headers by which the run's requests to the gateway say whose they are. */
+  headers?: Record<string, string>
 }
 
-export type ToWorker =
+/** In a shared process, each message names its `call`, and calls overlap. */
+export type ToWorker = { call?: number } & (
   | { type: 'load'; key: string; file: string; name?: string }
   | { type: 'call'; key: string; args: unknown[]; world?: WorldSpec }
   | { type: 'answer'; id: number; value?: Json; error?: ToolError }
+)
 
-export type FromWorker =
+export type FromWorker = { call?: number } & (
   | { type: 'loaded' }
   | { type: 'missing'; names: string[] }
   | { type: 'returned'; value?: Json; ms: number }
@@ -44,3 +50,4 @@ export type FromWorker =
   | { type: 'tool'; id: number; name: string; args: Json }
   /** A tool was called through the `world` of a run that had replied. */
   | { type: 'late'; case_id: string; name: string }
+)

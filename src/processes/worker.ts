@@ -17,6 +17,8 @@ export interface WorkerOptions extends ProcessOptions {
   /** Python takes the protocol on its standard streams, which survive launchers such as `uv run`. */
   channel: 'standard' | 'extra'
   onLateCall?: (caseId: string, tool: string) => void
+  /** Its calls overlap, each with a time limit of its own. */
+  shared?: boolean
 }
 
 /** What answers the `world` of a call. */
@@ -24,6 +26,7 @@ export interface CallWorld {
   clock?: string | undefined
   /** Given if the case has simulated tools. */
   caseId?: string | undefined
+  headers?: Record<string, string> | undefined
   tool(name: string, args: Json): Promise<Json>
 }
 
@@ -64,7 +67,7 @@ function missingFunction({ written, name }: FunctionRef, names: string[]): Usage
   })
 }
 
-/** A long-lived process that runs the user's functions, one call at a time. */
+/** A long-lived process that runs the user's functions: one call at a time, unless it is `shared`. */
 export class Worker {
   alive = true
   readonly #process: StartedProcess
@@ -75,6 +78,9 @@ export class Worker {
   readonly #tail = new OutputTail()
   readonly #loaded = new Set<string>()
   readonly #calls = new CallQueue<Answer, Call>(({ late, timeoutMs }) => this.#stop(late(timeoutMs)))
+  /** By number: the calls of a shared worker. */
+  readonly #overlapping: Map<number, Call> | undefined
+  #lastCall = 0
   #helpers = 0
   #killed = false
   #unsent = ''
@@ -88,6 +94,7 @@ export class Worker {
     // The Python worker takes the line after a tool call for its answer.
     this.#mayQueue = !standard
     this.#onLateCall = options.onLateCall
+    this.#overlapping = options.shared ? new Map() : undefined
     // One pipe each way: a write to a process that has died would close a shared one with replies still unread.
     this.#process = startProcess(
       options.argv,
@@ -144,7 +151,11 @@ export class Worker {
       type: 'call',
       key: ref.written,
       args,
-      world: world && { clock_ms: world.clock ? Date.parse(world.clock) : undefined, case_id: world.caseId },
+      world: world && {
+        clock_ms: world.clock ? Date.parse(world.clock) : undefined,
+        case_id: world.caseId,
+        headers: world.headers,
+      },
     } as const
     const answer = await this.#ask(message, timeoutMs, timedOut, world)
     if (answer.type === 'declined') return undefined
@@ -159,7 +170,7 @@ export class Worker {
 
   /** An idle worker may exit by itself, so that the application's exit handlers run. */
   close(): Promise<void> {
-    if (this.#calls.running) this.#stop('The job ended.')
+    if (this.#calls.running || this.#overlapping?.size) this.#stop('The job ended.')
     this.alive = false
     return this.#process.stop(EXIT_GRACE_MS, () => this.#input?.end())
   }
@@ -169,10 +180,34 @@ export class Worker {
   }
 
   #ask(message: ToWorker, timeoutMs: number, late: (ms: number) => string, world?: CallWorld): Promise<Answer> {
-    if (!this.alive) return Promise.resolve({ type: 'stopped', message: 'The process ended between two calls.' })
+    const isUsable = this.#overlapping ? !this.#killed : this.alive
+    if (!isUsable) return Promise.resolve({ type: 'stopped', message: 'The process ended between two calls.' })
+    if (this.#overlapping) return this.#askBeside(this.#overlapping, message, { timeoutMs, late, world })
     if (!this.#calls.running) this.#tail.clear()
     this.#send(message)
     return new Promise((settle) => this.#calls.add({ settle, timeoutMs, late, world }))
+  }
+
+  /** A call that overran may go on, or hold the process. That gets no further runs then, and the others can finish. */
+  #askBeside(calls: Map<number, Call>, message: ToWorker, call: Omit<Call, 'settle'>): Promise<Answer> {
+    if (calls.size === 0) this.#tail.clear()
+    const number = ++this.#lastCall
+    this.#send({ ...message, call: number })
+    return new Promise((resolve) => {
+      const settle = (answer: Answer): void => {
+        clearTimeout(timer)
+        calls.delete(number)
+        resolve(answer)
+      }
+      const expire = (): void => {
+        if (!calls.has(number)) return
+        this.alive = false
+        settle({ type: 'stopped', message: call.late(call.timeoutMs) })
+      }
+      // If this process was busy, the reply may be waiting in the pipe: it is read before the verdict.
+      const timer = setTimeout(() => setImmediate(expire), call.timeoutMs)
+      calls.set(number, { ...call, settle })
+    })
   }
 
   /** What is sent in one turn of the event loop wakes the process once. */
@@ -182,7 +217,7 @@ export class Worker {
   }
 
   readonly #flush = (): void => {
-    if (this.alive) this.#input?.write(this.#unsent)
+    if (!this.#killed && this.#input?.writable) this.#input.write(this.#unsent)
     this.#unsent = ''
   }
 
@@ -196,12 +231,13 @@ export class Worker {
     if (message.type === 'declined') this.#mayQueue = false
     this.#quickStreak = message.type === 'returned' && message.ms < QUICK_MS ? this.#quickStreak + 1 : 0
     if (message.type === 'threw' && message.fatal) this.#end(message)
-    else this.#calls.answer(message)
+    else if (message.call === undefined) this.#calls.answer(message)
+    else this.#overlapping?.get(message.call)?.settle(message)
   }
 
-  async #answer({ id, name, args }: Extract<FromWorker, { type: 'tool' }>): Promise<void> {
+  async #answer({ id, name, args, call }: Extract<FromWorker, { type: 'tool' }>): Promise<void> {
     try {
-      const world = this.#calls.running?.world
+      const world = (call === undefined ? this.#calls.running : this.#overlapping?.get(call))?.world
       if (!world) throw new Error('The run has ended.')
       this.#send({ type: 'answer', id, value: await world.tool(name, args) })
     } catch (error) {
@@ -212,7 +248,7 @@ export class Worker {
   #printed(chunk: Buffer): void {
     this.#quickStreak = 0
     this.#tail.add(chunk)
-    if (this.#tail.bytes > FLOOD_BYTES) this.#stop(FLOODED)
+    if (this.#tail.bytes > FLOOD_BYTES * (this.#overlapping ? this.#lastCall : 1)) this.#stop(FLOODED)
   }
 
   #stop(message: string): void {
@@ -224,6 +260,7 @@ export class Worker {
     this.#killed = true
     this.#process.kill()
     this.#calls.answer(answer)
+    for (const call of this.#overlapping?.values() ?? []) call.settle(answer)
     while (this.#calls.running) this.#calls.answer({ type: 'declined' })
   }
 

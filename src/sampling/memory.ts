@@ -3,7 +3,7 @@ import type { CheckItem } from '../checking/run-checks.ts'
 import type { Case } from '../domain/case.ts'
 import { hashOf } from '../domain/hash.ts'
 import type { CheckedRun, Run } from '../domain/run.ts'
-import { Answers, type StoredRun } from '../domain/stored-run.ts'
+import { Answers, type StoredExchange, type StoredRun } from '../domain/stored-run.ts'
 import { redactRun } from '../redaction/redact-run.ts'
 import type { Redactor } from '../redaction/redactor.ts'
 import { mapText } from '../world/replay/embedded-json.ts'
@@ -130,10 +130,10 @@ export function maskedAgain(stored: StoredRun, redactor: Redactor): StoredRun {
   return sealed(run === stored.run ? stored : { ...stored, run, altered: true }, redactor)
 }
 
-/** Without the responses and answers that masking would change. A binary stream is judged by the run that it became. */
+/** Without the responses and answers that masking would change. A stream that masking cannot read is judged by the run that it became. */
 function sealed(stored: StoredRun, redactor: Redactor): StoredRun {
   const isClean = stored.exchanges?.every(
-    (exchange) => isUnaltered(exchange, redactor.text) && !(exchange.response.base64 && stored.altered),
+    (exchange) => isUnaltered(exchange, redactor.text) && !(isOpaque(exchange) && stored.altered),
   )
   const answers = Object.entries(stored.answers ?? {}).filter(([, text]) => mapText(text, redactor.text) === text)
   return {
@@ -142,6 +142,10 @@ function sealed(stored: StoredRun, redactor: Redactor): StoredRun {
     request: isClean ? redactor.value(stored.request) : undefined,
     answers: answers.length > 0 ? Object.fromEntries(answers) : undefined,
   }
+}
+
+function isOpaque({ response }: StoredExchange): boolean {
+  return response.base64 === true || response.content_type.includes('ndjson')
 }
 
 /** A stored response comes at once, so the run took at least as long as the one that waited for it. */

@@ -8,6 +8,7 @@ import { findProgram } from '../processes/find-program.ts'
 import { runProgram } from '../processes/run-program.ts'
 import { commandText } from '../processes/start-process.ts'
 import { knownCalls } from '../traces/known-calls.ts'
+import { looksStreamed } from './http/read-stream.ts'
 import { filesInCommand } from './inspect-file.ts'
 import { leftRunning } from './open-workers.ts'
 import { readReturned } from './read-returned.ts'
@@ -23,8 +24,10 @@ export const commandTarget = defineTarget({
   open: openCommand,
 })
 
-function valueOf(stdout: string): Json {
+function valueOf(stdout: string): Json | undefined {
   const text = stdout.replace(/^\uFEFF/, '')
+  if (text.trim() === '') return undefined
+  if (looksStreamed(text)) return text
   return embeddedJson(text) ?? text.replace(/\r?\n$/, '')
 }
 

@@ -2,9 +2,9 @@ import type { Notice } from '../domain/notice.ts'
 import { messageOf } from '../domain/problem.ts'
 import type { Request } from '../domain/request.ts'
 import { code, plural } from '../domain/text.ts'
-import { transientOf } from '../models/transient.ts'
+import { NO_QUOTA, PASSING_ERROR, transientOf } from '../models/transient.ts'
 import { FaultError } from '../processes/fault-error.ts'
-import { functionRef, type Language } from '../processes/function-ref.ts'
+import { functionRef, type FunctionRef, type Language } from '../processes/function-ref.ts'
 import { Pool, type Member } from '../processes/pool.ts'
 import { workerOptions } from '../processes/worker-options.ts'
 import { loadedWorker, type CallWorld, type Returned, type Worker } from '../processes/worker.ts'
@@ -20,10 +20,13 @@ interface Post extends Member {
 /** A thrown error is transient if it has a status of 429 or 5xx, or tells of a refused or reset connection. */
 export function classified(error: FaultError): FaultError {
   if (!error.thrown) return error
-  const { message, status, headers, connection, url } = error.thrown
-  const transient = (status ?? 0) >= 400 ? transientOf({ status, headers }) : connection ? {} : undefined
+  const { message, status, headers, connection, url, codes = [] } = error.thrown
+  const named = codes.find((name) => PASSING_ERROR.test(name))
+  const transient =
+    transientOf({ status, headers, code: named }) ?? ((status ?? 0) < 400 && connection ? {} : undefined)
   if (!transient) return error
-  const cause = connection && !message.includes(connection.replace(/^\w+: /, '')) ? ` (${connection})` : ''
+  const reason = codes.includes(NO_QUOTA) ? NO_QUOTA : connection
+  const cause = reason && !message.includes(reason.replace(/^\w+: /, '')) ? ` (${reason})` : ''
   // An SDK says only "Connection error." The credentials and the query of the address are left out.
   const address = URL.parse(url ?? '')
   const server = address ? `The call to ${code(address.host + address.pathname)} failed. ` : ''
@@ -47,6 +50,51 @@ export function leftRunning(target: string, what: string): Notice {
   }
 }
 
+/** Runs share a fixed number of processes. One that has died, or in which a run overran, is replaced. */
+async function shareWorkers(
+  count: number,
+  start: () => Promise<Post>,
+  ref: FunctionRef,
+  timeoutMs: number,
+): Promise<OpenTarget> {
+  const open = (): { starting: Promise<Post>; post?: Post; runs: number } => {
+    const seat: ReturnType<typeof open> = { runs: 0, starting: start().then((post) => (seat.post = post)) }
+    return seat
+  }
+  const seats = [open()]
+  const retired: Promise<void>[] = []
+  await seats[0]!.starting
+
+  return {
+    async session({ id, tools }, world) {
+      for (const seat of seats.filter(({ post }) => post?.alive === false)) seats.splice(seats.indexOf(seat), 1)
+      if (seats.length < count && seats.every(({ runs }) => runs > 0)) seats.push(open())
+      const seat = seats.reduce((least, one) => (one.runs < least.runs ? one : least))
+      seat.runs++
+      const post = await seat.starting.catch((error: unknown) => {
+        if (seats.includes(seat)) seats.splice(seats.indexOf(seat), 1)
+        throw error
+      })
+      const caseId = Object.keys(tools).length > 0 ? id : undefined
+      const reached = { tool: world.tool, clock: world.clock, caseId, headers: post.station?.admit(world) }
+      const session: Session = {
+        worker: post.worker,
+        async send(request) {
+          const { value, ms } = await post.worker.call(ref, [request], timeoutMs, reached).catch(rethrowClassified)
+          return { reply: readReturned(value, session), latencyMs: ms }
+        },
+        end() {
+          if (--seat.runs === 0 && !post.alive) retired.push(post.close())
+        },
+      }
+      return session
+    },
+    async close() {
+      await Promise.allSettled([...retired, ...seats.map(async ({ starting }) => (await starting).close())])
+    },
+  }
+}
+
 /** A function that runs in a pool of workers. The first is loaded here, so that its problems come before any run. */
 export async function openWorkers(language: Language, written: string, context: TargetContext): Promise<OpenTarget> {
   const { suite, spec, host } = context
@@ -55,13 +103,16 @@ export async function openWorkers(language: Language, written: string, context: 
 
   async function start(): Promise<Post> {
     const station = await context.station()
+    const shared = spec.processes !== undefined
     const env = { ...options.env, ...station?.env }
-    const worker = await loadedWorker({ ...options, env, onLateCall: context.calledLate }, ref, spec.timeoutMs).catch(
-      async (error: unknown) => {
-        await station?.close()
-        throw error
-      },
-    )
+    const worker = await loadedWorker(
+      { ...options, env, shared, onLateCall: context.calledLate },
+      ref,
+      spec.timeoutMs,
+    ).catch(async (error: unknown) => {
+      await station?.close()
+      throw error
+    })
     return {
       worker,
       station,
@@ -75,6 +126,7 @@ export async function openWorkers(language: Language, written: string, context: 
     }
   }
 
+  if (spec.processes !== undefined) return shareWorkers(spec.processes, start, ref, spec.timeoutMs)
   const pool = new Pool(spec.concurrency, start)
   await pool.start()
 

@@ -4,7 +4,7 @@ import type { Fault, FaultKind, Retry, Run, Turn } from '../domain/run.ts'
 import { code } from '../domain/text.ts'
 import { knownCalls } from '../traces/known-calls.ts'
 import { notUnderstood, ReplyError } from '../traces/message.ts'
-import { readReply } from '../traces/read-reply.ts'
+import { readReply, requireAnswer } from '../traces/read-reply.ts'
 
 const FAULT_KINDS: FaultKind[] = ['crash', 'transient', 'unavailable']
 
@@ -61,6 +61,7 @@ export function readRun(line: JsonObject, id: Pick<Run, 'case_id' | 'run'>, wher
   try {
     const run: Run = { case_id: id.case_id, run: id.run, seed, ...replyOf(line) }
     addHistory(run, line)
+    if (!run.error) requireAnswer(run)
     return run
   } catch (error) {
     if (!(error instanceof ReplyError)) throw error

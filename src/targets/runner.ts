@@ -1,10 +1,12 @@
 import { setMaxListeners } from 'node:events'
 import path from 'node:path'
+import PQueue from 'p-queue'
 import type { Case } from '../domain/case.ts'
 import { hostFor, type Host } from '../domain/host.ts'
 import { canonicalJson } from '../domain/json.ts'
 import type { Notice } from '../domain/notice.ts'
 import { UsageError } from '../domain/problem.ts'
+import { groupBy } from '../domain/group-by.ts'
 import type { Fault, Run } from '../domain/run.ts'
 import type { Suite } from '../domain/suite.ts'
 import type { TargetSpec } from '../domain/target.ts'
@@ -15,7 +17,6 @@ import type { Attempt, LateCalls, Worlds } from '../world/world-types.ts'
 import { targetNamed } from './list.ts'
 import { placeOfTarget } from './place-of-target.ts'
 import { failedRun, Lane } from './run/lane.ts'
-import { Slots } from './run/slots.ts'
 import { setUpSuite, type SuiteHooks } from './run/suite-hooks.ts'
 import { trimFault, trimText } from './run/trim-fault.ts'
 import type { TargetContext } from './target.ts'
@@ -79,7 +80,9 @@ class TargetRunner implements Runner {
   readonly #keys = new WeakMap<TargetSpec, string>()
   readonly #opening = new Map<string, Promise<Lane | Fault>>()
   readonly #lanes: Lane[] = []
-  readonly #hookTurns = new Map<string, Slots>()
+  /** The last run that must be alone, and the runs that have come since. */
+  #alone: Promise<unknown> | undefined
+  #together = new Set<Promise<unknown>>()
   readonly #notices = new Map<string, Notice>()
   readonly #running = new Set<Promise<Run>>()
   readonly #cancel = (): void => this.#ended.abort(this.#job.signal.reason)
@@ -103,8 +106,8 @@ class TargetRunner implements Runner {
     const live = this.#byTarget(cases.filter(isLive)).map(([first]) => first!)
     this.concurrency = live.reduce((most, { target }) => Math.max(most, target.concurrency), 1)
 
-    const slots = new Slots(TARGETS_OPENED_AT_ONCE)
-    const opened = await Promise.allSettled(live.map((testCase) => slots.use(() => this.#laneFor(testCase))))
+    const slots = new PQueue({ concurrency: TARGETS_OPENED_AT_ONCE })
+    const opened = await Promise.allSettled(live.map((testCase) => slots.add(() => this.#laneFor(testCase))))
     const errors = opened.flatMap((result): unknown[] => (result.status === 'rejected' ? [result.reason] : []))
     const unexpected = errors.find((error) => !(error instanceof UsageError))
     if (unexpected) throw unexpected
@@ -160,17 +163,22 @@ class TargetRunner implements Runner {
     }
   }
 
-  /** Runs that share a hook most likely share what it resets, so they take turns. */
+  /** A hook most likely resets something that other runs use too, so unless it is `parallel` its run is made alone. */
   async #inTurn(planned: Attempt): Promise<Run> {
     const lane = await this.#laneFor(planned.case)
     this.#host.signal.throwIfAborted()
     if (!(lane instanceof Lane)) return failedRun(planned, lane)
     const { setup, teardown } = planned.case
-    const hook = setup ?? teardown
-    if (!hook || setup?.parallel || teardown?.parallel) return lane.run(planned)
-    const key = canonicalJson(hook)
-    if (!this.#hookTurns.has(key)) this.#hookTurns.set(key, new Slots(1))
-    return this.#hookTurns.get(key)!.use(() => lane.run(planned))
+    if ((setup ?? teardown) && !setup?.parallel && !teardown?.parallel) {
+      const run = Promise.allSettled([this.#alone, ...this.#together]).then(() => lane.run(planned))
+      this.#alone = run.catch(() => undefined)
+      this.#together = new Set()
+      return run
+    }
+    const together = this.#together
+    const run = this.#alone ? this.#alone.then(() => lane.run(planned)) : lane.run(planned)
+    together.add(run)
+    return run.finally(() => together.delete(run))
   }
 
   /** Cases that spell out equal targets share one. */
@@ -180,9 +188,7 @@ class TargetRunner implements Runner {
   }
 
   #byTarget(cases: Case[]): Case[][] {
-    const groups = new Map<string, Case[]>(cases.map((testCase) => [this.#keyOf(testCase), []]))
-    for (const testCase of cases) groups.get(this.#keyOf(testCase))!.push(testCase)
-    return [...groups.values()]
+    return [...groupBy(cases, (testCase) => this.#keyOf(testCase)).values()]
   }
 
   #laneFor(testCase: Case): Promise<Lane | Fault> {

@@ -17,7 +17,9 @@ const HOOK_TIMEOUT_MS = 600_000
 
 const interpreter = commandSchema
   .optional()
-  .describe('For `python` and pytest: the interpreter, or a list such as `[uv, run, python]`. Default: `python3`.')
+  .describe(
+    "For `python` and pytest: the interpreter, or a list such as `[uv, run, python]`. Default: that of the project's environment, or else `python3`.",
+  )
 
 const patterns = z.union([argvSchema, wordSchema.transform((one) => [one])]).optional()
 
@@ -26,6 +28,11 @@ const settings = {
     .optional()
     .describe(
       'The most runs at once. Default: 8. For `tests`, the most that one start of the runner gets. Default: 1024.',
+    ),
+  processes: wholeNumber(1, 1024)
+    .optional()
+    .describe(
+      'For `module` and `python`: runs share this many processes. By default a process makes one run at a time.',
     ),
   timeout: durationSchema
     .optional()
@@ -64,6 +71,8 @@ export const targetSchema: z.ZodType<TargetSpec> = z
     refuseStrayInterpreter(written, 'tests' in written && written.tests === 'pytest' ? 'python' : kind, context)
     if (written.args && kind !== 'tests' && context.issues.length === 0)
       refuse(context, '`args` applies only to `tests`.', 'Remove it.', ['args'])
+    if (written.processes && kind !== 'module' && kind !== 'python' && context.issues.length === 0)
+      refuse(context, '`processes` applies only to `module` and `python`.', 'Remove it.', ['processes'])
     return {
       kind,
       options: (written as Record<string, Json>)[kinds.includes(kind) ? kind : ''] ?? null,
@@ -74,6 +83,7 @@ export const targetSchema: z.ZodType<TargetSpec> = z
       cwd: written.cwd,
       env: written.env ?? {},
       interpreter: written.interpreter,
+      ...(written.processes && { processes: written.processes }),
       ...(written.args && { args: written.args }),
       ...(written.invariants && { invariants: written.invariants }),
       ...(written.exclude && { exclude: written.exclude }),
@@ -87,7 +97,7 @@ const hookOptions = z.strictObject({
   python: z.string().min(1).optional().describe('A Python function, as `file#name`.'),
   interpreter,
   timeout: durationSchema.optional().describe('The longest that it may take. Default: `10m`.'),
-  parallel: z.boolean().optional().describe("For a case's hook: runs that share it may overlap. Default: `false`."),
+  parallel: z.boolean().optional().describe("For a case's hook: its run may overlap with others. Default: `false`."),
 })
 
 const hookSchema = z.union([commandSchema, hookOptions]).transform((written, context): Hook => {

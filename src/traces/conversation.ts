@@ -1,7 +1,9 @@
 import { isObject, type Json, type JsonObject } from '../domain/json.ts'
 import type { Prompt, ToolCall } from '../domain/reply.ts'
 import type { Turn } from '../domain/run.ts'
-import { notUnderstood, type Message, type MessageReader } from './message.ts'
+import { geminiMessages } from './apis/gemini-api.ts'
+import { objectsIn, textIn } from './json-parts.ts'
+import { isBystander, notUnderstood, type Message, type MessageReader } from './message.ts'
 import { readAiSdkMessage } from './messages/ai-sdk.ts'
 import { readChatMessage } from './messages/chat.ts'
 import { readLangChainMessage } from './messages/langchain.ts'
@@ -12,11 +14,21 @@ import { readResponsesItem } from './messages/responses.ts'
 const READERS: MessageReader[] = [
   readAiSdkMessage,
   readPydanticAiMessage,
+  readGeminiContent,
   readChatMessage,
   readResponsesItem,
   readPartsMessage,
   readLangChainMessage,
 ]
+
+function readGeminiContent(content: JsonObject): Message[] | undefined {
+  const parts = objectsIn(content.parts)
+  const isGemini =
+    !('content' in content) && parts.length > 0 && parts.every((part) => !('type' in part || 'part_kind' in part))
+  return isGemini && /^(user|model|system|tool|function)$/.test(textIn(content.role))
+    ? objectsIn(geminiMessages(content)).flatMap((message) => readChatMessage(message) ?? [])
+    : undefined
+}
 
 /** A conversation in any known format, in one form. Throws a `ReplyError` for a message that is not understood. */
 export function readConversation(messages: readonly Json[]): Message[] {
@@ -27,6 +39,7 @@ export function readConversation(messages: readonly Json[]): Message[] {
       const found = isObject(message) ? read(message) : undefined
       if (found) return found
     }
+    if (isObject(message) && isBystander(message)) return []
     throw notUnderstood(`Message ${index + 1} of the conversation`, message)
   })
 }

@@ -34,6 +34,14 @@ function typeOf(value: unknown): string {
   return Array.isArray(value) ? 'a list' : `a ${typeof value}`
 }
 
+const MAY_MATTER =
+  /call|use$|invo[ck]|exec|action|command|^(name|arg.*|input|text|content|parts|data|kwargs|output|result)$/i
+
+/** Providers add kinds of item all the time. One that is not known is passed over, unless it could be a call or the reply. */
+export function isBystander(item: JsonObject): boolean {
+  return typeof item.type === 'string' && ![item.type, ...Object.keys(item)].some((word) => MAY_MATTER.test(word))
+}
+
 export function textOrUndefined(value: Json | undefined): string | undefined {
   return typeof value === 'string' ? value : undefined
 }

@@ -1,5 +1,5 @@
 import { asText, isObject, type Json, type JsonObject } from '../domain/json.ts'
-import type { Reply, ToolCall } from '../domain/reply.ts'
+import { type Prompt, type Reply, stoppedBy, type ToolCall } from '../domain/reply.ts'
 import type { Document } from '../domain/request.ts'
 import { callsOf, lacksCalls, outputOf, readConversation } from './conversation.ts'
 import { isFailure, notUnderstood, ReplyError } from './message.ts'
@@ -20,6 +20,12 @@ export function readReply(value: unknown): ReadReply {
   if (!isObject(value) || !('output' in value || 'messages' in value || 'tool_calls' in value))
     return { output: value as Json }
   return readKeys(value, given(value.messages) ? conversationIn(value) : undefined)
+}
+
+/** Throws a `ReplyError` for a reply in which the model spent all its tokens before it said anything. */
+export function requireAnswer(reply: Reply): void {
+  if (stoppedBy(reply) !== 'the token limit' || asText(reply.output ?? '').trim() !== '') return
+  throw new ReplyError('The model reached its token limit before it said anything. Raise the limit.')
 }
 
 /** What an application added to a library's result. Its `output` and `usage`, and LangChain's calls, are the library's. */
@@ -51,12 +57,16 @@ function readKeys(value: JsonObject, native: Native | undefined): ReadReply {
   if (given(value.tool_calls)) reply.tool_calls = listIn(value, 'tool_calls').map(readToolCall)
   if (!native) return reply
 
-  reply.messages = native.messages
   const conversation = readConversation(native.messages)
-  if (!lacksCalls(conversation)) reply.tool_calls ??= callsOf(conversation)
+  const calls = callsOf(conversation)
+  // One response without calls may be the last of a tool loop, so it is no trace.
+  if (!native.single || calls.length > 0 || reply.tool_calls) {
+    reply.messages = native.messages
+    if (!lacksCalls(conversation)) reply.tool_calls ??= calls
+  }
   const output = native.output ?? outputOf(conversation)
   if (!given(reply.output) && output !== undefined) reply.output = output
-  return withAccount(reply, native, !given(value.tool_calls))
+  return withAccount(reply, native)
 }
 
 /** Python's `None` stands for an absent key. */
@@ -79,9 +89,14 @@ function readEvidence(value: JsonObject): Reply {
   if (given(value.events)) reply.events = listIn(value, 'events')
   if (typeof value.http_status === 'number') reply.http_status = value.http_status
   if (given(value.finish_reasons)) reply.finish_reasons = listIn(value, 'finish_reasons').map(asText)
+  if (Array.isArray(value.prompts) && value.prompts.every(isPrompt)) reply.prompts = value.prompts
   if (given(value.usage)) reply.usage = readUsage(value.usage)
   if (given(value.fingerprint)) reply.fingerprint = readFingerprint(value.fingerprint)
   return reply
+}
+
+function isPrompt(value: Json): value is JsonObject & Prompt {
+  return isObject(value) && typeof value.text === 'string' && typeof (value.tool ?? '') === 'string'
 }
 
 function readToolCall(value: Json): ToolCall {

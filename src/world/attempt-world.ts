@@ -5,7 +5,7 @@ import type { Reply, ToolCall } from '../domain/reply.ts'
 import type { Document, Request } from '../domain/request.ts'
 import type { Fault, Run } from '../domain/run.ts'
 import { ReplyError } from '../traces/message.ts'
-import { INFERRED, type ReadReply } from '../traces/native/with-account.ts'
+import type { ReadReply } from '../traces/native/with-account.ts'
 import { blame } from './blame.ts'
 import { Gateway } from './gateway/gateway.ts'
 import { modelRequest } from './gateway/model-request.ts'
@@ -108,8 +108,6 @@ export class AttemptWorld implements RunWorld, Stage {
     const observed = this.#observe()
     const hasTools = this.case.tools_changed || Object.keys(this.case.tools).length > 0
     const traced = this.tools.made.length > 0 || observed?.answered || hasTools
-    if (!traced && reply[INFERRED]?.noCalls && checksCalls(this.case))
-      this.job.notices.add('last_response_only', this.case.id)
     if (!traced && !this.#model) return reply
 
     let completed = { ...reply }
@@ -192,10 +190,4 @@ export class AttemptWorld implements RunWorld, Stage {
       this.job.notices.add('context_not_frozen', this.case.id)
     return { ...reply, context: reply.context ?? recorded }
   }
-}
-
-function checksCalls({ properties }: Case): boolean {
-  return properties.some(
-    ({ oracle, options }) => oracle.startsWith('tool') || canonicalJson(options).includes('tool_calls'),
-  )
 }

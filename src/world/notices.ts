@@ -18,13 +18,8 @@ const WORDING = {
   },
   gateway_unused: {
     message: (cases: string) => `The gateway saw no call of a model in ${cases}, and so has no trace or usage to give.`,
-    remedy: 'Let the application take its base URL from `OPENAI_BASE_URL` or `ANTHROPIC_BASE_URL`.',
-  },
-  last_response_only: {
-    message: (cases: string) =>
-      `The reply in ${cases} is a single response of the model. If a tool loop came before it, those calls were not checked.`,
     remedy:
-      'Return the whole conversation, or set `gateway: true`. If there is no loop, return the response in a list.',
+      "Let the application take its base URL from its provider's variable, such as `OPENAI_BASE_URL`. Beside Azure, OpenAI needs `gateway.upstreams.openai`.",
   },
   old_recording: {
     message: (cases: string) => `The recording of ${cases} is old, and may no longer be like the real thing.`,

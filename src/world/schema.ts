@@ -1,6 +1,7 @@
 import * as z from 'zod'
 import { jsonValue } from '../domain/json-value.ts'
 import type { GatewaySpec, ToolSpec } from '../domain/world.ts'
+import { priceSchema } from '../models/schema.ts'
 
 const jsonObject = z.record(z.string(), jsonValue)
 const callNumber = z.int().min(1)
@@ -81,17 +82,15 @@ const gatewayOptions = z.strictObject({
     .strictObject({
       openai: upstream.describe("Default: what `OPENAI_BASE_URL` was, or else OpenAI's own."),
       anthropic: upstream.describe("Default: what `ANTHROPIC_BASE_URL` was, or else Anthropic's own."),
+      azure: upstream.describe("The resource's endpoint. Default: what `AZURE_OPENAI_ENDPOINT` was."),
+      gemini: upstream.describe("Default: what `GOOGLE_GEMINI_BASE_URL` was, or else Google's own."),
+      ollama: upstream.describe('Default: what `OLLAMA_HOST` was, or else port 11434 of this machine.'),
+      bedrock: upstream.describe('Default: what `AWS_ENDPOINT_URL_BEDROCK_RUNTIME` was, or else that of `AWS_REGION`.'),
     })
     .optional()
     .describe('The base URLs that requests are passed on to.'),
   prices: z
-    .record(
-      z.string(),
-      z.strictObject({
-        input: z.number().min(0).describe('Dollars a million input tokens.'),
-        output: z.number().min(0).describe('Dollars a million output tokens.'),
-      }),
-    )
+    .record(z.string(), priceSchema)
     .optional()
     .describe('By model, as the request or the response names it. Without a price the cost is unknown.'),
   script: z

@@ -1,4 +1,4 @@
-import type { Reply, Usage } from '../domain/reply.ts'
+import { distinctPrompts, type Reply, type Usage } from '../domain/reply.ts'
 import { INFERRED, type ReadReply } from '../traces/native/with-account.ts'
 import type { Observed } from './gateway/observe.ts'
 
@@ -21,6 +21,7 @@ export function withObserved(
   return {
     ...reply,
     ...(Object.keys(usage).length > 0 && { usage }),
+    ...(observed.prompts.length > 0 && { prompts: distinctPrompts(observed.prompts) }),
     finish_reasons: (inferred?.finishReasons ? undefined : reply.finish_reasons) ?? observed.finishReasons,
     fingerprint: {
       ...fingerprint,

@@ -1,4 +1,5 @@
 import type { Case } from '../domain/case.ts'
+import { groupBy } from '../domain/group-by.ts'
 import type { Host } from '../domain/host.ts'
 import { canonicalJson } from '../domain/json.ts'
 import { UsageError } from '../domain/problem.ts'
@@ -76,12 +77,7 @@ export async function openWorlds(
 /** Cases whose targets are equal may share a process. A group is kept, whole, if any of its cases is `wanted`. */
 function casesByTarget(cases: Case[], wanted: (testCase: Case) => boolean): (target: TargetSpec) => Case[] | undefined {
   const keyOf = once((target: TargetSpec) => canonicalJson(target))
-  const groups = new Map<string, Case[]>()
-  for (const testCase of cases) {
-    const group = groups.get(keyOf(testCase.target)) ?? []
-    groups.set(keyOf(testCase.target), group)
-    group.push(testCase)
-  }
+  const groups = groupBy(cases, ({ target }) => keyOf(target))
   for (const [key, group] of groups) if (!group.some(wanted)) groups.delete(key)
   return (target) => groups.get(keyOf(target))
 }

@@ -1,14 +1,24 @@
 import { asText, type Json } from '../../domain/json.ts'
+import { stoppedBy } from '../../domain/reply.ts'
 import type { Run } from '../../domain/run.ts'
 import { allMatches, compilePattern } from '../../expressions/pattern.ts'
 import type { MetricSpec } from './schema.ts'
 
 export type Metrics = Record<string, number | string>
 
-export const BUILT_IN_METRICS = ['output_chars', 'latency_ms', 'tokens', 'cost_usd', 'tool_calls', 'route']
+export const BUILT_IN_METRICS = [
+  'output_chars',
+  'latency_ms',
+  'tokens',
+  'cost_usd',
+  'tool_calls',
+  'route',
+  'stopped_by',
+]
 
 /** The figures that are known of a run. A failed run has only what it spent: the rest of it is not a reply. */
-export function builtInMetrics({ output, latency_ms, usage, tool_calls, error }: Run): Metrics {
+export function builtInMetrics(run: Run): Metrics {
+  const { output, latency_ms, usage, tool_calls, error } = run
   const metrics: Metrics = {}
   if (usage?.input_tokens !== undefined && usage.output_tokens !== undefined)
     metrics.tokens = usage.input_tokens + usage.output_tokens
@@ -17,6 +27,8 @@ export function builtInMetrics({ output, latency_ms, usage, tool_calls, error }:
   if (output !== undefined) metrics.output_chars = asText(output).length
   if (latency_ms !== undefined) metrics.latency_ms = latency_ms
   if (tool_calls) metrics.tool_calls = tool_calls.length
+  const stopped = stoppedBy(run)
+  if (stopped) metrics.stopped_by = stopped
   return metrics
 }
 

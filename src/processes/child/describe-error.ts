@@ -15,15 +15,20 @@ const isLink = (value: unknown): value is Link => typeof value === 'object' && v
 function chainOf(error: unknown): Link[] {
   const chain = new Set([error].filter(isLink))
   for (const link of chain) {
-    const inner = [link.cause, link.lastError, ...(Array.isArray(link.errors) ? link.errors : [])]
+    const inner = [link.cause, link.error, link.lastError, ...(Array.isArray(link.errors) ? link.errors : [])]
     for (const next of inner.filter(isLink)) if (chain.size < MAX_LINKS) chain.add(next)
   }
   return [...chain]
 }
 
 function statusOf(link: Link): number | undefined {
-  const holders = [link, link.response].filter(isLink)
-  const candidates = holders.flatMap((holder) => [holder.status, holder.statusCode, holder.status_code])
+  const holders = [link, link.response, link.$metadata].filter(isLink)
+  const candidates = holders.flatMap((holder) => [
+    holder.status,
+    holder.statusCode,
+    holder.status_code,
+    holder.httpStatusCode,
+  ])
   return candidates.map(Number).find((status) => Number.isInteger(status) && status >= 100 && status < 600)
 }
 
@@ -77,13 +82,14 @@ function traceOf(chain: Link[]): string {
 
 function describe(error: unknown): Thrown {
   const chain = chainOf(error)
-  const thrown = { message: headline(error), trace: traceOf(chain) }
+  const thrown = { message: headline(error), trace: traceOf(chain.filter((link, at) => at === 0 || 'stack' in link)) }
   if (chain.some((link) => link instanceof SimulatedFault)) return thrown
   const answered = chain.find((link) => statusOf(link) !== undefined)
   const refused = chain.findLast((link) => CONNECTION_CODES.has(link.code as string))
   return {
     ...thrown,
     url: chain.map(urlOf).find(Boolean),
+    codes: chain.flatMap(({ name, type, code }) => [name, type, code]).filter((word) => typeof word === 'string'),
     ...(answered && { status: statusOf(answered), headers: retryHeaders(answered) }),
     ...(refused && { connection: String(refused.message || refused.code) }),
   }

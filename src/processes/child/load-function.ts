@@ -16,7 +16,7 @@ let loader: Promise<{ import(file: string): Promise<unknown> }> | undefined
 
 async function importTypeScript(file: string): Promise<unknown> {
   // One loader for all files, so that a hook and the target share their modules.
-  loader ??= import('jiti/static').then(({ createJiti }) => createJiti(file, { tsconfigPaths: true, jsx: true }))
+  loader ??= import('./typescript-loader.ts').then(({ createLoader }) => createLoader(file))
   return (await loader).import(file)
 }
 
@@ -35,7 +35,8 @@ async function importFile(file: string): Promise<unknown> {
     return await import(pathToFileURL(file).href)
   } catch (error) {
     if (error instanceof SyntaxError && !('code' in error)) await addPlace(error, file)
-    if (!NEEDS_A_LOADER.has((error as NodeJS.ErrnoException | undefined)?.code ?? '')) throw error
+    const { code = '', stack = '' } = Object(error) as NodeJS.ErrnoException
+    if (!NEEDS_A_LOADER.has(code) && !/[\\/]server-only[\\/]/.test(stack)) throw error
     return importTypeScript(file)
   }
 }

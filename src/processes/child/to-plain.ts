@@ -113,9 +113,22 @@ async function drain(stream: AsyncIterable<unknown>): Promise<unknown> {
   return pieces.every((piece) => piece instanceof Uint8Array) ? Buffer.concat(pieces).toString() : pieces
 }
 
+/** JSON has no `undefined`, so the rest of such a reply would be taken for its output. */
+function withoutLostOutput(value: unknown): unknown {
+  const fields = Object(value) as Fields
+  const isLost = 'output' in fields && (fields.output ?? fields.messages ?? fields.tool_calls) === undefined
+  if (isLost && fields.output !== null) throw new Error("The reply's `output` is undefined.")
+  return value
+}
+
 /** Waits for a result that is still arriving: a stream, or an instance whose fields are promises. */
 export async function settled(value: unknown): Promise<unknown> {
-  if (!isInstance(value)) return value
+  if (!isInstance(value)) return withoutLostOutput(value)
+  if (typeof value.text === 'function' && typeof value.status === 'number' && 'bodyUsed' in value) {
+    const response = value as unknown as Response
+    const { status, headers } = response
+    return { $response: { status, headers: Object.fromEntries(headers), text: await response.text() } }
+  }
   const finished = finishedStream(value)
   if (finished) return finished
   if (Symbol.asyncIterator in value) return drain(value as unknown as AsyncIterable<unknown>)

@@ -1,4 +1,3 @@
-import type { Json } from '../../domain/json.ts'
 import type { World } from '../../domain/world.ts'
 import type { FromWorker, ToolError, ToWorker, WorldSpec } from '../protocol.ts'
 import { toPlain } from './to-plain.ts'
@@ -19,45 +18,34 @@ export class SimulatedFault extends Error {
 }
 
 interface WorldStubs {
-  begin(spec: WorldSpec): World
-  end(replied: boolean): void
+  begin(spec: WorldSpec, call: number | undefined): { world: World; end(replied: boolean): void }
   answer(message: ToolAnswer): void
 }
 
 /** Makes the `world` of each run: a stub that asks the parent. */
 export function worldStubs(send: (message: FromWorker) => void): WorldStubs {
   const waiting = new Map<number, (answer: ToolAnswer) => void>()
-  const answered = new WeakSet<World>()
-  let current: World | undefined
   let lastId = 0
 
-  async function ask(name: string, args: Json): Promise<Json> {
-    const id = ++lastId
-    send({ type: 'tool', id, name, args: toPlain(args) ?? {} })
-    const { value = null, error } = await new Promise<ToolAnswer>((resolve) => waiting.set(id, resolve))
-    if (error) throw new SimulatedFault(error)
-    return value
-  }
-
   return {
-    begin({ clock_ms: clockMs, case_id }) {
+    begin({ clock_ms: clockMs, case_id }, call) {
+      let ended: 'replied' | 'failed' | undefined
       const world: World = {
         async tool(name, args = {}) {
           if (typeof name !== 'string') throw new TypeError("world.tool takes the tool's name, then its arguments.")
-          if (current === world) return await ask(name, args)
-          // A call that outlives its run must neither enter the next run's trace nor crash that run.
-          if (case_id !== undefined && answered.has(world)) send({ type: 'late', case_id, name })
-          return new Promise<never>(() => {})
+          if (ended === 'replied' && case_id !== undefined) send({ type: 'late', case_id, name })
+          const id = ++lastId
+          if (!ended) send({ type: 'tool', call, id, name, args: toPlain(args) ?? {} })
+          // A call that outlives its run never settles: it must neither enter the next run's trace nor crash that run.
+          const { value = null, error } = await new Promise<ToolAnswer>((resolve) => {
+            if (!ended) waiting.set(id, (answer) => ended || resolve(answer))
+          })
+          if (error) throw new SimulatedFault(error)
+          return value
         },
         now: () => new Date(clockMs ?? Date.now()),
       }
-      current = world
-      return world
-    },
-    end(replied) {
-      if (current && replied) answered.add(current)
-      current = undefined
-      waiting.clear()
+      return { world, end: (replied) => void (ended = replied ? 'replied' : 'failed') }
     },
     answer(message) {
       waiting.get(message.id)?.(message)

@@ -431,7 +431,6 @@ const OF_NOTICES: Record<string, Placement> = {
   exact_replay: { place: 'top' },
   expired_baseline: NO_BASELINE,
   foreign_baseline: NO_BASELINE,
-  last_response_only: { place: 'standing' },
   late_tool_call: { cause: 'a tool was called after the reply' },
   not_stored: { place: 'top' },
   nothing_enforced: { place: 'top' },

@@ -65,6 +65,7 @@ function categorical({ metric, kind, category = '', baseline, current, counts }:
 
 function categoryClause(metric: string, category: string): string {
   if (category === '(none)' && (metric === 'route' || metric === 'first_tool')) return 'no tool is called'
+  if (metric === 'stopped_by') return `the reply is ended by ${name(category)}`
   if (metric === 'route') return `the route ${name(category)} is taken`
   if (metric === 'first_tool') return `${name(category)} is called first`
   if (metric === 'tool') return `${name(category)} is called`

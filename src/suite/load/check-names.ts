@@ -72,7 +72,7 @@ function checkGatedMetrics(suite: Entry, own: Suite['metrics'], diagnostics: Dia
     const place = suite.placeOf(['gate', 'metrics', name])
     if (!exists({ value: name, placeOf: () => place })) continue
     const { pattern, count } = metricSpec(ownValue(own, name) ?? 'output')
-    if (name === 'route' || (pattern !== undefined && !count)) {
+    if (name === 'route' || name === 'stopped_by' || (pattern !== undefined && !count)) {
       const remedy = 'Only a number can be gated. Give a pattern `count: true`, or check it with a property.'
       diagnostics.add(place, `The metric ${code(name)} is a category, not a number.`, remedy)
     }

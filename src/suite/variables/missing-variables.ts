@@ -31,7 +31,7 @@ export function missingVariables(
 /** A model at its provider's own address needs that provider's usual key, though the suite does not name it. */
 export function unsetProviderKeys(models: Record<string, ModelSpec>, suite: Entry, host: Host): UnsetVariable[] {
   return Object.entries(models).flatMap(([model, spec]) => {
-    const name = usualKeyVariable(spec)
+    const name = usualKeyVariable(spec, host.env)
     return name && !host.env[name] ? [{ name, path: [model], place: suite.placeOf(['models', model]) }] : []
   })
 }

@@ -11,7 +11,7 @@ export function unsetModelVariables(suite: Suite, names: string[], host: Host): 
   const { env } = hostFor(suite, host)
   const written = isObject(suite.written?.models) ? suite.written.models : {}
   return names.flatMap((name) => {
-    const usual = usualKeyVariable(suite.models[name]!)
+    const usual = usualKeyVariable(suite.models[name]!, env)
     const unset = fillVariables(written[name] ?? null, env).slots.flatMap((slot) => slot.unset)
     return [...new Set([...unset, ...(usual && !env[usual] ? [usual] : [])])].map((variable) => ({
       place: { file: suite.file },

@@ -3,17 +3,15 @@ import { messageOf } from '../../domain/problem.ts'
 import type { Reply } from '../../domain/reply.ts'
 import type { Request } from '../../domain/request.ts'
 import { code } from '../../domain/text.ts'
-import { retryAfterMsOf, transientOf } from '../../models/transient.ts'
+import { transientOf } from '../../models/transient.ts'
 import { FaultError } from '../../processes/fault-error.ts'
 import { fillOption, requestScope } from '../request-scope.ts'
 import type { Answer, Session, TargetContext } from '../target.ts'
 import { withDeadline } from '../with-deadline.ts'
 import { encodeBody, headersOf, urlOf } from './build-request.ts'
 import type { HttpOptions } from './options.ts'
-import { isSuccess, partialReplyOf, replyOf, responseScope } from './read-response.ts'
+import { isSuccess, partialReplyOf, replyOf, responseScope, statusFault } from './read-response.ts'
 import { addressOf, type HttpRequest, type HttpResponse, type Transport } from './transport.ts'
-
-const TRANSIENT_STATUSES = new Set([429, 502, 503, 504])
 
 export interface Endpoint {
   options: HttpOptions
@@ -107,16 +105,9 @@ export class HttpSession implements Session {
     return response
   }
 
-  #requireAnswer({ status, headers, text }: HttpResponse, replyStatuses: number[] = []): void {
-    if (isSuccess(status) || replyStatuses.includes(status)) return
-
-    this.partial = { http_status: status }
-    const moved = headers.location ? `, a redirect to ${code(headers.location)}. Use that as \`url\`` : ''
-    throw new FaultError(`${code(addressOf(this.#lastUrl!))} answered ${status}${moved}.`, {
-      kind: TRANSIENT_STATUSES.has(status) ? 'transient' : 'crash',
-      status,
-      retryAfterMs: retryAfterMsOf(headers),
-      detail: [text, this.#endpoint.serviceLog()].filter(Boolean).join('\n\n'),
-    })
+  #requireAnswer(response: HttpResponse, replyStatuses: number[] = []): void {
+    if (isSuccess(response.status) || replyStatuses.includes(response.status)) return
+    this.partial = { http_status: response.status }
+    throw statusFault(response, code(addressOf(this.#lastUrl!)), this.#endpoint.serviceLog())
   }
 }

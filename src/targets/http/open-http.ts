@@ -11,7 +11,7 @@ const NOT_STARTED = {
 }
 
 export async function openHttp(options: HttpOptions, context: TargetContext): Promise<OpenTarget> {
-  const transport = openTransport(context.host)
+  const transport = await openTransport(context.host)
   const station = await context.station()
   let service: Service | undefined
 

@@ -1,9 +1,13 @@
 import { asText, isObject, parseJson, type Json, type JsonObject } from '../../domain/json.ts'
 import type { Reply } from '../../domain/reply.ts'
+import { code } from '../../domain/text.ts'
 import { ExpressionError } from '../../expressions/expression-error.ts'
 import { fillTemplates } from '../../expressions/template.ts'
+import { retryAfterMsOf, transientOf } from '../../models/transient.ts'
 import { FaultError } from '../../processes/fault-error.ts'
+import { objectsIn } from '../../traces/json-parts.ts'
 import { knownCalls } from '../../traces/known-calls.ts'
+import { isFailure } from '../../traces/message.ts'
 import { readReply } from '../../traces/read-reply.ts'
 import { fillOption } from '../request-scope.ts'
 import { mergeChunks } from './merge-chunks.ts'
@@ -20,7 +24,13 @@ export interface ResponseScope {
   /** Of a stream: its pieces of text, joined. */
   text?: string | undefined
   chunks?: Json[]
+  finishReasons?: string[]
 }
+
+const TRANSIENT_STATUSES = new Set([429, 502, 503, 504])
+const ERROR_KEY =
+  /^(error.*|code|status.*|message|msg|details?|type|ok|success|object|path|timestamp|(request|trace).?id)$/i
+const UNKNOWN_PROTOCOL = /grpc|proto|msgpack|cbor|eventstream|connect\+|x-component|^(multipart|image|audio|video)\//i
 
 export const isSuccess = (status: number): boolean => status >= 200 && status < 300
 
@@ -35,18 +45,37 @@ function bodyOf({ headers, text, status }: HttpResponse): Json {
 
 export function responseScope(response: HttpResponse, options: HttpOptions): ResponseScope {
   const scope = partsOf(response, options)
-  if (scope.failure === undefined) return scope
-  throw new FaultError('The streamed reply reported an error.', { detail: asText(scope.failure) })
+  if (scope.failure !== undefined) {
+    const kind = transientOf(scope.failure) ? 'transient' : 'crash'
+    throw new FaultError('The streamed reply reported an error.', { kind, detail: asText(scope.failure) })
+  }
+  if (scope.isCutOff)
+    throw new FaultError('The stream ended before the reply did.', { detail: response.text.slice(-2000) })
+  return scope
 }
 
-function partsOf(response: HttpResponse, options: HttpOptions): ResponseScope & Pick<Stream, 'failure'> {
+/** What a response with a status of success is, if it is not the application's answer. Forbidden content is absent from all of them. */
+function whyNoReply({ headers, body }: ResponseScope, raw: string): string | undefined {
+  const type = headers['content-type'] ?? ''
+  if (raw.trim() === '') return 'is empty'
+  if (/^\s*(<!--[^]*?-->\s*)*<(!doctype html|html|head|body)\b/i.test(raw))
+    return 'is a web page, such as one for signing in'
+  if (UNKNOWN_PROTOCOL.test(type) || raw.includes('\0'))
+    return `is of a type that Passband does not read: ${code(type)}`
+  if (!isObject(body)) return undefined
+  const saysError = isFailure(body.error) || objectsIn(body.errors).length > 0 || body.status === 'error'
+  const isEnvelope = ([key, value]: [string, Json]): boolean => value === null || ERROR_KEY.test(key)
+  return saysError && Object.entries(body).every(isEnvelope) ? 'holds only an error' : undefined
+}
+
+function partsOf(response: HttpResponse, options: HttpOptions): ResponseScope & Partial<Stream> {
   const { status, headers } = response
   const stream = isSuccess(status) ? readStream(response, options.chunk_text) : undefined
   if (!stream) return { status, headers, body: bodyOf(response), text: response.text }
   return { status, headers, ...stream, body: mergeChunks(stream.chunks) }
 }
 
-function streamedReply({ body, text, chunks = [] }: ResponseScope, raw: string): Json {
+function streamedReply({ body, text, chunks = [], finishReasons = [] }: ResponseScope, raw: string): Json {
   const { output: _, ...merged } = body as JsonObject
   const calls = Array.isArray(merged.tool_calls) ? merged.tool_calls : null
   const outputs = chunks.flatMap((chunk) =>
@@ -56,12 +85,13 @@ function streamedReply({ body, text, chunks = [] }: ResponseScope, raw: string):
     outputs.length > 1 && outputs.every((piece) => typeof piece === 'string')
       ? outputs.join('')
       : (outputs.at(-1) ?? text)
-  if (output === undefined && !merged.messages && !calls) {
+  if (output === undefined && !merged.messages && !calls && finishReasons.length === 0) {
     throw new FaultError("No text was found in the streamed reply. Say where it is with the target's `chunk_text`.", {
       detail: raw,
     })
   }
-  return { ...merged, ...(output !== undefined && { output }), tool_calls: calls }
+  const told = finishReasons.length > 0 && { finish_reasons: finishReasons }
+  return { ...told, ...merged, ...(output !== undefined && { output }), tool_calls: calls }
 }
 
 /** A part whose field this response lacks is evidence that is missing, which no check takes for a pass. */
@@ -89,8 +119,25 @@ function templatedReply(template: NonNullable<HttpOptions['reply']>, scope: Resp
 
 /** `scope` also has the request's names if there is a `reply` template. */
 export function replyOf(scope: ResponseScope, raw: string, { reply }: HttpOptions): Reply {
+  const flaw = reply === undefined && !scope.chunks && isSuccess(scope.status) ? whyNoReply(scope, raw) : undefined
+  if (flaw) {
+    const kind = transientOf(scope.body) ? 'transient' : 'crash'
+    const message = `The response ${flaw}. If that really is the application's answer, say so with an \`http\` target's \`reply\`.`
+    throw new FaultError(message, { kind, detail: raw })
+  }
   const plain = (): Json => (scope.chunks ? streamedReply(scope, raw) : scope.body)
   return { ...readReply(reply === undefined ? plain() : templatedReply(reply, scope, raw)), http_status: scope.status }
+}
+
+/** A status outside 2xx is a fault, unless the suite says that it is a reply. */
+export function statusFault({ status, headers, text }: HttpResponse, who: string, log?: string): FaultError {
+  const moved = headers.location ? `, a redirect to ${code(headers.location)}. Use that as \`url\`` : ''
+  return new FaultError(`${who} answered ${status}${moved}.`, {
+    kind: TRANSIENT_STATUSES.has(status) ? 'transient' : 'crash',
+    status,
+    retryAfterMs: retryAfterMsOf(headers),
+    detail: [text, log].filter(Boolean).join('\n\n'),
+  })
 }
 
 /** What is known from a response that ends the attempt: its status, and the calls that it reports. */

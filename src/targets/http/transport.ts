@@ -1,10 +1,9 @@
-import http from 'node:http'
-import https from 'node:https'
+import { unescape } from 'node:querystring'
 import { promisify } from 'node:util'
 import zlib from 'node:zlib'
 import type { Host } from '../../domain/host.ts'
 import { LIMITS } from '../../domain/limits.ts'
-import { proxyFetch, proxyFor } from '../../models/proxy-fetch.ts'
+import { httpClient } from '../../models/proxy-fetch.ts'
 import { FaultError, REPLY_TOO_LARGE } from '../../processes/fault-error.ts'
 
 export interface HttpRequest {
@@ -34,10 +33,10 @@ const DECOMPRESS = new Map([
   ['br', promisify(zlib.brotliDecompress)],
 ])
 
-async function bytesOf(body: AsyncIterable<Uint8Array> | null): Promise<Buffer> {
+async function bytesOf(body: AsyncIterable<Uint8Array>): Promise<Buffer> {
   const chunks: Uint8Array[] = []
   let size = 0
-  for await (const chunk of body ?? []) {
+  for await (const chunk of body) {
     size += chunk.length
     if (size > LIMITS.replyBytes) throw new FaultError(REPLY_TOO_LARGE)
     chunks.push(chunk)
@@ -50,61 +49,35 @@ function textOf(bytes: Buffer, contentType = ''): string {
   return bytes.toString(isLatin ? 'latin1' : 'utf8').replace(/^\uFEFF/, '')
 }
 
-async function readResponse(response: http.IncomingMessage): Promise<HttpResponse> {
-  const { 'set-cookie': cookies = [], ...headers } = response.headers
-  const sent = await bytesOf(response)
-  const decompress = DECOMPRESS.get(headers['content-encoding'] ?? '')
-  const bytes = await (decompress?.(sent, { maxOutputLength: LIMITS.replyBytes }).catch(
-    (error: NodeJS.ErrnoException) => {
-      throw error.code === 'ERR_BUFFER_TOO_LARGE' ? new FaultError(REPLY_TOO_LARGE) : error
-    },
-  ) ?? sent)
-  return {
-    status: response.statusCode!,
-    headers: headers as Record<string, string>,
-    cookies,
-    text: textOf(bytes, headers['content-type']),
+async function unpacked(sent: Buffer, encoding = ''): Promise<Buffer> {
+  const tooLarge = (error: NodeJS.ErrnoException): never => {
+    throw error.code === 'ERR_BUFFER_TOO_LARGE' ? new FaultError(REPLY_TOO_LARGE) : error
   }
+  return DECOMPRESS.get(encoding)?.(sent, { maxOutputLength: LIMITS.replyBytes }).catch(tooLarge) ?? sent
 }
 
-/** Node's own client takes a fraction of the time of `fetch`, and has no timeout of its own to cut a long run short. */
-function directTransport(): Transport {
-  const plain = new http.Agent({ keepAlive: true, timeout: 4000 })
-  const secure = new https.Agent({ keepAlive: true, timeout: 4000 })
+/** `request` takes a fraction of the time of `fetch`. */
+export async function openTransport(host: Host): Promise<Transport> {
+  const { undici, dispatcher } = await httpClient(host)
   return {
-    send: ({ url, method, headers, body }, signal) =>
-      new Promise((resolve, reject) => {
-        const [client, agent] = url.protocol === 'https:' ? [https, secure] : [http, plain]
-        const request = client.request(url, { method, headers, agent }, (response) =>
-          readResponse(response).then(resolve, reject),
-        )
-        signal.addEventListener('abort', () => request.destroy(new Error('Aborted')))
-        request.on('error', reject).end(body)
-      }),
-    close() {
-      plain.destroy()
-      secure.destroy()
+    async send({ url, headers: own, ...request }, signal) {
+      const login =
+        url.username && `Basic ${Buffer.from(unescape(`${url.username}:${url.password}`)).toString('base64')}`
+      const sent = { ...(login && { authorization: login }), ...own }
+      const response = await undici.request(url, { ...request, headers: sent, signal, dispatcher })
+      const { 'set-cookie': cookies = [], ...others } = response.headers
+      const headers = Object.fromEntries(
+        Object.entries(others).map(([name, value]) => [name, [value].flat().join(', ')]),
+      )
+      const bytes = await unpacked(await bytesOf(response.body), headers['content-encoding'])
+      return {
+        status: response.statusCode,
+        headers,
+        cookies: [cookies].flat(),
+        text: textOf(bytes, headers['content-type']),
+      }
     },
-  }
-}
-
-function proxyTransport(host: Host): Pick<Transport, 'send'> {
-  const fetchThrough = proxyFetch(host)
-  return {
-    async send({ url, ...request }, signal) {
-      const response = await fetchThrough(url.href, { ...request, signal, redirect: 'manual' })
-      const { 'set-cookie': _, ...headers } = Object.fromEntries(response.headers)
-      const text = textOf(await bytesOf(response.body as AsyncIterable<Uint8Array> | null), headers['content-type'])
-      return { status: response.status, headers, cookies: response.headers.getSetCookie(), text }
-    },
-  }
-}
-
-export function openTransport(host: Host): Transport {
-  const [direct, proxied] = [directTransport(), proxyTransport(host)]
-  return {
-    send: (request, signal) => (proxyFor(request.url, host.env) ? proxied : direct).send(request, signal),
-    close: () => direct.close(),
+    close: () => void dispatcher.destroy(),
   }
 }
 

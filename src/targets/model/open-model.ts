@@ -3,8 +3,10 @@ import { hashOf } from '../../domain/hash.ts'
 import type { ModelSpec } from '../../domain/model.ts'
 import { code } from '../../domain/text.ts'
 import { readText } from '../../files/read-text.ts'
-import { chat, type ChatMessage } from '../../models/chat.ts'
+import { chat, providerOf } from '../../models/call-provider.ts'
+import type { ChatMessage } from '../../models/chat.ts'
 import { endpointOf } from '../../models/endpoint.ts'
+import { proxyFetch } from '../../models/proxy-fetch.ts'
 import { callsNoModel } from '../../world/calls-no-model.ts'
 import type { OpenTarget, Session, TargetContext } from '../target.ts'
 import { withDeadline } from '../with-deadline.ts'
@@ -26,6 +28,8 @@ function modelFor(base: ModelSpec, testCase: Case, record: boolean): ModelSpec {
   const { model = base.model, parameters } = testCase.environment
   const spec = { ...base, model, price: model === base.model ? base.price : undefined }
   if (parameters) spec.parameters = { ...base.parameters, ...parameters }
+  // A recording holds the requests of one API.
+  if (testCase.environment.recording !== undefined) spec.api ??= 'chat'
   if (!callsNoModel(testCase, record)) return spec
   // A script or a recording answers, so the variables of the endpoint need not be set.
   return {
@@ -38,9 +42,10 @@ function modelFor(base: ModelSpec, testCase: Case, record: boolean): ModelSpec {
 export async function openModel(settings: ModelSettings, context: TargetContext): Promise<OpenTarget> {
   const { suite, spec, host } = context
   const prompt = settings.promptFile ? readText(settings.promptFile) : (settings.system ?? '')
-  const promptHash = hashOf([prompt, settings.user])
+  const promptHash = hashOf([prompt.replaceAll('\r\n', '\n'), settings.user])
   // Loading the client is no part of the first run's time.
-  await import('../../models/call-provider.ts')
+  await providerOf(suite.models[settings.name]!, { host }).catch(() => undefined)
+  const send = proxyFetch(host)
 
   return {
     session(testCase, world) {
@@ -65,9 +70,14 @@ export async function openModel(settings: ModelSettings, context: TargetContext)
             messages,
             tools: tools.length > 0 ? tools : undefined,
           }
+          steps.prompts = [
+            ...(question.system ? [{ text: question.system }] : []),
+            ...tools.flatMap(({ name, description }) => (description ? [{ tool: name, text: description }] : [])),
+          ]
           const startedAt = performance.now()
           const output = await withDeadline({ timeoutMs: spec.timeoutMs, job: host.signal, waitingFor }, (signal) => {
-            const ask = (): ReturnType<typeof chat> => chat(model, question, { host, signal, fetch: world.fetch })
+            const ask = (): ReturnType<typeof chat> =>
+              chat(model, question, { host, signal, fetch: world.fetch ?? send })
             return toolLoop({ ask, world, messages, steps, maxSteps: settings.max_steps ?? 20 })
           })
           return { reply: { output, ...steps }, latencyMs: performance.now() - startedAt }

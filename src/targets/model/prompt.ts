@@ -18,7 +18,7 @@ export function userMessage(
   written: Json | undefined,
   request: Request,
   dir: string,
-): ChatMessage {
+): Extract<ChatMessage, { role: 'user' }> {
   const files: { name: string; mediaType: string; base64: string }[] = []
   const input = mapFileInputs(written ?? request.input, (reference) => {
     const file = readFileInput(reference, dir)

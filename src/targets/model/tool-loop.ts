@@ -58,7 +58,8 @@ export async function toolLoop(loop: Loop): Promise<string> {
     steps.fingerprint.model = answer.model
     steps.finish_reasons.push(answer.finishReason.replace('-', '_'))
     steps.messages.push(assistantMessage(answer))
-    loop.messages.push({ role: 'assistant', content: answer.text, toolCalls: answer.toolCalls })
+    loop.messages.push({ role: 'assistant', parts: answer.parts })
+    if (answer.reasoning) steps.reasoning = [steps.reasoning, answer.reasoning].filter(Boolean).join('\n\n')
     if (answer.toolCalls.length === 0) return answer.text
     for (const call of answer.toolCalls) await callTool(call, loop)
   }

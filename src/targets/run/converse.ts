@@ -4,6 +4,7 @@ import type { Request } from '../../domain/request.ts'
 import type { Run, Turn } from '../../domain/run.ts'
 import { FaultError } from '../../processes/fault-error.ts'
 import { ReplyError } from '../../traces/message.ts'
+import { requireAnswer } from '../../traces/read-reply.ts'
 import type { Attempt, RunWorld } from '../../world/world-types.ts'
 import { withFiles } from '../file-inputs.ts'
 import type { Session } from '../target.ts'
@@ -38,13 +39,17 @@ async function exchange(
 ): Promise<Attempted> {
   if (pace) await pace()
   const user = request.messages?.at(-1)?.content ?? ''
+  let completed: Attempted['reply'] | undefined
   try {
     const { reply, latencyMs } = await session.send(world.request({ ...request, input: withFiles(request.input, dir) }))
     const own = (request.turn ?? 1) > 1 ? withoutEarlierUsage(withoutEarlierCalls(reply, user, reported), user) : reply
     for (const call of own.tool_calls ?? []) reported.push(call)
-    return { reply: { ...world.complete(own), latency_ms: roundMs(latencyMs) } }
+    completed = { ...world.complete(own), latency_ms: roundMs(latencyMs) }
+    requireAnswer(completed)
+    return { reply: completed }
   } catch (error) {
     const failure = asFailure(error)
+    if (completed) return { failure, reply: { ...completed, output: undefined } }
     return { failure, reply: world.complete(withoutEarlierCalls(session.partial ?? {}, user, reported)) }
   }
 }

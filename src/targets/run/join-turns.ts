@@ -1,5 +1,5 @@
 import { asText, type Json } from '../../domain/json.ts'
-import { addUsage, type Reply, type ToolCall } from '../../domain/reply.ts'
+import { addUsage, distinctPrompts, type Reply, type ToolCall } from '../../domain/reply.ts'
 import type { TextMessage } from '../../domain/request.ts'
 import type { Turn } from '../../domain/run.ts'
 import { callsOf, readConversation } from '../../traces/conversation.ts'
@@ -78,6 +78,9 @@ export function joinTurns(turns: Turn[]): Reply & { turns: Turn[]; latency_ms: n
     events: all(turns, (turn) => turn.events),
     http_status: turns.at(-1)?.http_status,
     finish_reasons: all(turns, (turn) => turn.finish_reasons),
+    prompts: turns.some(({ prompts }) => prompts)
+      ? distinctPrompts(turns.flatMap(({ prompts = [] }) => prompts))
+      : undefined,
     usage: turns.map((turn) => turn.usage).reduce(addUsage, undefined),
     fingerprint: fingerprints.length > 0 ? Object.fromEntries(fingerprints) : undefined,
   } satisfies Reply

@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises'
+import PQueue from 'p-queue'
 import type { Notice } from '../../domain/notice.ts'
 import type { Fault, Retry, Run } from '../../domain/run.ts'
 import { backoffMs } from '../../models/transient.ts'
@@ -8,8 +9,6 @@ import type { OpenTarget, Session, TargetContext } from '../target.ts'
 import { asFailure, converse, type Attempted } from './converse.ts'
 import { runHook, runTeardown, type HookContext } from './hooks.ts'
 import { Outage } from './outage.ts'
-import { pace } from './pace.ts'
-import { Slots } from './slots.ts'
 
 export function failedRun({ case: testCase, run, seed }: Attempt, error: Fault): Run {
   return { case_id: testCase.id, run, seed, error }
@@ -20,7 +19,7 @@ export class Lane {
   readonly #target: OpenTarget
   readonly #context: TargetContext
   readonly #worlds: Worlds
-  readonly #slots: Slots
+  readonly #slots: PQueue
   readonly #outage: Outage
   readonly #pace: (() => Promise<void>) | undefined
 
@@ -29,14 +28,16 @@ export class Lane {
     this.#target = target
     this.#context = context
     this.#worlds = worlds
-    this.#slots = new Slots(concurrency)
+    this.#slots = new PQueue({ concurrency })
     this.#outage = new Outage(concurrency)
-    this.#pace = rateLimit && pace(rateLimit, context.host.signal)
+    // Calls are spaced evenly, so no window of a limiter sees a burst.
+    const turns = rateLimit && new PQueue({ intervalCap: 1, interval: rateLimit.perMs / rateLimit.calls, strict: true })
+    this.#pace = turns && (() => turns.add(() => {}, { signal: context.host.signal }))
   }
 
   /** A run keeps its slot while it backs off, so a provider that asks for a pause gets one. */
   run(planned: Attempt): Promise<Run> {
-    return this.#slots.use(async () => {
+    return this.#slots.add(async () => {
       const hopeless = this.#outage.hopeless()
       return hopeless ? failedRun(planned, hopeless) : this.#withRetries(planned)
     })
@@ -58,7 +59,7 @@ export class Lane {
       const world = this.#worlds.begin(planned)
       const { reply, failure }: Attempted = world.fault ? { reply: {} } : await this.#attempt(planned, world)
       host.signal.throwIfAborted()
-      let fault = world.fault ?? (failure && world.blame(failure.fault))
+      let fault = world.fault ?? (failure && this.#outage.judge(world.blame(failure.fault)))
 
       if (fault?.kind === 'transient' && retries.length < spec.retries && !this.#outage.isDown) {
         const askedMs = failure?.retryAfterMs

@@ -1,5 +1,6 @@
 import type { Notice } from '../../domain/notice.ts'
 import type { Fault } from '../../domain/run.ts'
+import { NO_QUOTA } from '../../models/transient.ts'
 import { formatDuration } from '../../processes/fault-error.ts'
 
 const MIN_FAILED_RUNS = 8
@@ -17,6 +18,7 @@ export class Outage {
   notice: Notice | undefined
   readonly #failuresAllowed: number
   readonly #now: () => number
+  #noQuota: Fault | undefined
   #failures = 0
   #firstFailureAt = 0
   #down: { since: number; fault: Fault } | undefined
@@ -32,12 +34,20 @@ export class Outage {
 
   /** The fault of a run that is no longer worth attempting. */
   hopeless(): Fault | undefined {
+    if (this.#noQuota) return this.#noQuota
     if (!this.#down || this.#now() - this.#down.since < PATIENCE_MS) return undefined
     const { fault } = this.#down
     return {
       ...fault,
       message: `Not tried, since every run had failed for over ${formatDuration(PATIENCE_MS)}: ${fault.message}`,
     }
+  }
+
+  /** A fault as it stands. An account that has run out of quota fails every further run, so none is tried. */
+  judge(fault: Fault): Fault {
+    if (!`${fault.message}${fault.detail}`.includes(NO_QUOTA)) return fault
+    const message = `The provider's account has run out of quota (${NO_QUOTA}), so the job stopped. Add credit, or raise its limit.`
+    return (this.#noQuota ??= { kind: 'unavailable', message, detail: fault.message })
   }
 
   /** Takes the end of a run. */

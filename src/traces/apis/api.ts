@@ -1,4 +1,5 @@
 import type { Json, JsonObject } from '../../domain/json.ts'
+import type { Usage } from '../../domain/reply.ts'
 
 /** What a response says. `messages` are in the provider's shape. */
 export interface Answer {
@@ -6,8 +7,7 @@ export interface Answer {
   finishReasons: string[]
   model?: string
   systemFingerprint?: string
-  inputTokens?: number
-  outputTokens?: number
+  usage: Usage
 }
 
 /** How the responses of one of the providers' APIs are read. */

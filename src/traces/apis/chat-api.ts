@@ -1,5 +1,6 @@
-import { asText, isObject, type Json, type JsonObject } from '../../domain/json.ts'
+import { asText, isObject, parseJson, type Json, type JsonObject } from '../../domain/json.ts'
 import { numberIn, objectIn, objectsIn, textIn } from '../json-parts.ts'
+import { tokensIn } from '../read-usage.ts'
 import type { Answer, Api } from './api.ts'
 
 /** OpenAI's Chat Completions. */
@@ -8,15 +9,13 @@ export const chatApi: Api = { read, assemble }
 function read(body: JsonObject): Answer | undefined {
   if (!Array.isArray(body.choices)) return undefined
   const choices = objectsIn(body.choices)
-  const usage = objectIn(body.usage)
   return {
     // Further choices are alternatives to the first, not later steps.
     messages: choices.slice(0, 1).map(({ message }) => ({ content: null, ...objectIn(message), role: 'assistant' })),
     finishReasons: choices.map((choice) => textIn(choice.finish_reason)),
     model: textIn(body.model),
     systemFingerprint: textIn(body.system_fingerprint),
-    inputTokens: numberIn(usage.prompt_tokens),
-    outputTokens: numberIn(usage.completion_tokens),
+    usage: tokensIn(body.usage),
   }
 }
 
@@ -64,8 +63,10 @@ function addPiece({ calls }: Draft, piece: JsonObject): void {
   const id = textIn(piece.id)
   const part = objectIn(piece.function ?? piece.custom)
   let call = calls.findLast(({ index }) => index === piece.index)
-  // Some compatible servers give every call the same index, or none: a new id then starts a new call.
-  if (!call || (id !== '' && call.id !== '' && id !== call.id && part.name)) {
+  // Some compatible servers give every call the same index, or none. A new id, or a name after a whole call, starts another.
+  const isAnother = ({ id: known, name, arguments: args }: Draft['calls'][number]): boolean =>
+    id !== '' && known !== '' ? id !== known : name !== '' && (name !== part.name || parseJson(args) !== undefined)
+  if (!call || (part.name && isAnother(call))) {
     call = { index: piece.index, id, name: '', arguments: '' }
     calls.push(call)
   }

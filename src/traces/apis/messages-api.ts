@@ -1,5 +1,6 @@
 import { isObject, type Json, type JsonObject } from '../../domain/json.ts'
-import { numberIn, objectIn, textIn } from '../json-parts.ts'
+import { objectIn, textIn } from '../json-parts.ts'
+import { tokensIn } from '../read-usage.ts'
 import type { Answer, Api } from './api.ts'
 
 /** Anthropic's Messages. */
@@ -7,16 +8,11 @@ export const messagesApi: Api = { read, assemble }
 
 function read(body: JsonObject): Answer | undefined {
   if (!Array.isArray(body.content)) return undefined
-  const usage = objectIn(body.usage)
-  const uncached = numberIn(usage.input_tokens)
-  // OpenAI's count includes cached tokens, and this one does not.
-  const cached = (numberIn(usage.cache_read_input_tokens) ?? 0) + (numberIn(usage.cache_creation_input_tokens) ?? 0)
   return {
     messages: [{ role: 'assistant', content: body.content }],
     finishReasons: [textIn(body.stop_reason)],
     model: textIn(body.model),
-    inputTokens: uncached === undefined ? undefined : uncached + cached,
-    outputTokens: numberIn(usage.output_tokens),
+    usage: tokensIn(body.usage),
   }
 }
 

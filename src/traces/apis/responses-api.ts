@@ -1,5 +1,6 @@
 import { isObject, type JsonObject } from '../../domain/json.ts'
-import { numberIn, objectIn, objectsIn, textIn } from '../json-parts.ts'
+import { objectIn, objectsIn, textIn } from '../json-parts.ts'
+import { tokensIn } from '../read-usage.ts'
 import type { Answer, Api } from './api.ts'
 
 /** OpenAI's Responses. */
@@ -8,13 +9,11 @@ export const responsesApi: Api = { read, assemble }
 function read(body: JsonObject): Answer | undefined {
   // A background response is fetched later, and what it calls would not be seen.
   if (!Array.isArray(body.output) || body.status === 'queued') return undefined
-  const usage = objectIn(body.usage)
   return {
     messages: body.output,
     finishReasons: [textIn(objectIn(body.incomplete_details).reason ?? body.status)],
     model: textIn(body.model),
-    inputTokens: numberIn(usage.input_tokens),
-    outputTokens: numberIn(usage.output_tokens),
+    usage: tokensIn(body.usage),
   }
 }
 

@@ -1,10 +1,10 @@
 import { asText, isObject, type Json, type JsonObject } from '../../domain/json.ts'
-import { callOf, notUnderstood, resultOf, textOrUndefined, type Call, type Message } from '../message.ts'
+import { callOf, isBystander, notUnderstood, resultOf, textOrUndefined, type Call, type Message } from '../message.ts'
 
 const TEXT = new Set(['text', 'input_text', 'output_text'])
 const CALL = new Set(['tool_use', 'server_tool_use', 'mcp_tool_use'])
 
-/** Blocks that are known to hold neither the reply's text nor a call. Any other block might hide a call. */
+/** Blocks that are known to hold neither the reply's text nor a call. */
 const PASSED_OVER = new Set([
   'thinking',
   'redacted_thinking',
@@ -44,7 +44,8 @@ export function readContent(role: 'system' | 'user' | 'assistant', content: Json
     else if (type.endsWith('tool_result')) {
       if (calls.length > 0) endMessage()
       messages.push(toolResult(block))
-    } else if (!PASSED_OVER.has(type)) throw notUnderstood("A block of a message's content", block)
+    } else if (!PASSED_OVER.has(type) && !isBystander(block))
+      throw notUnderstood("A block of a message's content", block)
   }
   if (texts.length > 0 || calls.length > 0 || messages.length === 0) endMessage()
   return messages

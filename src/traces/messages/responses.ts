@@ -15,11 +15,11 @@ export function readResponsesItem(item: JsonObject): Message[] | undefined {
   if (type === undefined || item.role !== undefined) return undefined
   if (PASSED_OVER.has(type)) return []
   const id = textOrUndefined(item.call_id ?? item.id)
-  if (type.endsWith('_call_output') || type === 'tool_search_output') {
-    const result = resultOf(item.output ?? item.tools)
+  if (type.endsWith('_call_output') || type === 'tool_search_output' || type === 'program_output') {
+    const result = resultOf(item.output ?? item.tools ?? item.result)
     return [item.status === 'failed' ? { role: 'tool', id, error: result ?? 'failed' } : { role: 'tool', id, result }]
   }
-  if (!type.endsWith('_call')) return undefined
+  if (!type.endsWith('_call') && type !== 'program') return undefined
 
   // A hosted tool, such as web_search_call, has no name, and holds its own result.
   const { action, operation, queries, code } = item
@@ -28,7 +28,7 @@ export function readResponsesItem(item: JsonObject): Message[] | undefined {
   const call: Message = {
     role: 'assistant',
     text: '',
-    calls: [callOf(id, item.name ?? type.slice(0, -'_call'.length), args)],
+    calls: [callOf(id, item.name ?? type.replace(/_call$/, ''), args)],
   }
   if (isFailure(item.error) || item.status === 'failed')
     return [call, { role: 'tool', id, error: item.error ?? 'failed' }]

@@ -1,6 +1,7 @@
 import { asText, isObject, type Json, type JsonObject } from '../../domain/json.ts'
 import { objectIn, objectsIn } from '../json-parts.ts'
 import { notUnderstood } from '../message.ts'
+import { tokensIn } from '../read-usage.ts'
 import { accountOf, joinAccounts, type Account, type Native } from './native.ts'
 
 /** The result of the Vercel AI SDK's `generateText`, `streamText` or `generateObject`. */
@@ -25,8 +26,7 @@ function isStep(step: Json): step is JsonObject {
 }
 
 function stepAccount({ usage, finishReason, rawFinishReason, response }: JsonObject): Account {
-  const { inputTokens: input, outputTokens: output } = objectIn(usage)
-  return accountOf({ input, output, finishReason: rawFinishReason ?? finishReason, model: objectIn(response).modelId })
+  return accountOf(tokensIn(usage), rawFinishReason ?? finishReason, objectIn(response).modelId)
 }
 
 /** A step as the SDK's messages. Its `response.messages` will not do: they drop the arguments of a malformed call. */

@@ -2,6 +2,7 @@ import { isObject, type Json, type JsonObject } from '../../domain/json.ts'
 import { objectIn } from '../json-parts.ts'
 import { langChainFields } from '../messages/langchain.ts'
 import { isPydanticAiMessage } from '../messages/pydantic-ai.ts'
+import { tokensIn } from '../read-usage.ts'
 import { accountOf, joinAccounts, type Account, type Native } from './native.ts'
 import { providerResponse } from './provider-response.ts'
 
@@ -30,17 +31,16 @@ function fromPair(item: Json): Json {
 function accountIn(message: JsonObject): Account | undefined {
   if (message.role === 'assistant') return {}
   if (message.kind === 'response' && isPydanticAiMessage(message)) {
-    const { input_tokens: input, output_tokens: output } = objectIn(message.usage)
+    const usage = tokensIn(message.usage)
     const finishReason = objectIn(message.provider_details).finish_reason ?? message.finish_reason
     // It counts 0 where the provider told nothing.
-    return accountOf({ input: input || undefined, output, finishReason, model: message.model_name })
+    return accountOf(usage.input_tokens ? usage : {}, finishReason, message.model_name)
   }
   const fields = langChainFields(message)
   const metadata = objectIn(fields.response_metadata)
   const model = metadata.model_name ?? metadata.model
   if (!isObject(fields.usage_metadata) && model === undefined) return undefined
-  const { input_tokens: input, output_tokens: output } = objectIn(fields.usage_metadata)
   const finishReason =
     metadata.finish_reason ?? metadata.stop_reason ?? objectIn(metadata.incomplete_details).reason ?? metadata.status
-  return accountOf({ input, output, finishReason, model })
+  return accountOf(tokensIn(fields.usage_metadata), finishReason, model)
 }

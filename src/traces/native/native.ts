@@ -29,11 +29,10 @@ export function joinAccounts(accounts: Account[]): Account {
 }
 
 /** The account of one call, from values that may be absent or of any type. */
-export function accountOf(told: Record<'input' | 'output' | 'finishReason' | 'model', Json | undefined>): Account {
-  const { input, output, finishReason, model } = told
-  const counted = typeof input === 'number' && typeof output === 'number'
+export function accountOf(usage: Usage, finishReason: Json | undefined, model: Json | undefined): Account {
+  const counted = usage.input_tokens !== undefined && usage.output_tokens !== undefined
   return {
-    usage: counted ? { input_tokens: input, output_tokens: output } : undefined,
+    usage: counted ? usage : undefined,
     finishReasons: typeof finishReason === 'string' && finishReason !== '' ? [finishReason] : undefined,
     models: typeof model === 'string' && model !== '' ? [model] : undefined,
   }

@@ -1,7 +1,10 @@
 import { asText, isObject, type Json, type JsonObject } from '../../domain/json.ts'
 import type { Api } from '../apis/api.ts'
 import { chatApi } from '../apis/chat-api.ts'
+import { converseApi } from '../apis/converse-api.ts'
+import { geminiApi, isGeminiResponse } from '../apis/gemini-api.ts'
 import { messagesApi } from '../apis/messages-api.ts'
+import { ollamaApi } from '../apis/ollama-api.ts'
 import { responsesApi } from '../apis/responses-api.ts'
 import { objectIn, objectsIn, textIn } from '../json-parts.ts'
 import { notUnderstood, ReplyError } from '../message.ts'
@@ -9,7 +12,10 @@ import { accountOf, type Native } from './native.ts'
 
 /** Each API marks its responses, and names their model: that tells them from an application's own JSON. */
 function apiOf(body: JsonObject): Api | undefined {
+  if (isGeminiResponse(body)) return geminiApi
+  if (isObject(objectIn(body.output).message) && typeof body.stopReason === 'string') return converseApi
   if (typeof body.model !== 'string') return undefined
+  if (body.done === true && objectIn(body.message).role === 'assistant') return ollamaApi
   if (body.object === 'response') return responsesApi
   if ('output' in body || 'messages' in body) return undefined
   if (body.type === 'message' && body.role === 'assistant') return messagesApi
@@ -21,6 +27,7 @@ function apiOf(body: JsonObject): Api | undefined {
 
 function streamingApiOf(events: JsonObject[]): Api | undefined {
   if (events.some((event) => event.object === 'chat.completion.chunk')) return chatApi
+  if (events.some(isGeminiResponse)) return geminiApi
   if (events.some((event) => event.type === 'message_start' && isObject(event.message))) return messagesApi
   return events.some((event) => event.type === 'response.created' && isObject(event.response))
     ? responsesApi
@@ -39,8 +46,8 @@ function read(api: Api, body: JsonObject): Native {
   }
   const answer = api.read(body)
   if (!answer || (api === chatApi && answer.messages.length === 0)) throw notUnderstood("The model's response", body)
-  const { messages, inputTokens: input, outputTokens: output, finishReasons, model } = answer
-  const account = accountOf({ input, output, finishReason: finishReasons[0], model })
+  const { messages, usage, finishReasons, model } = answer
+  const account = accountOf(usage, finishReasons[0], model)
   // A response that was cut off while it reasoned has no message, and has said nothing.
   const silent = messages.every((item) => objectIn(item).type === 'reasoning')
   return { ...account, messages: silent ? [...messages, { role: 'assistant', content: '' }] : messages, single: true }

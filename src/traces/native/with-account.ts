@@ -9,8 +9,6 @@ export interface Inferred {
   usage: boolean
   finishReasons: boolean
   model: boolean
-  /** The trace is empty, and comes from a single response. */
-  noCalls: boolean
 }
 
 export interface ReadReply extends Reply {
@@ -18,13 +16,12 @@ export interface ReadReply extends Reply {
 }
 
 /** Adds the usage, finish reasons and model of a library's result, where the reply has none of its own. */
-export function withAccount(reply: ReadReply, native: Native, callsInferred: boolean): ReadReply {
+export function withAccount(reply: ReadReply, native: Native): ReadReply {
   const model = [...new Set(native.models)].toSorted().join(', ')
   const inferred: Inferred = {
     usage: native.usage !== undefined && reply.usage === undefined,
     finishReasons: native.finishReasons !== undefined && reply.finish_reasons === undefined,
     model: model !== '' && reply.fingerprint?.model === undefined,
-    noCalls: callsInferred && native.single === true && reply.tool_calls?.length === 0,
   }
   if (inferred.usage) reply.usage = native.usage
   if (inferred.finishReasons) reply.finish_reasons = native.finishReasons

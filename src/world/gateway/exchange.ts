@@ -1,13 +1,11 @@
 import { hash } from 'node:crypto'
 import { parseJson, type Json } from '../../domain/json.ts'
+import type { Provider } from '../../domain/world.ts'
+import { NO_QUOTA, PASSING_ERROR } from '../../models/transient.ts'
 import { isEventStream, readEvents, type StreamEvent } from '../../traces/apis/event-stream.ts'
 import { objectIn, textIn } from '../../traces/json-parts.ts'
 
-const PASSING_ERROR = /^(?:(?:overloaded|api|server|rate_limit)_error|rate_limit_exceeded)$/
-
 export const KEY_IN_QUERY = /([?&][\w-]*(?:key|token)=)[^&]*/gi
-
-export type Provider = 'openai' | 'anthropic'
 
 /** A request that the application makes of its model's provider. */
 export interface ModelRequest {
@@ -19,6 +17,8 @@ export interface ModelRequest {
   bytes: Uint8Array<ArrayBuffer>
   /** Where it goes if it is live. */
   url: string
+  /** Why it must not be sent there. */
+  refusal?: string
   signal?: AbortSignal | null
 }
 
@@ -49,9 +49,10 @@ export function requestBody({ bytes, headers }: ModelRequest): Json {
 export function transientFailure({ response, broken }: Exchange): string | undefined {
   if (broken !== undefined) return `could not be reached (${broken})`
   if (!response) return undefined
+  const bytes = Buffer.concat(response.chunks)
+  if (response.status === 429 && bytes.includes(NO_QUOTA)) return `answered 429 (${NO_QUOTA})`
   if (response.status === 429 || response.status >= 500) return `answered ${response.status}`
   // A stream has sent its status by the time that the provider gives up.
-  const bytes = Buffer.concat(response.chunks)
   if (!isEventStream(response.contentType, bytes)) return undefined
   const kind = readEvents(bytes.toString())
     .flatMap(errorKindsIn)

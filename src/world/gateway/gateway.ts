@@ -6,13 +6,12 @@ import type { ScriptStep } from '../../domain/world.ts'
 import { MASK } from '../../redaction/secrets.ts'
 import type { Stage } from '../stage.ts'
 import { KEY_IN_QUERY, requestBody, type Exchange, type ModelRequest } from './exchange.ts'
-import { protocolOf } from './protocols/list.ts'
+import { protocolOf, SCRIPTED } from './protocols/list.ts'
 import { objectIn } from '../../traces/json-parts.ts'
 import { providerError } from './provider-error.ts'
 import { playStep, stepsOf } from './scripted-model.ts'
-import { failureOf, forward } from './upstream.ts'
+import { failureOf, forward, KEY_HEADERS } from './upstream.ts'
 
-const KEY_HEADERS = ['authorization', 'x-api-key', 'api-key']
 const SHORTEST_KEY = 8
 const NO_KEY: Fault = {
   kind: 'unavailable',
@@ -82,6 +81,7 @@ export class Gateway {
     if (stored) return stored
     if (tape?.offline) return { kind: 'unavailable', message: 'No stored run has this request.' }
     if ([request.url, ...request.headers.values()].some((text) => text.includes(PLACEHOLDER_KEY))) return NO_KEY
+    if (request.refusal !== undefined) return { kind: 'unavailable', message: request.refusal }
     try {
       return await forward(request, job.send, this.#ended.signal)
     } catch (error) {
@@ -91,7 +91,7 @@ export class Gateway {
   }
 
   #play(steps: ScriptStep[], { provider }: ModelRequest, exchange: Exchange): Response | Fault {
-    const protocol = protocolOf(exchange)
+    const protocol = SCRIPTED.find((one) => one === protocolOf(exchange))
     if (!protocol) {
       const asked = code(clip(`${exchange.method} ${exchange.path}`, 100))
       const message = `A script answers Chat Completions, Responses and Messages, and the application asked for ${asked}.`

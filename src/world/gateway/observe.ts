@@ -1,11 +1,10 @@
 import { priced, type Price } from '../../domain/model.ts'
-import { addUsage, type ToolCall, type Usage } from '../../domain/reply.ts'
+import { addUsage, type Prompt, type ToolCall, type Usage } from '../../domain/reply.ts'
 import { readConversation } from '../../traces/conversation.ts'
 import type { Message } from '../../traces/message.ts'
 import type { Exchange } from './exchange.ts'
 import { protocolOf } from './protocols/list.ts'
-import { objectIn, textIn } from '../../traces/json-parts.ts'
-import { answerIn, conversationIn, promptHash } from './read-exchange.ts'
+import { answerIn, conversationIn, promptHash, promptsIn, requestedModel } from './read-exchange.ts'
 
 /** A call that the model asked for, in the exchange at `at`. */
 export interface AskedCall {
@@ -18,6 +17,7 @@ export interface Observed {
   calls: AskedCall[]
   usage?: Usage
   finishReasons: string[]
+  prompts: Prompt[]
   /** Whether a model answered at all. Without that, no calls is no evidence. */
   answered: boolean
 }
@@ -57,17 +57,16 @@ export function createObserver(
     const answer = answerIn(exchange)
     if (!answer) return
 
-    const requested = textIn(objectIn(exchange.request).model)
-    const tokens = { input_tokens: answer.inputTokens, output_tokens: answer.outputTokens }
-    observed.usage = addUsage(observed.usage, priced(tokens, priceOf(answer.model ?? '') ?? priceOf(requested)))
+    const requested = requestedModel(exchange)
+    observed.usage = addUsage(observed.usage, priced(answer.usage, priceOf(answer.model ?? '') ?? priceOf(requested)))
     if (!protocolOf(exchange)) return
 
     answered = true
     observed.finishReasons.push(...answer.finishReasons.filter(Boolean))
     note('model', answer.model || requested)
     note('system_fingerprint', answer.systemFingerprint)
-    // Later prompts depend on the route that the run took.
-    if (!seen.has('prompt')) note('prompt', promptHash(history, redact))
+    note('prompt', promptHash(history, redact))
+    observed.prompts.push(...promptsIn(exchange, history))
 
     const said = readConversation(answer.messages)
     for (const { id, name, arguments: args } of said.flatMap((part) => (part.role === 'assistant' ? part.calls : []))) {
@@ -81,7 +80,7 @@ export function createObserver(
 
   return {
     read(exchanges) {
-      const observed: Observed = { calls: [], finishReasons: [], answered }
+      const observed: Observed = { calls: [], finishReasons: [], prompts: [], answered }
       for (const exchange of exchanges) readOne(exchange, observed)
       return { ...observed, answered }
     },

@@ -1,4 +1,4 @@
-import type { Provider } from './exchange.ts'
+import type { Provider } from '../../domain/world.ts'
 
 const TYPES: Record<number, string> = {
   401: 'authentication_error',

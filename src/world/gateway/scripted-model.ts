@@ -2,8 +2,8 @@ import { asText, type JsonObject, jsonText } from '../../domain/json.ts'
 import type { ScriptStep } from '../../domain/world.ts'
 import { textIn } from '../../traces/json-parts.ts'
 import { EVENT_STREAM, eventText } from '../../traces/apis/event-stream.ts'
-import type { Provider } from './exchange.ts'
-import type { Protocol, ScriptedReply } from './protocols/protocol.ts'
+import type { Provider } from '../../domain/world.ts'
+import type { ScriptedProtocol, ScriptedReply } from './protocols/protocol.ts'
 import { providerError } from './provider-error.ts'
 
 const CHARACTERS_PER_TOKEN = 4
@@ -20,7 +20,7 @@ export function stepsOf(script: (string | ScriptStep)[]): ScriptStep[] {
 
 export interface Cue {
   provider: Provider
-  protocol: Protocol
+  protocol: ScriptedProtocol
   request: JsonObject
   /** The request's number within the run, which keeps ids apart and the same from run to run. */
   number: number

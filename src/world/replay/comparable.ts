@@ -25,7 +25,9 @@ export function comparableForm(
     if (typeof value !== 'string') return value
     const inner = embeddedJson(value)
     if (inner !== undefined) return comparable(inner, session)
-    const text = session ? redact(value).replaceAll(redact(session), IGNORED) : redact(value)
+    // A checkout on Windows gives a prompt's file other line ends.
+    const plain = redact(value).replaceAll('\r\n', '\n')
+    const text = session ? plain.replaceAll(redact(session), IGNORED) : plain
     return patterns.reduce((current, pattern) => current.replace(pattern, IGNORED), text)
   }
 }

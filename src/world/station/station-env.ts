@@ -2,7 +2,9 @@ import path from 'node:path'
 import type { Case } from '../../domain/case.ts'
 import type { Host } from '../../domain/host.ts'
 import { PLACEHOLDER_KEY } from '../../domain/stored-run.ts'
+import { type Provider, PROVIDERS } from '../../domain/world.ts'
 import { callsNoModel } from '../calls-no-model.ts'
+import { ADDRESS_VARIABLES, statedUpstream } from '../gateway/upstream.ts'
 import { usesGateway } from '../stage.ts'
 
 const KEYS = ['OPENAI_API_KEY', 'ANTHROPIC_API_KEY', 'ANTHROPIC_AUTH_TOKEN']
@@ -31,9 +33,18 @@ export function stationEnv(
   }
   if (!cases.some((testCase) => usesGateway(testCase, record))) return env
 
-  // LangChain looks for the second name of each pair first.
-  env.OPENAI_BASE_URL = env.OPENAI_API_BASE = `${url}/openai/v1`
-  env.ANTHROPIC_BASE_URL = env.ANTHROPIC_API_URL = `${url}/anthropic`
+  const isStated = (provider: Provider): boolean => cases.some((one) => statedUpstream(provider, one, host))
+  const served = PROVIDERS.filter((provider) => {
+    // Azure's client prefers `OPENAI_BASE_URL` to its own endpoint, or refuses to have both.
+    if (provider === 'openai') return isStated('openai') || !(isStated('azure') || inherited.AZURE_OPENAI_API_KEY)
+    // A signed request is bound to its host.
+    if (provider === 'bedrock') return isStated('bedrock') && inherited.AWS_BEARER_TOKEN_BEDROCK
+    return provider !== 'azure' || isStated('azure')
+  })
+  for (const provider of served) {
+    for (const name of ADDRESS_VARIABLES[provider])
+      env[name] = `${url}/${provider}${provider === 'openai' ? '/v1' : ''}`
+  }
   if (!cases.some((testCase) => callsNoModel(testCase, record))) return env
 
   // The SDKs refuse to start without a key, though a script or a recording never looks at it.

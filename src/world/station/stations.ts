@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto'
 import { unescape } from 'node:querystring'
 import type { Case } from '../../domain/case.ts'
+import { PROVIDERS } from '../../domain/world.ts'
 import type { AttemptWorld } from '../attempt-world.ts'
 import { usesGateway, type Job } from '../stage.ts'
 import type { Station, Worlds } from '../world-types.ts'
@@ -75,11 +76,9 @@ export async function openStations(job: Job, calledLate: Worlds['calledLate']): 
 }
 
 async function route(rest: string, visit: Visit, caller: Caller, job: Job): Promise<Response> {
-  const [, provider, endpoint = ''] = /^\/(openai|anthropic)(\/.*)$/s.exec(rest) ?? []
-  if (
-    (provider === 'openai' || provider === 'anthropic') &&
-    caller.cases.some((served) => usesGateway(served, job.record))
-  ) {
+  const [, name, endpoint = ''] = /^\/(\w+)(\/.*)$/s.exec(rest) ?? []
+  const provider = PROVIDERS.find((known) => known === name)
+  if (provider && caller.cases.some((served) => usesGateway(served, job.record))) {
     return serveModel(provider, endpoint, visit, caller, job)
   }
   const path = rest.replace(/\/?(\?.*)?$/s, '')

@@ -18,7 +18,7 @@ export async function withModel<Value>(
 ): Promise<Value> {
   if (!Object.hasOwn(suite.models, name)) throw new CheckError(`There is no model ${code(name)}.`)
   const spec = suite.models[name]!
-  if (jsonText([spec, host.env[usualKeyVariable(spec) ?? '']]).includes(PLACEHOLDER_KEY)) {
+  if (jsonText([spec, host.env[usualKeyVariable(spec, host.env) ?? '']]).includes(PLACEHOLDER_KEY)) {
     if (answers) answers.lackedKey = true
     throw new CheckError(`This job has no key for the model ${code(name)}.`)
   }

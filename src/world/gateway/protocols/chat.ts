@@ -3,11 +3,11 @@ import { callPieces, chatApi } from '../../../traces/apis/chat-api.ts'
 import { objectIn, objectsIn } from '../../../traces/json-parts.ts'
 import type { StreamEvent } from '../../../traces/apis/event-stream.ts'
 import { fragmentsIn, pieces } from './protocol.ts'
-import type { Fragment, Protocol, ScriptedReply } from './protocol.ts'
+import type { Fragment, ScriptedProtocol, ScriptedReply } from './protocol.ts'
 
 /** OpenAI's Chat Completions. */
-export const chat: Protocol = {
-  path: '/chat/completions',
+export const chat: ScriptedProtocol = {
+  path: /^(?:\/openai)?(?:\/v1|\/deployments\/[^/]+)?\/chat\/completions$/,
   conversation: (request) => objectsIn(request.messages),
   ...chatApi,
   fragments,

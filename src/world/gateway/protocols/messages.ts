@@ -3,11 +3,11 @@ import { messagesApi } from '../../../traces/apis/messages-api.ts'
 import { objectIn, objectsIn, textIn } from '../../../traces/json-parts.ts'
 import type { StreamEvent } from '../../../traces/apis/event-stream.ts'
 import { fragmentsIn, pieces } from './protocol.ts'
-import type { Protocol, ScriptedReply } from './protocol.ts'
+import type { ScriptedProtocol, ScriptedReply } from './protocol.ts'
 
 /** Anthropic's Messages. */
-export const messages: Protocol = {
-  path: '/messages',
+export const messages: ScriptedProtocol = {
+  path: /^\/messages$/,
   conversation: (request) => [
     ...(request.system ? [{ role: 'system', content: request.system }] : []),
     ...objectsIn(request.messages),

@@ -23,10 +23,17 @@ export interface ScriptedReply {
 
 /** One of the providers' APIs. */
 export interface Protocol extends Api {
-  path: string
+  /** Its first group, if it has one, is the model. */
+  path: RegExp
   /** A request's conversation, with the system prompt as a message. */
   conversation(request: JsonObject): Json[]
   fragments(event: JsonObject): Fragment[]
+  /** The chunks of a stream that is not made of server-sent events. */
+  events?(body: Buffer, contentType: string): JsonObject[] | undefined
+}
+
+/** One that a script can answer. */
+export interface ScriptedProtocol extends Protocol {
   write(reply: ScriptedReply, request: JsonObject): JsonObject
   stream(reply: ScriptedReply, request: JsonObject): StreamEvent[]
 }

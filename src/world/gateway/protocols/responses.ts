@@ -3,11 +3,11 @@ import { responsesApi } from '../../../traces/apis/responses-api.ts'
 import { objectsIn, textIn } from '../../../traces/json-parts.ts'
 import type { StreamEvent } from '../../../traces/apis/event-stream.ts'
 import { fragmentsIn, pieces } from './protocol.ts'
-import type { Protocol, ScriptedReply } from './protocol.ts'
+import type { ScriptedProtocol, ScriptedReply } from './protocol.ts'
 
 /** OpenAI's Responses. */
-export const responses: Protocol = {
-  path: '/responses',
+export const responses: ScriptedProtocol = {
+  path: /^(?:\/openai)?(?:\/v1)?\/responses$/,
   conversation: (request) => [
     ...(request.instructions ? [{ role: 'system', content: request.instructions }] : []),
     ...objectsIn(request.input),
