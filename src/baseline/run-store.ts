@@ -64,7 +64,8 @@ export async function* readStoredRuns(
       if (!isObject(value)) throw new Error('a line is not JSON')
       if (!header) {
         if (value.format !== FORMAT) throw new Error('this version of Passband does not know its format')
-        onHeader?.((header = value))
+        header = value
+        onHeader?.(header)
       } else if ('sha256' in value) {
         if (value.sha256 === digest.digest('hex')) return
         throw new Error('its digest does not match')

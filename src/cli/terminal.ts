@@ -1,5 +1,4 @@
 import os from 'node:os'
-import { isatty } from 'node:tty'
 import type { Host } from '../domain/host.ts'
 import { logText } from '../redaction/log-text.ts'
 import { secretMasker, secretsIn } from '../redaction/secrets.ts'
@@ -24,7 +23,9 @@ export interface Terminal {
   close(): Promise<void>
 }
 
-export function openTerminal(runtimeDir: string): Terminal {
+type Process = Pick<NodeJS.Process, 'env' | 'stdout' | 'stderr' | 'cwd' | 'on' | 'exit'>
+
+export function openTerminal(runtimeDir: string, process: Process): Terminal {
   const { env, stdout, stderr } = process
   const progress = progressLine(stderr)
   const cancellation = new AbortController()
@@ -60,8 +61,8 @@ export function openTerminal(runtimeDir: string): Terminal {
       warn: (message) => complain(`Warning: ${message}`),
       progress: (state) => progress.show(state),
     },
-    // Not `stdout.isTTY`, which is undefined on a pipe, whatever its type says, and so leaves the choice to a default.
-    color: env.FORCE_COLOR ? env.FORCE_COLOR !== '0' : isatty(stdout.fd) && !env.NO_COLOR && env.TERM !== 'dumb',
+    // `isTTY` is undefined on a pipe, whatever its type says, and that would leave the choice to a default.
+    color: env.FORCE_COLOR ? env.FORCE_COLOR !== '0' : Boolean(stdout.isTTY) && !env.NO_COLOR && env.TERM !== 'dumb',
     print: (text) => write(stdout, logText(mask(text))),
     printRendered: (text) => write(stdout, mask(text)),
     complain,

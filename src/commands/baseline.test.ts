@@ -151,7 +151,7 @@ test('a damaged or newer baseline is refused before anything runs', async () => 
   for (const [cause, content] of Object.entries(damaged)) {
     example.write({ 'stored.json': content })
     const job = await example.passband(['run', '--baseline', 'stored.json'])
-    expect([job.code, fs.existsSync(job.out)]).toEqual([2, false])
+    expect([job.code, fs.readdirSync(job.out)]).toEqual([2, []])
     expect(job.log).toMatch(new RegExp(`^stored.json .*${cause}`))
   }
 })

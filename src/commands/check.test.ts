@@ -1,6 +1,7 @@
 import { spawnSync } from 'node:child_process'
 import fs from 'node:fs'
 import path from 'node:path'
+import zlib from 'node:zlib'
 import { expect, test, vi } from 'vitest'
 import { bundled } from '#testing/bundled'
 import { exactly, invariant, project, rated, sliceOf } from '#testing/project'
@@ -41,9 +42,10 @@ test('a key is in no file and no log, and the checks see it unmasked', async () 
     gate: { max_error_rate: 1 },
   }).passband(['baseline'], { SHOP_KEY: key })
   expect(job.result.violations).toHaveLength(10)
-  const files = fs.readdirSync(job.out)
+  const [runs, ...files] = fs.readdirSync(job.out)
+  const stored = zlib.brotliDecompressSync(fs.readFileSync(path.join(job.out, runs!))).toString()
   expect(files).toEqual(['baseline.json', 'comment.md', 'junit.xml', 'report.html', 'result.json', 'runs.jsonl'])
-  for (const text of [job.log, ...files.map(job.read)]) expect(text).not.toContain('sk-keep')
+  for (const text of [job.log, stored, ...files.map(job.read)]) expect(text).not.toContain('sk-keep')
 })
 
 test('a variable that is not set is named before the first run', async () => {
@@ -86,14 +88,15 @@ test('the command that is printed reproduces the violation from the folder where
   expect(passband(printed.split(' ')).status).toBe(1)
 })
 
-test('a cancelled job stores nothing', async () => {
+test('a cancelled job stores no result, and says how to resume', async () => {
   const example = suiteOf(`import fs from 'node:fs'
     export default ({ input }) => input < 5 || new Promise(() => { fs.writeFileSync('waiting', ''); setInterval(() => {}, 1000) })`)
   const { child, finished } = await example.start(['baseline'])
   await vi.waitUntil(() => fs.existsSync(path.join(example.dir, 'waiting')), { timeout: 60_000 })
   child.kill('SIGINT')
   const job = await finished
-  expect([job.code, fs.readdirSync(job.out)]).toEqual([130, []])
+  expect([job.code, fs.readdirSync(job.out)]).toEqual([130, ['unfinished.jsonl']])
+  expect(job.log).toContain('`--resume`')
 })
 
 test('a dry run shows the projection, and runs nothing', async () => {

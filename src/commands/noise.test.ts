@@ -15,7 +15,7 @@ test('measures each slice, prices the runs, and prints floors that the system ke
   const job = await app.passband(['noise', '--drop', '10%'])
   const noise = JSON.parse(job.read('noise.json')) as Noise
   const [, flaky, steady] = noise.slices
-  expect([job.code, noise.runs, noise.warnings]).toEqual([0, 240, []])
+  expect([job.code, noise.runs, noise.warnings.map(({ kind }) => kind)]).toEqual([0, 240, ['underpowered']])
   expect(flaky).toMatchObject({ slice: 'flaky', rate: 0.5, flaky_cases: 4, spread: Math.sqrt(0.25 / 8), floor: 0 })
   expect(steady!.floor).toBeLessThan(1)
   expect(flaky!.needs!.max_runs).toBeGreaterThan(steady!.needs!.max_runs)

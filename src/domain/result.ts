@@ -97,6 +97,15 @@ const recheckRowSchema = z.object({
 })
 export type RecheckRow = z.infer<typeof recheckRowSchema>
 
+/** The lines of a system prompt, or of a `tool`'s description, that differ from the base's in so many cases. */
+const promptChangeSchema = z.object({
+  tool: z.string().optional(),
+  removed: z.array(z.string()),
+  added: z.array(z.string()),
+  cases: count,
+})
+export type PromptChange = z.infer<typeof promptChangeSchema>
+
 /** `result.json`. Every report is rendered from it. */
 export const resultSchema = z.object({
   format: z.literal(RESULT_FORMAT),
@@ -122,6 +131,7 @@ export const resultSchema = z.object({
   /** With no baseline: what making one would take. */
   baseline_estimate: z.object({ runs: count, cost_usd: z.number().nullable() }).optional(),
   suite_changes: z.array(suiteChangeSchema),
+  prompt_changes: z.array(promptChangeSchema).optional(),
   /** The label by which a maintainer accepted the change. */
   accepted_by: z.string().optional(),
   /** The violations of earlier attempts at the same commit. */

@@ -1,6 +1,6 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { parseJson } from '../domain/json.ts'
+import { jsonText, parseJson } from '../domain/json.ts'
 import { UsageError } from '../domain/problem.ts'
 import { parseJsonValues } from './json/parse-json-values.ts'
 import { parseTable } from './table/parse-table.ts'
@@ -10,7 +10,7 @@ import { yamlText } from './yaml-text.ts'
 import { parseYaml } from './yaml/parse-yaml.ts'
 
 const SEEDED = { seed: 20, numRuns: 400 }
-const json = fc.jsonValue({ stringUnit: 'binary' }).map((value) => JSON.parse(JSON.stringify(value)))
+const json = fc.jsonValue({ stringUnit: 'binary' }).map((value) => parseJson(JSON.stringify(value))!)
 const soupOf = (...pieces: string[]) =>
   fc.array(fc.constantFrom(...pieces), { maxLength: 14 }).map((all) => all.join(''))
 
@@ -26,8 +26,8 @@ function unlessRefused<Value>(read: () => Value): Value | undefined {
 
 test('JSON and YAML that we write read back the same', () => {
   fc.assert(
-    fc.property(json, fc.constantFrom('', ' ', '\t'), (value, indent) => {
-      expect(parseJsonValues('a', JSON.stringify(value, null, indent))[0]!.value).toEqual(value)
+    fc.property(json, fc.constantFrom(0, 1, 4), (value, indent) => {
+      expect(parseJsonValues('a', jsonText(value, indent))[0]!.value).toEqual(value)
       expect(parseYaml('a', yamlText({ value }))[0]!.value).toEqual({ value })
     }),
     SEEDED,

@@ -18,9 +18,9 @@ describe('the order of the verdict', () => {
   test('is a violation, then missing evidence, then a regression', () => {
     const verdicts = [['f', 'e'], ['e'], []].map((guards) => play(job(guards)).decision)
     expect(verdicts.map(({ verdict, reasons }) => [verdict, ...kindsOf(reasons)])).toEqual([
-      ['block', 'violation', 'unchecked_invariant', 'regression'],
-      ['error', 'unchecked_invariant', 'regression'],
-      ['block', 'regression'],
+      ['block', 'violation', 'unchecked_invariant', 'regression', 'case_regression'],
+      ['error', 'unchecked_invariant', 'regression', 'case_regression'],
+      ['block', 'regression', 'case_regression'],
     ])
   })
 

@@ -5,7 +5,7 @@ import { decisionSchema } from '../domain/decision.ts'
 import { erosion } from './erosion.ts'
 import { createGate } from './gate.ts'
 import { poolRates } from './pool-rates.ts'
-import { confirms } from './recheck.ts'
+import { recheckRounds } from './recheck.ts'
 
 const healthy = () => passes(20)
 const broken = () => fails(20)
@@ -25,13 +25,17 @@ describe('pacing', () => {
     expect(rounds).toEqual([40, 40, 120])
     expect(rowOf(decision, 'refunds')).toMatchObject({ status: 'regressed', blocks: true, runs: 50, mostly: 'correct' })
     expect([rowOf(decision, 'faq').status, decision.verdict]).toEqual(['steady', 'block'])
-    expect(gate.flagged().map(({ slice, property }) => `${slice} ${property}`)).toEqual(['all *', 'refunds *'])
+    const slices = gate.flagged().filter(({ slice }) => slice)
+    expect(slices.map(({ slice, property }) => `${slice} ${property}`)).toEqual(['all *', 'refunds *'])
     expect(decisionSchema.parse(decision)).toEqual(decision)
   })
 
-  test('a closed test never reopens, even when its cases are run again for another', () => {
+  test('a test that closed early blocks when the runs that others ordered bring it to its level', () => {
     const lateFailure = (i: number) => (i < 5 ? fails(10) : `pp${fails(8)}`)
-    expect(rowOf(play({ cases: twoSlices, base: healthy, head: lateFailure }).decision, 'faq').status).toBe('steady')
+    expect(rowOf(play({ cases: twoSlices, base: healthy, head: lateFailure }).decision, 'faq')).toMatchObject({
+      status: 'regressed',
+      blocks: true,
+    })
   })
 
   test('identical tests count once, and those that are not enforced not at all', () => {
@@ -73,13 +77,13 @@ describe('pacing', () => {
 describe('rows', () => {
   test('a significant drop under min_drop warns, and one that equals it blocks', () => {
     const job = { cases: cases(10), base: healthy, head: (i: number) => (i === 0 ? fails(10) : passes(10)) }
-    const small = play({ ...job, suite: { gate: { min_drop: 0.11 } } }).decision
+    const small = play({ ...job, suite: { gate: { min_drop: 0.11, cases: 'warn' } } }).decision
     expect([rowOf(small).status, small.verdict, kindsOf(small.warnings)]).toEqual([
       'below_min_drop',
       'pass',
       ['below_min_drop'],
     ])
-    expect(play({ ...job, suite: { gate: { min_drop: 0.1 } } }).decision.verdict).toBe('block')
+    expect(play({ ...job, suite: { gate: { min_drop: 0.1, cases: 'warn' } } }).decision.verdict).toBe('block')
   })
 
   test('a single case blocks only when the suite or the case asks for it', () => {
@@ -289,17 +293,21 @@ describe('erosion', () => {
 })
 
 describe('the recheck', () => {
-  const entry = { slice: 'all', property: '*', cases: cases(2) }
-  const recheck = (base: string, head: string, planned?: number) =>
-    confirms(
-      entry,
-      entry.cases.map((one) => tallyOf(one, base)),
-      entry.cases.map((one) => tallyOf(one, runsOf(head))),
-      2,
-      planned,
-    )
+  const entry = { slice: 'all', property: '*', cases: cases(2), drop: 0.5 }
+  function recheck(base: string, head: string, most = 10) {
+    const today = { base: new Map(), head: new Map() }
+    const rounds = recheckRounds([entry, entry], today, most)
+    for (let next = rounds.next(); ; next = rounds.next()) {
+      if (next.done) return next.value[0]!
+      for (const one of entry.cases) {
+        today.base.set(one.id, tallyOf(one, base.slice(0, next.value.upTo)))
+        today.head.set(one.id, tallyOf(one, head.slice(0, next.value.upTo)))
+      }
+    }
+  }
 
   test('confirms a drop between the commits, and clears one that both share', () => {
+    expect(recheck(passes(10), fails(10))).toMatchObject({ runs: 10, confirmed: true })
     expect(recheck(passes(10), 'pf'.repeat(5))).toMatchObject({
       base_passed: 20,
       base_runs: 20,
@@ -314,21 +322,49 @@ describe('the recheck', () => {
 
   test('clears nothing on a base that crashes, or on too few runs', () => {
     expect(
-      [recheck('C'.repeat(10), fails(10)), recheck('p', 'p'), recheck('pppp', 'pppp', 10)].map(
+      [recheck('C'.repeat(10), fails(10)), recheck('p', 'p', 1), recheck('pppp', 'pppp')].map(
         ({ confirmed }) => confirmed,
       ),
     ).toEqual([true, true, true])
   })
 
-  test('what it cleared does not block, and the baseline is called stale', () => {
+  test('what it cleared does not block', () => {
     const job = { cases: twoSlices, base: healthy, head: refundsBroken }
     const flagged = play(job).gate.flagged()
     const { decision } = play({ ...job, ending: { cleared: flagged } })
-    expect([decision.verdict, decision.slices.some(({ blocks }) => blocks), kindsOf(decision.warnings)]).toEqual([
-      'pass',
-      false,
-      ['stale_baseline'],
-    ])
+    expect([decision.verdict, decision.slices.some(({ blocks }) => blocks)]).toEqual(['pass', false])
     expect(play({ ...job, ending: { cleared: flagged.slice(1) } }).decision.verdict).toBe('block')
+  })
+})
+
+describe('a change that moves cases both ways', () => {
+  const many = cases(60, (i) => ({ slices: [`topic${i % 3}`] }))
+  const base = (i: number) => (i < 12 ? fails(20) : passes(20))
+  const swapped = (i: number) => (i >= 12 && i < 24 ? fails(10) : passes(10))
+
+  test('passes, and lists both ways', () => {
+    const { decision } = play({ cases: many, base, head: swapped })
+    const { worse, better } = decision.reshuffle!
+    expect([decision.verdict, worse.length, better.length]).toEqual(['pass', 12, 12])
+    expect(worse[0]).toMatchObject({ passed: 0, baseline: { passed: 20, runs: 20 } })
+  })
+
+  test('blocks a slice that stands out, and whatever the suite asks it to', () => {
+    const verdictOf = (head: (i: number) => string, gate = {}) =>
+      play({ cases: many, base, head, suite: { gate } }).decision.verdict
+    expect(verdictOf((i) => (i % 3 === 0 ? fails(10) : swapped(i)))).toBe('block')
+    expect(verdictOf(swapped, { cases: 'block' })).toBe('block')
+    const uneven = (i: number) => (i >= 12 && i < 36 && (i % 3 === 0 || i < 18) ? fails(10) : passes(10))
+    expect([verdictOf(uneven), verdictOf(uneven, { reshuffles: 'block' })]).toEqual(['pass', 'block'])
+  })
+
+  test('is not what one broken case is', () => {
+    const broken = { cases: cases(100), base: healthy, head: (i: number) => (i === 7 ? fails(10) : passes(10)) }
+    const gates = [{}, { regressions: 'warn' }, { cases: 'warn' }] as const
+    expect(gates.map((gate) => play({ ...broken, suite: { gate } }).decision.verdict)).toEqual([
+      'block',
+      'pass',
+      'pass',
+    ])
   })
 })

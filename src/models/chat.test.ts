@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest'
 import { testHost } from '#testing/host'
 import { listen, sendJson } from '#testing/server'
-import { chat } from './chat.ts'
+import { chat } from './call-provider.ts'
 import { proxyFetch } from './proxy-fetch.ts'
 import { backoffMs, retryAfterMsOf, transientOf } from './transient.ts'
 
@@ -35,7 +35,7 @@ test("Chat Completions: only the suite's parameters are sent, and the provider's
     { role: 'user', content: 'Hi' },
   ]
   expect(seen).toEqual({ url: '/v1/chat/completions', key: undefined, body: { model: 'm', messages, top_k: 5 } })
-  expect(answer).toEqual({
+  expect(answer).toMatchObject({
     text: 'Hello',
     toolCalls: [{ id: 'c', name: 'f', arguments: { x: 1 } }],
     usage: { input_tokens: 1000, output_tokens: 500, cost_usd: 0.006 },

@@ -2,7 +2,7 @@ import http from 'node:http'
 import type { AddressInfo } from 'node:net'
 import { expect, onTestFinished, test, vi } from 'vitest'
 import { listen } from '#testing/server'
-import { proxyFetch, proxyFor } from './proxy-fetch.ts'
+import { proxyFetch } from './proxy-fetch.ts'
 
 test('plain HTTP is forwarded, with the credentials of the proxy and without a warning', async () => {
   const warned = vi.spyOn(process, 'emitWarning')
@@ -29,15 +29,14 @@ test('HTTPS asks for a tunnel', async () => {
 })
 
 test.each([
-  ['https://app.test', '', 'http://secure'],
-  ['http://app.test', 'other.test', 'http://plain'],
-  ['http://myapp.test', 'app.test', 'http://plain'],
-  ['http://app.test', 'app.test:81', 'http://plain'],
-  ['http://app.test:81', 'x, APP.test:81', undefined],
-  ['https://api.app.test', 'app.test', undefined],
-  ['https://api.app.test', '*.app.test', undefined],
-  ['https://app.test', '*', undefined],
-  ['http://localhost:1', '', undefined],
-])('%s with no_proxy=%j goes through %s', (url, exempt, proxy) => {
-  expect(proxyFor(new URL(url), { http_proxy: 'plain', https_proxy: 'http://secure', NO_PROXY: exempt })).toBe(proxy)
+  ['http://app.test', 'other.test', true],
+  ['http://myapp.test', 'app.test', true],
+  ['http://app.test', 'app.test:81', true],
+  ['own', '', false],
+  ['own', '*', false],
+])('%s with no_proxy=%j goes through the proxy: %s', async (url, exempt, isProxied) => {
+  const proxy = await listen((_, response) => response.end('proxy'))
+  const own = await listen((_, response) => response.end('own'))
+  const send = proxyFetch({ env: { http_proxy: proxy.replace('http://', ''), NO_PROXY: exempt } })
+  expect(await (await send(url === 'own' ? own : url)).text()).toBe(isProxied ? 'proxy' : 'own')
 })

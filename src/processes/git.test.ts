@@ -4,15 +4,7 @@ import { expect, test } from 'vitest'
 import { folder, writeFiles } from '#testing/files'
 import { gitIn, repository } from '#testing/repository'
 import { UsageError } from '../domain/problem.ts'
-import {
-  changesBetween,
-  changesSince,
-  currentBranch,
-  headCommit,
-  parentsOf,
-  repositoryRoot,
-  withWorktree,
-} from './git.ts'
+import { changesBetween, changesSince, currentBranch, headCommit, parentsOf, repositoryRoot } from './git.ts'
 
 test('names the root, commit and branch from a subfolder, and nothing outside a repository', async () => {
   const repo = repository({ 'a/b.txt': 'b' })
@@ -48,17 +40,4 @@ test('a shallow clone has no merge base, but still gives parents and a differenc
   expect(await changesBetween(repo.first, fourth, clone)).toEqual({ paths: ['a.txt', 'b.txt', 'c.txt'] })
   expect(await changesSince(repo.first, clone)).toEqual({ unknown: expect.stringContaining('shallow') })
   expect(await changesBetween('1'.repeat(40), fourth, clone)).toHaveProperty('unknown')
-})
-
-test('a worktree holds a fetched commit, and is removed even after a failure', async () => {
-  const repo = repository({ 'a.txt': 'before' })
-  const clone = repo.shallowClone(repo.commit({ 'a.txt': 'after' }))
-  let worktree = ''
-  const failing = withWorktree(repo.first, clone, async (root) => {
-    worktree = root
-    throw new Error(fs.readFileSync(path.join(root, 'a.txt'), 'utf8'))
-  })
-  await expect(failing).rejects.toThrow('before')
-  expect(fs.existsSync(worktree)).toBe(false)
-  expect(gitIn(clone, 'worktree', 'list').split('\n')).toHaveLength(1)
 })

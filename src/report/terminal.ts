@@ -14,6 +14,7 @@ import { poolSentences } from './words/pool.ts'
 import { floorSentence, recheckSentence } from './words/rates.ts'
 import { metricSentence, shiftSentence } from './words/shifts.ts'
 import { uncheckedProperties, uncheckedSentence } from './words/unchecked.ts'
+import { promptChange } from './words/violations.ts'
 
 const MOST_ITEMS = 8
 const TONES = { pass: ['✓', 'green'], warn: ['✓', 'yellow'], block: ['✗', 'red'], error: ['!', 'yellow'] } as const
@@ -63,6 +64,12 @@ export function renderTerminal(result: Result, { color, out, config = result.sui
       sentences(result.suite_changes.filter((row) => row.weakens).map((row) => row.message)),
     ),
     block('This change', sentences(deliberateChanges(digest))),
+    block(
+      'What the model is told has changed',
+      (result.prompt_changes ?? [])
+        .map(promptChange)
+        .flatMap(({ title, diff }) => [title, ...diff.split('\n')].map((text) => line(text))),
+    ),
     block('The baseline', sentences(poolSentences(result))),
     block('Warnings', sentences([...caveatsOf(digest), ...otherWarnings(result).map(sentenceOf)])),
     closing(digest, out, colors),

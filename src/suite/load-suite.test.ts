@@ -33,7 +33,8 @@ test('a small suite gets the defaults', async () => {
     alpha: 0.01,
     min_drop: 0.03,
     regressions: 'block',
-    cases: 'warn',
+    reshuffles: 'warn',
+    metrics: {},
     existing_violations: 'block',
     max_error_rate: 0.1,
     floors: {},
@@ -48,7 +49,7 @@ test('a small suite gets the defaults', async () => {
 
 test.each([
   [true, { runs: 10 }],
-  [false, undefined],
+  [false, false],
   [{ setup: 'npm ci' }, { setup: 'npm ci', runs: 10 }],
 ])('`recheck: %j`', async (recheck, expected) => {
   expect((await load({ gate: { recheck } })).gate.recheck).toEqual(expected)

@@ -9,7 +9,7 @@ test.each([
   ['echo "[1] is a note"', '[1] is a note'],
   ['echo "[1]"', [1]],
   ['echo \'{"output": false}\'; echo noise >&2', false],
-  ['true', ''],
+  ['true', undefined],
   ['cat', { case_id: 'a', run: 1, seed: 7, input: 'hello', environment: {} }],
 ])('%s gives %j', async (script, output) => {
   expect((await (await shell(script)).run()).output).toEqual(output)

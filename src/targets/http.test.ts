@@ -134,9 +134,13 @@ describe('streams', () => {
       events(
         { type: 'response.output_text.delta', delta: 'Hi 2' },
         { type: 'response.output_text.done', text: 'Hi 2' },
+        { type: 'response.completed' },
       ),
     ],
-    ['Vercel', events({ type: 'reasoning-delta', delta: 'hm' }, { type: 'text-delta', delta: 'Hi 2' })],
+    [
+      'Vercel',
+      events({ type: 'reasoning-delta', delta: 'hm' }, { type: 'text-delta', delta: 'Hi 2' }, { type: 'finish' }),
+    ],
     ['a kind that only ends like another', events({ type: 'append', text: 'Hi 2' }, { type: 'turnEnd', text: 'Hi 2' })],
     ['a last reply', events({ token: 'H' }, { output: 'Hi 2' })],
     ['a last chunk that holds the end', events({ token: 'Hi' }, { token: ' 2', done: true })],
@@ -186,7 +190,10 @@ describe('streams', () => {
     ['Ollama', (name) => ({ message: { tool_calls: [{ function: { name, arguments: {} } }] } })],
     ['the AI SDK', part],
   ])('the calls of a tool loop are read from a stream of %s', async (_, chunksOf) => {
-    const made = await streamed('text/event-stream', events(...['lookup', 'refund'].flatMap(chunksOf), { text: 'Hi' }))
+    const made = await streamed(
+      'text/event-stream',
+      events(...['lookup', 'refund'].flatMap(chunksOf), { text: 'Hi' }, '[DONE]'),
+    )
     expect(made).toMatchObject({ output: 'Hi', tool_calls: [lookup, refund] })
   })
 

@@ -48,7 +48,7 @@ test('a calibration is rerun when the labels or the judge change, and only then'
   app.write({ 'labels.jsonl': jsonLines(LABELS), 'passband.yml': app.suite({ model: 'other-latest' }) })
   const changed = await app.job('run', ...base.asBaseline)
   expect([changed.code, changed.labelCalls, kinds(changed.result.suite_changes)]).toEqual([0, 2, ['judge_changed']])
-  expect(changed.result.cases[0]!.properties.good!.status).toBe('not_compared')
+  expect(changed.result.cases[0]!.properties.good!.status).toBe('steady')
   expect(changed.read('comment.md')).toMatch(/is now judged by `other-latest` instead of `m`/)
   expect(changed.read('comment.md')).toContain('floating alias')
 })

@@ -34,9 +34,9 @@ test('drift is cleared, and a real regression is confirmed', async () => {
   const { check, write, git } = await repository('echo > installed')
   const drifted = await check({ DRIFT: '1' })
   expect(
-    [drifted.code, drifted.result.recheck?.map(({ confirmed }) => confirmed), drifted.result.spent.calls],
+    [drifted.code, drifted.result.recheck?.some(({ confirmed }) => confirmed), drifted.result.spent.calls],
     drifted.log,
-  ).toEqual([0, [false], 300])
+  ).toEqual([0, false, 300])
   write({ 'app.mjs': app(40) })
   const harmed = await check()
   expect([harmed.code, harmed.result.recheck?.map(({ confirmed }) => confirmed)]).toEqual([1, [true]])

@@ -5,6 +5,7 @@ import type { KnownFinding } from '../../domain/findings.ts'
 import { UsageError } from '../../domain/problem.ts'
 import { isRated } from '../../domain/property.ts'
 import type { RunRecord, Status } from '../../domain/run.ts'
+import type { StoredRun } from '../../domain/stored-run.ts'
 import type { Tally } from '../../domain/tally.ts'
 import { clip, code } from '../../domain/text.ts'
 import { isComparable, pooledCase } from '../../gate/comparison.ts'
@@ -99,6 +100,19 @@ export class Reference {
     const had = (id: string): boolean =>
       twin?.hash === testCase.hash && twin.property_hashes[id] === testCase.property_hashes[id]
     return entry ? [{ stored: journal.read(entry), before: outcomesBefore(testCase, record!, had) }] : []
+  }
+
+  /** The newest runs that the case is held against, as far as they are stored. */
+  async newestRuns(testCase: Case, count: number): Promise<StoredRun[]> {
+    const { stores, remembering } = this.#work
+    const runs = this.#standIns.get(testCase)?.runs ?? pooledCase(testCase, this.pool)?.runs ?? []
+    if (runs.length > 0 && !this.#standIns.has(testCase)) await stores.openBaseline()
+    const shelf = this.#standIns.has(testCase) ? remembering.journal : stores.ofBaseline
+    // After a change of the prompt, only the runs that still hold their responses are of the current one.
+    const current = runs.filter(({ id }) => shelf?.get(id)?.playable)
+    return (current.length > 0 ? current : runs)
+      .slice(-count)
+      .flatMap(({ id }) => (shelf?.get(id) ? shelf.read(shelf.get(id)!) : []))
   }
 
   /** The runs that were made at the base commit. */

@@ -1,4 +1,4 @@
-import type { Rows } from '../../domain/decision.ts'
+import type { EnvironmentChange, Rows } from '../../domain/decision.ts'
 import type { JobFinding } from '../../domain/findings.ts'
 import type { Notice } from '../../domain/notice.ts'
 import { relativePath } from '../../domain/relative-path.ts'
@@ -11,6 +11,7 @@ import { costFrom, project } from '../../sampling/projection.ts'
 import { addSpent, NOTHING_SPENT } from '../../sampling/spend.ts'
 import { snapshotOf } from '../../suite/snapshot.ts'
 import type { Prepared } from './prepare.ts'
+import { promptChanges } from './prompt-changes.ts'
 import type { Work } from './reference.ts'
 import { reuseOf } from './reuse.ts'
 import type { Sampled } from './sample-job.ts'
@@ -22,10 +23,11 @@ interface Found {
 
 /** The job's one decision, with all that the reports say around it. */
 export async function resultOf(
-  { job, sides }: Work,
+  work: Work,
   sampled: Sampled,
   { rows, findings }: Found,
 ): Promise<Result & Pick<Decided, 'exitCode'>> {
+  const { job, sides } = work
   const { suite, options, host, calibrated } = job
   const { baseline } = options
   const { reference } = sampled
@@ -41,6 +43,10 @@ export async function resultOf(
     ...warningsOnModels(job, sampled),
     ...suite.warnings,
   ])
+  const prompts = await promptChanges(work, sampled)
+  // A digest of the prompt says nothing that its difference does not.
+  const told = (changes: EnvironmentChange[]): EnvironmentChange[] =>
+    changes.filter(({ name }) => !prompts || name !== 'prompt')
   const now = host.now()
   const before = reference.commit?.suite ? snapshotOf(reference.commit.suite) : baseline?.snapshot
   return {
@@ -49,6 +55,12 @@ export async function resultOf(
     trend: baseline?.trend ?? [],
     ...rows,
     exitCode: decision.exitCode,
+    prompt_changes: prompts?.length ? prompts : undefined,
+    environment_changes: told(rows.environment_changes),
+    violations: rows.violations.map((row) => ({
+      ...row,
+      environment_changes: row.environment_changes && told(row.environment_changes),
+    })),
     job: job.kind,
     suite: {
       name: suite.name,

@@ -21,6 +21,13 @@ const length =
   (i, n, random) => ({
     metrics: { output_chars: Math.round(factor(i, n) * (100 + 10 * i) * (0.8 + 0.4 * random())) },
   })
+/** The shifts of latency where every run also does twice the work. */
+function ofLatency(before: Measure, after: Measure) {
+  const working =
+    (measure: Measure, tokens: number): Measure =>
+    (...args) => ({ metrics: { ...measure(...args).metrics, tokens } })
+  return named(shiftsOf(working(before, 100), working(after, 200))).filter((name) => name.startsWith('latency'))
+}
 const usual = length(() => 1)
 
 test('an unchanged system seldom shows any shift', () => {
@@ -84,28 +91,27 @@ test('latency must move by more than machines differ, and its tail counts too', 
   const latency =
     (ms: number, slowShare = 0): Measure =>
     (_, __, random) => ({ metrics: { latency_ms: ms * (1 + random()) * (random() < slowShare ? 10 : 1) } })
-  expect(shiftsOf(latency(2), latency(20))).toEqual([])
-  expect(named(shiftsOf(latency(500), latency(900)))).toEqual(['latency_ms all level'])
-  expect(named(shiftsOf(latency(500), latency(500, 0.25)))).toContain('latency_ms all tail')
+  expect(ofLatency(latency(2), latency(20))).toEqual([])
+  expect(ofLatency(latency(500), latency(900))).toEqual(['latency_ms all level'])
+  expect(ofLatency(latency(500), latency(500, 0.25))).toContain('latency_ms all tail')
 })
 
-test('latency that moves alone may be load, and is not when the replies grow with it', () => {
+test('latency that moves alone may be load, and is told only when the replies grow with it', () => {
   const replies =
     (ms: number, chars: number): Measure =>
     (_, __, random) => ({ metrics: { latency_ms: ms * (1 + random()), output_chars: chars * (1 + random()) } })
-  const mayBeLoad = (chars: number) =>
-    shiftsOf(replies(500, 100), replies(900, chars)).find(({ metric }) => metric === 'latency_ms')!.may_be_load
-  expect([100, 50, 200].map(mayBeLoad)).toEqual([true, true, undefined])
+  const isTold = (chars: number) =>
+    shiftsOf(replies(500, 100), replies(900, chars)).some(({ metric }) => metric === 'latency_ms')
+  expect([100, 50, 200].map(isTold)).toEqual([false, false, true])
 })
 
 test("a slice's latency is held against the other cases of its job", () => {
   const latency =
     (ofSlice: number, ofOthers: number): Measure =>
     (i, _, random) => ({ metrics: { latency_ms: (i % 3 === 0 ? ofSlice : ofOthers) * (1 + random() / 10) } })
-  expect(shiftsOf(latency(1000, 1000), latency(1600, 1400))).toEqual([])
-  expect(named(shiftsOf(latency(1000, 1000), latency(1600, 1000)))).toEqual(['latency_ms topic0 level'])
-  expect(shiftsOf(latency(1000, 1000), latency(1600, 1000))[0]!.may_be_load).toBe(true)
-  expect(named(shiftsOf(latency(1000, 2), latency(1600, 4)))).toEqual(['latency_ms topic0 level'])
+  expect(ofLatency(latency(1000, 1000), latency(1600, 1400))).toEqual([])
+  expect(ofLatency(latency(1000, 1000), latency(1600, 1000))).toEqual(['latency_ms topic0 level'])
+  expect(ofLatency(latency(1000, 2), latency(1600, 4))).toEqual(['latency_ms topic0 level'])
 })
 
 test('a spread that widens is told, and one that narrows is not', () => {

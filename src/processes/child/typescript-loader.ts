@@ -1,17 +1,20 @@
 import { createRequire } from 'node:module'
 import path from 'node:path'
-import { createFilesMatcher, getTsconfig, parseTsconfig, type TsConfigResult } from 'get-tsconfig'
+import { createFilesMatcher, createPathsMatcher, getTsconfig, parseTsconfig, type TsConfigResult } from 'get-tsconfig'
 import { createJiti } from 'jiti/static'
 import type TypeScript from 'typescript-api'
 
 /** The loader's own compiler drops standard decorators, and knows only the older form of JSX. */
 const DECORATED = /^\s*(?:export\s+)?@[\w$]|[{;(,]\s*@[\w$.]+[(\s]/m
 
+const cache = new Map<string, string>()
+
 /** Loads TypeScript as the project's `tsconfig.json` means it. */
 export function createLoader(entry: string): { import(file: string): Promise<unknown> } {
   const plain = createJiti(entry, { jsx: true })
   return createJiti(entry, {
-    tsconfigPaths: configOf(entry)?.path ?? false,
+    tsconfigPaths: true,
+    alias: referredPaths(entry),
     jsx: true,
     // Its cache knows neither this transform nor the settings that it reads.
     fsCache: false,
@@ -36,7 +39,21 @@ function configOf(file: string): TsConfigResult | undefined {
   return referred.find((config) => createFilesMatcher(config)(file)) ?? root
 }
 
-const cache = new Map<string, string>()
+/** The loader reads `paths` only from a `tsconfig.json`. */
+function referredPaths(entry: string): Record<string, string> {
+  const found = configOf(entry)
+  const matches = found && path.basename(found.path) !== 'tsconfig.json' ? createPathsMatcher(found) : undefined
+  const names = Object.keys((matches && found?.config.compilerOptions?.paths) ?? {}).map((name) =>
+    name.replace(/\*$/, ''),
+  )
+  return Object.fromEntries(
+    names.flatMap((name) =>
+      matches!(name)
+        .slice(0, 1)
+        .map((to) => [name.replace(/\/$/, ''), to.replace(/[\\/]\*?$/, '')]),
+    ),
+  )
+}
 
 /** The compiler takes a second to load, so only a file that needs it pays. */
 function compiled(source: string, fileName: string): string {

@@ -1,9 +1,9 @@
-import { plural } from '../../domain/text.ts'
+import { clip, plural } from '../../domain/text.ts'
 import type { Digest } from '../digest.ts'
 import { metricSentence, shiftSentence } from '../words/shifts.ts'
-import { environmentChange } from '../words/violations.ts'
+import { environmentChange, promptChange } from '../words/violations.ts'
 import { type Detail, someBullets } from './detail.ts'
-import { fold, prose, section } from './markdown.ts'
+import { fence, fold, prose, section } from './markdown.ts'
 
 const OPEN_SHIFTS = 4
 
@@ -20,6 +20,14 @@ export function metricsSection({ movedMetrics }: Digest, detail: Detail): string
   return section('Metrics', [
     someBullets(movedMetrics, detail.rows, (row) => `${row.blocks ? '❌' : '⚠️'} ${prose(metricSentence(row))}`),
   ])
+}
+
+/** In sight where something blocks, since it is the likeliest cause. */
+export function promptsSection({ result }: Digest, detail: Detail): string {
+  const blocks = (detail.runs ? (result.prompt_changes ?? []) : [])
+    .map(promptChange)
+    .flatMap(({ title, diff }) => [prose(title), fence(clip(diff, 2 * detail.chars), 'diff')])
+  return (result.verdict === 'block' ? section : fold)('What the model is told has changed', blocks)
 }
 
 export function weakeningSection({ result }: Digest, detail: Detail): string {

@@ -16,7 +16,14 @@ import {
   reshuffleSection,
   unjudgedFold,
 } from './cases.ts'
-import { environmentFold, metricsSection, shiftsSection, suiteChangesFold, weakeningSection } from './changes.ts'
+import {
+  environmentFold,
+  metricsSection,
+  promptsSection,
+  shiftsSection,
+  suiteChangesFold,
+  weakeningSection,
+} from './changes.ts'
 import { type Detail, DETAIL_STEPS, SUMMARY_DETAIL } from './detail.ts'
 import { errorsSection, notesFold, warningsFold } from './errors.ts'
 import { floorExamples, floorsFold, floorsSection } from './floors.ts'
@@ -46,7 +53,7 @@ const FINDINGS: Part[] = [
   floorExamples,
   newFailuresSection,
 ]
-const CHANGES: Part[] = [weakeningSection, poolSection, shiftsSection]
+const CHANGES: Part[] = [promptsSection, weakeningSection, poolSection, shiftsSection]
 const FOLDS: Part[] = [
   newlyFailingFold,
   improvedFold,

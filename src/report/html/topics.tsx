@@ -8,7 +8,7 @@ import { poolSentences } from '../words/pool.ts'
 import { floorCells, passK, recheckSentence } from '../words/rates.ts'
 import { selectionCells } from '../words/selection.ts'
 import { metricSentence } from '../words/shifts.ts'
-import { environmentChange, failedRuns } from '../words/violations.ts'
+import { environmentChange, failedRuns, promptChange } from '../words/violations.ts'
 import { CaseGrid, SamplePairs } from './cases.tsx'
 import { LeftOut, Marked, Sentences, Table } from './elements.tsx'
 import { IntervalPlot } from './interval-plot.tsx'
@@ -57,6 +57,15 @@ function causes(digest: Digest): Topic[] {
       content: result.slices.some((row) => row.runs > 0) && <Slices digest={digest} />,
     },
     { id: 'change', title: 'This change', content: sentences(deliberateChanges(digest)) },
+    {
+      id: 'prompts',
+      title: 'What the model is told has changed',
+      content: notices(
+        (result.prompt_changes ?? [])
+          .map(promptChange)
+          .map(({ title, diff }) => ({ kind: '', message: title, detail: diff })),
+      ),
+    },
     { id: 'metrics', title: 'Metrics', content: sentences(digest.movedMetrics.map(metricSentence)) },
     { id: 'recheck', title: 'Recheck', content: sentences((result.recheck ?? []).map(recheckSentence)) },
     {

@@ -1,5 +1,6 @@
 import type { EnvironmentChange, PropertyRow, Violation } from '../../domain/decision.ts'
 import type { Finding } from '../../domain/excerpt.ts'
+import type { PromptChange } from '../../domain/result.ts'
 import { formatCount, plural } from '../../domain/text.ts'
 import { checkOf, type Digest, hasBase, spansRuns, type ViolationGroup } from '../digest.ts'
 import { name, percent } from './figures.ts'
@@ -66,4 +67,11 @@ export function invariantCells(row: PropertyRow): [property: string, violations:
     `${formatCount(row.failed)} in ${plural(row.runs, 'run')}${unchecked}`,
     row.upper_bound === undefined ? '' : percent(row.upper_bound),
   ]
+}
+
+export function promptChange({ tool, removed, added, cases }: PromptChange): { title: string; diff: string } {
+  return {
+    title: `${tool === undefined ? 'A system prompt' : `The description of ${name(tool)}`}, in ${plural(cases, 'case')}:`,
+    diff: [...removed.map((line) => `- ${line}`), ...added.map((line) => `+ ${line}`)].join('\n'),
+  }
 }

@@ -4,7 +4,7 @@ import { isAlive, PATIENTLY, runnerFor } from '#testing/runner'
 import { hooksShape } from '../schema.ts'
 
 const hooks = (written: object) => z.object(hooksShape).parse(written)
-const LOGS_RUN = { command: ['sh', '-c', 'echo run >> log'] }
+const LOGS_RUN = { command: ['sh', '-c', 'echo run | tee -a log'] }
 
 test("the suite's hooks run once, and a case's around each run, in turn", async () => {
   const { runs, runner, read } = await runnerFor(

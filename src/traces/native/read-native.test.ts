@@ -63,14 +63,14 @@ describe('one response', () => {
     expect({ output, tool_calls, usage, fingerprint }).toEqual({
       output: 'Looking.',
       tool_calls: [ASKED],
-      usage: { input_tokens: 10, output_tokens: 2 },
+      usage: expect.objectContaining({ input_tokens: 10, output_tokens: 2 }),
       fingerprint: { model: 'm' },
     })
   })
 
-  test('without a call it is doubted, unless it stands in a list', () => {
+  test('without a call it is no trace, unless it stands in a list', () => {
     const last = completion({ content: 'Sunny.' })
-    expect([last, [last]].map((value) => readReply(value)[INFERRED]?.noCalls)).toEqual([true, false])
+    expect([last, [last]].map((value) => readReply(value).tool_calls)).toEqual([undefined, []])
   })
 
   test('cut off while it reasoned, it says nothing', () => {

@@ -3,7 +3,7 @@ import { expect, test } from 'vitest'
 import { aCase } from '#testing/samples'
 import { listen, sendJson } from '#testing/server'
 import { askFor, completion, question, worldsOf } from '#testing/world'
-import { upstreamOf } from './upstream.ts'
+import { routeOf } from './upstream.ts'
 
 const answering = (...bodies: object[]) => listen((_, response) => sendJson(response, bodies.shift()))
 const live = async (upstream: string, more = {}) => {
@@ -112,7 +112,7 @@ test("without a price the cost is unknown, and Anthropic's cached tokens count",
   const { anthropic, finish } = await live(await answering({ model: 'm', content: [], stop_reason: 'end_turn', usage }))
   await anthropic.messages.create({ ...question(), max_tokens: 9 })
   const run = finish()
-  expect([run.usage, run.tool_calls]).toEqual([{ input_tokens: 25, output_tokens: 3 }, []])
+  expect([run.usage, run.tool_calls]).toEqual([{ input_tokens: 25, output_tokens: 3, cached_tokens: 20 }, []])
 })
 
 test('an application that goes past the gateway has no trace, and the report says why', async () => {
@@ -158,7 +158,9 @@ test("a `model` target's fetch is scripted too", async () => {
   expect([(await response.json()).content, strays]).toEqual([[{ type: 'text', text: 'Hi' }], []])
 })
 
-test("an upstream is the suite's, the target's, the job's or the provider's own", () => {
+test("an upstream is the suite's, the target's, the job's or that of the key's own provider", () => {
+  const upstreamOf = (provider: any, testCase: any, host: any, key = 'sk-ant-made-up') =>
+    routeOf(provider, { path: '', headers: new Headers({ authorization: `Bearer ${key}` }) }, testCase, host).url
   const env = { OPENAI_BASE_URL: 'http://job/v1/', ANTHROPIC_BASE_URL: 'http://job' }
   const target = { ...aCase().target, env: { OPENAI_BASE_URL: 'http://target/v1' } }
   expect([
@@ -167,5 +169,13 @@ test("an upstream is the suite's, the target's, the job's or the provider's own"
     upstreamOf('openai', aCase(), { env }),
     upstreamOf('anthropic', aCase(), { env }),
     upstreamOf('anthropic', aCase(), { env: {} }),
-  ]).toEqual(['http://suite/v1', 'http://target/v1', 'http://job/v1', 'http://job/v1', 'https://api.anthropic.com/v1'])
+    upstreamOf('openai', aCase(), { env: {} }, 'gsk_made-up'),
+  ]).toEqual([
+    'http://suite/v1',
+    'http://target/v1',
+    'http://job/v1',
+    'http://job/v1',
+    'https://api.anthropic.com/v1',
+    'https://api.groq.com/openai/v1',
+  ])
 })

@@ -77,7 +77,7 @@ test('when nothing is selected, no comment is posted, but an earlier one is brou
     null,
     7,
   ])
-  expect(hub.comments[0].body).toMatch(/no baseline/i)
+  expect(hub.comments[0].body).toMatch(/against \d+ runs of the base commit/)
 
   await action(pull.run({ 'prompts/refunds.txt': SHOP['prompts/refunds.txt'] }))
   expect(hub.comments.map(({ body }) => body)).toEqual([expect.not.stringContaining('Blocked')])
@@ -204,4 +204,18 @@ test("no secret reaches the log, the comment or an artifact, and a model's text 
   expect(everything.filter((text) => text.includes(secret) || text.includes(TOKENS.write))).toEqual([])
   expect(hub.comments[0].body).toContain('internal *** leaked=[]')
   expect(step.log).not.toMatch(/##\[|^\s*::(set-output|add-mask::x)/m)
+})
+
+test('the label accepts what the comment showed when it was added, and no later regression until it is added again', async () => {
+  const { action, openPull, rerun } = await shopWithBaseline()
+  const inputs = { 'accept-label': 'accepted' }
+  const pull = openPull(REGRESSING)
+  const first = pull.run()
+  await action(first, inputs)
+  pull.labels.push('accepted')
+  expect((await action(rerun(first), inputs)).code).toBe(0)
+  const second = pull.run({ 'prompts/billing.txt': REGRESSING['prompts/refunds.txt'] })
+  const codes = [(await action(second, inputs)).code, (await action(rerun(second), inputs)).code]
+  pull.relabelled = 1
+  expect([...codes, (await action(rerun(second), inputs)).code]).toEqual([1, 1, 0])
 })

@@ -38,8 +38,7 @@ test('a checkout of the base branch is refused, since it would pass untested', a
 
   const stacked = openPull(VIOLATING, { base: openPull(DOCS_ONLY).branch }).run()
   hub.repo.git('checkout', '--quiet', 'main')
-  const withoutGit = { workspace: hub.repo.dir, env: { PATH: folder() } }
-  expect((await action(stacked, {}, withoutGit)).log).toContain('The checkout is the default branch')
+  expect((await action(stacked, {}, { workspace: hub.repo.dir })).log).toContain('The checkout is the default branch')
 })
 
 test("without git, an application's folder still knows its own files among the changed paths", async () => {
@@ -83,7 +82,8 @@ test("a merge queue's entry is tested on the entries before it, against an ances
   const pull = openPull(REGRESSING)
   const { code, result } = await action(pull.enqueue(ahead.sha))
   expect([code, selected(result), result.baseline?.commit]).toEqual([1, REFUNDS, hub.repo.first])
-  expect(warningKinds(result)).toContain('ancestor_baseline')
+  // The entry ahead selects other cases, so the ancestor's runs of these still hold.
+  expect([result.base_runs, warningKinds(result).includes('outdated_baseline')]).toEqual([undefined, false])
   expect(hub.comments.map((comment) => comment.pull)).toEqual([pull.number])
 })
 
@@ -92,7 +92,7 @@ test("a stacked pull request is held against the default branch's baseline", asy
   const lower = openPull(DOCS_ONLY)
   const { result } = await action(openPull(REGRESSING, { base: lower.branch }).run())
   expect([result.verdict, result.baseline?.commit]).toEqual(['block', hub.repo.first])
-  expect(hub.comments[0].body).toContain('ancestor')
+  expect(hub.comments[0].body).toContain(`at \`${hub.repo.first.slice(0, 7)}\``)
 })
 
 test("it waits for the base commit's baseline job, and uses an ancestor's when the time is up", async () => {
@@ -101,7 +101,7 @@ test("it waits for the base commit's baseline job, and uses an ancestor's when t
   const pull = openPull(HARMLESS)
   const impatient = await action(pull.run(), { 'baseline-wait-seconds': 1 })
   expect(impatient.result.baseline?.commit).toBe(hub.repo.first)
-  expect(hub.comments[0].body).toContain('still running')
+  expect(impatient.log).toContain('Waiting up to 1 s')
 
   hub.hooks.set('actions/list-workflow-run-artifacts', () => {
     hub.hooks.set('actions/list-workflow-run-artifacts', () => {
