@@ -17,7 +17,7 @@ export interface FoundTest {
   file: string
   line: number
   markers: string[]
-  /** The test's own code, without its layout. */
+  /** Its code, with what it shares in its file, and without the layout. */
   source: string
   params?: JsonObject
   /** It is marked to be skipped, on no condition. */

@@ -8,13 +8,16 @@ import json
 import os
 from collections.abc import Generator
 from pathlib import Path
-from typing import Any
+from typing import Any, Union
 
 import pytest  # type: ignore[import-not-found,unused-ignore]
 from passband_errors import describe_error
 
 # These say how a test is run, and not what it is about.
 MECHANICS = {"parametrize", "skip", "skipif", "xfail", "usefixtures", "filterwarnings", "asyncio", "anyio", "timeout"}
+SET_UP = ("setUp", "setUpClass", "asyncSetUp", "setup_method", "setup_class", "setup_function", "setup_module")
+FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
+Function = Union[ast.FunctionDef, ast.AsyncFunctionDef]
 JOB = json.loads(Path(os.environ["PASSBAND_TESTS"]).read_text(encoding="utf-8"))
 
 
@@ -26,24 +29,41 @@ def tell(**event: object) -> None:
 
 
 @functools.cache
-def functions_in(file: str) -> dict[int, str]:
-    """Each function's arguments and body, by the line where it starts. Comments and layout are no part of it."""
-    found = {}
-    for node in ast.walk(ast.parse(Path(file).read_bytes())):
-        if isinstance(node, (ast.FunctionDef, ast.AsyncFunctionDef)):
-            body = node.body[1:] if ast.get_docstring(node) else node.body
-            found[min(part.lineno for part in [node, *node.decorator_list])] = "\n".join(
-                ast.unparse(part) for part in [node.args, *body]
-            )
-    return found
+def definitions_in(file: str) -> tuple[dict[int, Function], dict[str, list[ast.stmt]]]:
+    """Each function by the line where it starts, and what the file and its classes define beside tests, by name."""
+    tree = ast.parse(Path(file).read_bytes())
+    functions = [node for node in ast.walk(tree) if isinstance(node, FUNCTIONS)]
+    named: dict[str, list[ast.stmt]] = {}
+    statements = list(tree.body)
+    for node in statements:
+        if isinstance(node, ast.ClassDef) and any(getattr(part, "name", "").startswith("test") for part in node.body):
+            statements += node.body
+        elif isinstance(node, (ast.ClassDef, *FUNCTIONS)):
+            named.setdefault(node.name, []).append(node)
+        elif not isinstance(node, (ast.Import, ast.ImportFrom)):
+            for name in names_in(node, ast.Store):
+                named.setdefault(name, []).append(node)
+    return {min(part.lineno for part in [node, *node.decorator_list]): node for node in functions}, named
+
+
+def names_in(node: ast.AST, use: type = ast.Load) -> list[str]:
+    parts = [part for part in ast.walk(node) if isinstance(getattr(part, "ctx", None), use)]
+    return [getattr(part, "id", None) or getattr(part, "attr", "") for part in parts]
 
 
 def source_of(item: Any) -> str:
+    """The test, with the fixtures, helpers and constants of its file that it uses. Comments and layout are left out."""
     file, line, _ = item.reportinfo()
     try:
-        return functions_in(str(file))[line + 1]
+        functions, named = definitions_in(str(file))
+        test = functions[line + 1]
     except (KeyError, OSError, SyntaxError, TypeError, ValueError):
         return str(item.path.read_text(encoding="utf-8", errors="replace"))
+    parts: list[ast.AST] = [test.args, *(test.body[1:] if ast.get_docstring(test) else test.body)]
+    parts += [node for name in (*item.fixturenames, *SET_UP) for node in named.get(name, [])]
+    for part in parts:
+        parts += [node for name in dict.fromkeys(names_in(part)) for node in named.get(name, []) if node not in parts]
+    return "\n".join(ast.unparse(part) for part in parts)
 
 
 def is_plain(value: object) -> bool:

@@ -105,7 +105,9 @@ function listTests(module: Vitest.TestModule, config: Vitest.ResolvedConfig, tel
   const lines = fs.readFileSync(file, 'utf8').split(/\r?\n/)
   const openingOf = ({ location }: { location?: { line: number } }): string => lines[(location?.line ?? 0) - 1] ?? ''
   for (const parent of [module, ...module.children.allSuites()]) tellErrors(file, parent.errors(), tell)
-  for (const test of module.children.allTests()) {
+  const spans = new Map([...module.children.allTests()].map((test) => [test, spanAt(lines, test.location?.line)]))
+  const shared = sharedCode(lines, [...spans.values()])
+  for (const [test, span] of spans) {
     const suites = parentsOf(test).filter((parent) => parent.type === 'suite')
     const isSkipped = test.options.mode === 'skip' || test.options.mode === 'todo'
     // Vitest marks as skipped what the arguments leave out.
@@ -118,20 +120,34 @@ function listTests(module: Vitest.TestModule, config: Vitest.ResolvedConfig, tel
       file,
       line: test.location?.line ?? 1,
       markers: test.tags ?? [],
-      source: sourceAt(lines, test.location?.line).replace(SWITCH, '').replaceAll(/\s+/g, ' '),
+      source: `${codeOf(lines.slice(...span)).replace(SWITCH, '')}\n${shared}`,
       off: isSkipped && [test, ...suites].some((one) => SWITCH.test(openingOf(one).split('(', 1)[0]!)),
     })
   }
 }
 
-/** The call on this line, by its indentation: with the table of an `each` above, and down to its closing bracket. */
-function sourceAt(lines: string[], line: number | undefined): string {
-  if (line === undefined) return lines.join('\n')
+/** Code without its layout, and without the lines that are comments. */
+function codeOf(lines: string[]): string {
+  const statements = lines.filter((line) => !/^\s*(\/[/*]|\* |\*\/?$)/.test(line))
+  return statements.join(' ').replaceAll(/\s+/g, ' ').trim()
+}
+
+/** The helpers, constants and hooks of a file: all but its tests, its imports and the lines that group tests. */
+function sharedCode(lines: string[], spans: [number, number][]): string {
+  const rest = [...lines]
+  for (const span of spans) rest.fill('', ...span)
+  const own = rest.join('\n').replaceAll(/^import\s[^'"]*['"].*$/gm, '')
+  return codeOf(own.split('\n').filter((line) => !/^\s*((describe|suite)\b.*\{|\}\);?)$/.test(line)))
+}
+
+/** The lines of the call on this one, by indentation: with the table of an `each` above, down to its closing bracket. */
+function spanAt(lines: string[], line: number | undefined): [number, number] {
+  if (line === undefined) return [0, lines.length]
   const depthOf = (at: number): number => lines[at]?.search(/\S/) ?? -1
   const depth = depthOf(line - 1)
   const continues = (at: number): boolean => depthOf(at) !== depth || /^\s*[\])}`]/.test(lines[at]!)
   let [first, last] = [line - 1, line - 1]
   while (first > 0 && continues(first)) first--
   while (last < lines.length - 1 && !(depthOf(last) === depth && /\);?\s*(\/\/.*)?$/.test(lines[last]!))) last++
-  return lines.slice(first, last + 1).join('\n')
+  return [first, last + 1]
 }

@@ -2,29 +2,22 @@ import fs from 'node:fs'
 import path from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { Case } from '../../domain/case.ts'
-import { hashOf } from '../../domain/hash.ts'
-import { canonicalJson, isObject, type JsonObject } from '../../domain/json.ts'
+import { canonicalJson, isObject } from '../../domain/json.ts'
 import { lazy } from '../../domain/lazy.ts'
 import { replyOfTest } from '../../domain/test-result.ts'
 import { code, listNames } from '../../domain/text.ts'
 import { FaultError } from '../../processes/fault-error.ts'
-import type { FoundTest, TestEvent } from '../../processes/test-events.ts'
+import type { TestEvent } from '../../processes/test-events.ts'
 import type { RunWorld } from '../../world/world-types.ts'
 import { classified } from '../open-workers.ts'
 import type { Answer, OpenTarget, TargetContext, TestPlace } from '../target.ts'
-import { collectTests, startTests, type TestsEnded } from './start-tests.ts'
-
-/** The `input` of a test's case. So the case's hash changes when the test or its data does. */
-export interface TestInput extends JsonObject {
-  test: string
-  file: string
-  code: string
-}
+import { listTests, testFilesReader, type TestInput } from './list-tests.ts'
+import { startTests, type TestsEnded } from './start-tests.ts'
 
 interface Waiting {
   input: TestInput
-  /** The file of the case, where this checkout's holds another version of the test. */
-  borrowed?: string
+  /** The test's files in the checkout of its case, by their path from `cwd`, where this one has another version. */
+  borrowed?: Map<string, string>
   world: RunWorld
   resolve(answer: Answer): void
   reject(error: unknown): void
@@ -35,30 +28,25 @@ const GATHER_MS = 30
 /** Python takes a file of the same size and second for unchanged, and would run the code that it has cached. */
 const BORROWED_TIME = new Date('2001-01-01')
 
-export function inputOf({ id, file, source, params = {} }: FoundTest, cwd: string): TestInput {
-  const relative = path.relative(fs.realpathSync(cwd), fs.realpathSync(file)).replaceAll('\\', '/')
-  return { test: id, file: relative, code: hashOf(source), ...(Object.keys(params).length > 0 && { params }) }
-}
-
 /** One runner at a time, since a team's tests may share files or a database. The runner may have workers of its own. */
 export function openTests(context: TargetContext): OpenTarget {
   const { spec, suite, host, cwd } = context
   const place: TestPlace = { spec, dir: suite.dir, host }
-  const ownTests = lazy(
-    async () => new Map((await collectTests(place)).map((test) => [canonicalJson(inputOf(test, cwd)), test])),
-  )
+  const ownTests = lazy(async () => new Map((await listTests(place)).map((test) => [canonicalJson(test.input), test])))
+  const filesOf = testFilesReader()
   let queue: Waiting[] = []
   let working: Promise<void> | undefined
 
   /** A case of another checkout, whose test is new or edited, runs as its own file has it against this application. */
-  async function versionOf(
-    { place: { file }, metadata }: Case,
-    input: TestInput,
-  ): Promise<{ borrowed?: string; isOff: boolean }> {
-    const isOff = isObject(metadata) && metadata.skipped === true
+  async function versionOf(testCase: Case, input: TestInput): Promise<Pick<Waiting, 'borrowed'> & { isOff?: boolean }> {
+    const { file } = testCase.place
+    const isOff = isObject(testCase.metadata) && testCase.metadata.skipped === true
     if (file === path.resolve(cwd, input.file)) return { isOff }
     const own = (await ownTests()).get(canonicalJson(input))
-    return own ? { isOff: own.off } : { borrowed: file, isOff }
+    if (own) return { isOff: own.isOff }
+    const home = file.slice(0, -input.file.length)
+    const names = [input.file, ...(await filesOf(input.file, path.resolve(home)))]
+    return { isOff, borrowed: new Map(names.map((name) => [name, path.join(home, name)])) }
   }
 
   async function work(): Promise<void> {
@@ -82,15 +70,16 @@ export function openTests(context: TargetContext): OpenTarget {
   }
 
   async function runBatch(batch: Waiting[], env?: Record<string, string>): Promise<TestsEnded> {
-    const sources = new Map(batch.map(({ input, borrowed }) => [path.resolve(cwd, input.file), borrowed]))
+    const sources = new Map(batch.flatMap(({ borrowed }) => [...(borrowed ?? [])]))
+    const files = [...new Set(batch.map(({ input }) => path.resolve(cwd, input.file)))]
     const restores: (() => void)[] = []
     try {
-      for (const [file, borrowed] of sources) if (borrowed) restores.push(borrow(borrowed, file))
+      for (const [name, source] of sources) restores.push(borrow(source, path.resolve(cwd, name)))
       const tests = batch.map(({ input, borrowed }) => ({
         id: input.test,
         params: borrowed && isObject(input.params) ? input.params : undefined,
       }))
-      return await startTests({ tests, files: [...sources.keys()] }, place, env)
+      return await startTests({ tests, files }, place, env)
     } finally {
       for (const restore of restores) restore()
     }

@@ -2,12 +2,11 @@ import fs from 'node:fs'
 import os from 'node:os'
 import path from 'node:path'
 import { jsonText, parseJson } from '../../domain/json.ts'
-import { UsageError } from '../../domain/problem.ts'
 import { code } from '../../domain/text.ts'
 import { timedOut } from '../../processes/fault-error.ts'
 import { OutputTail } from '../../processes/output-tail.ts'
 import { outputSettled, startProcess } from '../../processes/start-process.ts'
-import type { FoundTest, TestEvent, TestJob } from '../../processes/test-events.ts'
+import type { TestEvent, TestJob } from '../../processes/test-events.ts'
 import { workerOptions } from '../../processes/worker-options.ts'
 import type { TestPlace } from '../target.ts'
 
@@ -21,7 +20,6 @@ export interface TestsEnded {
 }
 
 const WATCH_MS = 250
-const NO_TESTS = 5
 
 /** Starts the runner once. It is stopped when no test has started or ended for the target's `timeout`. */
 export async function startTests(
@@ -74,20 +72,3 @@ export async function startTests(
   }
 }
 
-/** All the tests. A file that does not load is a `UsageError`, since its tests would look deleted. */
-export async function collectTests(place: TestPlace): Promise<FoundTest[]> {
-  const { events, exitCode, how, printed } = await startTests({}, place)
-  const remedy = 'Make the tests run by themselves in this job: install their packages, and set their variables.'
-  const problems = events.flatMap((event) => {
-    if (event.type !== 'unloaded') return []
-    const file = event.file
-      ? code(path.isAbsolute(event.file) ? path.relative(place.dir, event.file) : event.file)
-      : 'A file'
-    const message = `${file} ${event.skipped ? 'was skipped as a whole' : 'could not be loaded'}:\n${event.message}`
-    return { message, remedy: `${remedy} Or leave the file out with \`args\`.` }
-  })
-  if (problems.length > 0) throw new UsageError(problems)
-  if (exitCode !== 0 && exitCode !== NO_TESTS)
-    throw new UsageError({ message: `The tests could not be listed. ${how}\n${printed}`, remedy })
-  return events.filter((event) => event.type === 'found')
-}
