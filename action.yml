@@ -46,6 +46,9 @@ inputs:
   live:
     description: Reuses no stored response. A schedule and a manual run never do.
     default: 'false'
+  blame:
+    description: After a block is posted, searches for the line that caused it, within the suite's budget.
+    default: 'false'
   retention-days:
     description: >-
       How long the evidence and the stored runs are kept. By default the evidence of a pass is kept for 3 days, the

@@ -26,6 +26,7 @@ export interface Inputs {
   key?: string
   anchor: boolean
   live: boolean
+  blame: boolean
   retentionDays?: number
 }
 
@@ -82,6 +83,7 @@ export function readInputs(): Inputs {
     key: text('key'),
     anchor: choice('anchor', BOOLEANS) === 'true',
     live: choice('live', BOOLEANS) === 'true',
+    blame: choice('blame', BOOLEANS) === 'true',
     retentionDays: wholeNumber('retention-days', 1),
   }
   if (inputs.shard && (inputs.mode === 'merge' || inputs.mode === 'comment')) {

@@ -19,10 +19,13 @@ export interface JobFlags {
   accept?: boolean
 }
 
+export function addSeedFlag(command: Command): Command {
+  return command.option('--seed <n>', "the job's seed, from which each run's derives (default: random)", wholeNumber(0))
+}
+
 export function addBaselineFlags(command: Command): Command {
-  return command
+  return addSeedFlag(command)
     .option('--baseline <file>', 'the baseline to compare with (default: any baseline.json in --out)', named)
-    .option('--seed <n>', "the job's seed, from which each run's derives (default: random)", wholeNumber(0))
 }
 
 /** The flags of `run` and `baseline`. */

@@ -38,6 +38,7 @@ export async function runJob(kind: Result['job'], invocation: Invocation<JobFlag
 async function makeRuns(kind: Result['job'], suite: Suite, invocation: Invocation<JobFlags>): Promise<number> {
   const { flags, terminal, out } = invocation
   const { host } = terminal
+  forgetVerdict(out)
   const options = await jobOptions(kind, suite, invocation)
   if (flags.shard !== undefined) {
     const { parseShard, runShard } = await import('../commands/shard.ts')
@@ -50,7 +51,9 @@ async function makeRuns(kind: Result['job'], suite: Suite, invocation: Invocatio
     )
     return 0
   }
-  return showJob(await (kind === 'check' ? check : recordBaseline)(suite, options, host), suite, invocation)
+  const job = await (kind === 'check' ? check : recordBaseline)(suite, options, host)
+  if (kind === 'check' && flags.case) terminal.print(await (await import('../commands/show.ts')).lastReplies(flags.case, out))
+  return showJob(job, suite, invocation)
 }
 
 export function showJob(

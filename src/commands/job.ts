@@ -22,6 +22,8 @@ export interface JobOptions {
   reuse?: boolean
   /** Whether to go on with the job that was interrupted in `out`. Undefined where none can be, as on a CI runner. */
   resume?: boolean
+  /** Names work other than a gate's, such as a comparison, so that only the same work resumes it. */
+  task?: string
   /** Once it aborts, the job ends as it does when its budget has. */
   wrapUp?: AbortSignal
   /** Default: random. */

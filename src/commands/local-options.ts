@@ -56,7 +56,7 @@ export async function localOptions(
     acceptedBy: request.accept ? '--accept' : undefined,
     seed,
     runs,
-    origin: { commit, branch },
+    origin: { commit, branch, base_commit: kind === 'check' ? baseCommit : undefined },
     record,
     moveAnchor,
   }

@@ -45,6 +45,10 @@ export const trendPointSchema = z.object({
   commit: z.string().optional(),
   created_at: z.string(),
   rates: z.record(z.string(), z.number()),
+  /** By slice: the mean cost of a run, where it is known. */
+  costs: z.record(z.string(), z.number()).optional(),
+  /** The slices whose rates this job found to have moved. */
+  moved: z.array(z.string()).optional(),
 })
 export type TrendPoint = z.infer<typeof trendPointSchema>
 
@@ -106,6 +110,35 @@ const promptChangeSchema = z.object({
 })
 export type PromptChange = z.infer<typeof promptChangeSchema>
 
+const passesSchema = z.object({ passed: count, runs: count })
+
+/** A commit, an edit, or an edit in a commit. `line` is where the edit stands in the new file. */
+const causeSchema = z.object({
+  commit: z.string().optional(),
+  subject: z.string().optional(),
+  file: z.string().optional(),
+  line: z.int().optional(),
+  removed: z.string().optional(),
+  added: z.string().optional(),
+  /** What fell: a slice, a case or an invariant. */
+  of: z.string(),
+  /** Fresh runs of the cases that fell, with the cause and without it. */
+  broken: passesSchema,
+  restored: passesSchema,
+  /** `either`: it does harm only with the other cause, so restoring either is enough. `all`: each must be restored. */
+  together: z.enum(['either', 'all']).optional(),
+})
+export type Cause = z.infer<typeof causeSchema>
+
+const blameSchema = z.object({
+  causes: z.array(causeSchema),
+  /** Why there are no causes, or no more. */
+  ended: z.enum(['nothing_fell', 'not_reproduced', 'no_single_cause', 'budget', 'cannot_run']).optional(),
+  detail: z.string().optional(),
+  runs: count,
+})
+export type Blame = z.infer<typeof blameSchema>
+
 /** `result.json`. Every report is rendered from it. */
 export const resultSchema = z.object({
   format: z.literal(RESULT_FORMAT),
@@ -139,6 +172,7 @@ export const resultSchema = z.object({
     .array(z.object({ attempt: z.int(), case_id: z.string(), property: z.string(), failed: count, runs: count }))
     .optional(),
   recheck: z.array(recheckRowSchema).optional(),
+  blame: blameSchema.optional(),
   /** In a baseline job: what it did to the pool, and the pool's rows `*` against the anchor. */
   pool: z
     .object({

@@ -21,7 +21,7 @@ import { requireWritable } from './write-output.ts'
 
 const USUAL = { budgetRuns: 500, runs: 20, most: 3 }
 const NO_VIOLATION =
-  'No trace violates a property. If one is wrong all the same, add the property that it violates to the suite, and promote it again.'
+  'No trace violates a property. If one is wrong all the same, name it with `--trace`.'
 const NOTHING_CHECKED =
   'No property could be checked on any trace. Those that apply to all cases are tried, or those of `--slice`, `--like` or `--property`.'
 const HOW_TO_PROMOTE = 'Promote them all by leaving out `--list`, or some with `--trace`.'
@@ -45,7 +45,7 @@ export interface PromoteOptions extends InvestigationOptions {
   allowRealTools?: boolean
 }
 
-/** Checks traces or runs, and writes those that violate a property as regression cases, in `promoted.yml`. */
+/** Checks traces or runs, and writes those that violate a property, or that are named, as regression cases, in `promoted.yml`. */
 export async function promote(suite: Suite, options: PromoteOptions, host: Host): Promise<Investigation> {
   const setting = settingOf(suite, options, host)
   const traces = onlyNamed(readTraces(filesOf(options)), options.traces)
@@ -57,7 +57,7 @@ export async function promote(suite: Suite, options: PromoteOptions, host: Host)
   return withLab({ suite, cases: [], host }, labOptions, async (lab) => {
     const screening = await screenTraces(lab, traces, setting, options.most ?? (options.traces ? Infinity : USUAL.most))
     const lines = describeScreening(screening, strict)
-    const offenders = [...new Set([...screening.byProperty.values()].flatMap((screened) => screened.offenders))]
+    const offenders = [...new Set([...screening.byProperty.values()].flatMap((screened) => screened.offenders)), ...screening.picked]
     if (options.list || offenders.length === 0) return onlyScreened(lab, screening, lines, offenders)
 
     const runnable = offenders.filter((offender) => !obstacleTo(offender, options.allowRealTools ?? false))
@@ -98,7 +98,7 @@ async function promoteEach(
       .text(offender.trace.run.case_id)
       .replaceAll(/[^\p{L}\p{N}]+/gu, '_')
       .slice(0, 40)
-    const id = freeId(`${offender.violations[0]!.property.id}_in_${source}`, taken)
+    const id = freeId(offender.violations[0] ? `${offender.violations[0].property.id}_in_${source}` : `picked_${source}`, taken)
     promotions.push(await promoteTrace(lab, offender, { id, runs, allowRealTools, redactor }))
   }
   return promotions
@@ -114,7 +114,7 @@ function withFrozenTools({ case: testCase, trace }: Offender): Offender['case'] 
   }
 }
 
-function settingOf(suite: Suite, { like, slices, propertyId }: PromoteOptions, host: Host): Setting {
+function settingOf(suite: Suite, { like, slices, propertyId, traces }: PromoteOptions, host: Host): Setting {
   const properties = new Set([suite, ...suite.cases].flatMap((level) => level.properties ?? []).map(({ id }) => id))
   if (propertyId !== undefined && !properties.has(propertyId))
     throw new UsageError(unknownName('property', propertyId, properties))
@@ -122,7 +122,7 @@ function settingOf(suite: Suite, { like, slices, propertyId }: PromoteOptions, h
   const unknown = slices?.find((slice) => !known.has(slice))
   if (unknown !== undefined) throw new UsageError(unknownName('slice', unknown, known))
   const cases = new Map(suite.cases.map((testCase) => [testCase.id, testCase]))
-  return { suite, host, cases, like: like === undefined ? undefined : findCase(suite, like), slices, propertyId }
+  return { suite, host, cases, like: like === undefined ? undefined : findCase(suite, like), slices, propertyId, picks: traces !== undefined }
 }
 
 function filesOf({ files, out }: PromoteOptions): string[] {

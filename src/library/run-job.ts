@@ -20,9 +20,10 @@ export async function runJob(kind: Result['job'], options: RunOptions, runtimeDi
   const suite = await loadSuite(options.config ?? 'passband.yml', bareHost)
   const host = masking(bareHost, [...secretsIn(bareHost.env), ...suite.secrets])
   const job = kind === 'check' ? check : recordBaseline
-  const { result, unwritten } = await inOutFolder(out, host, async () =>
-    job(suite, await localOptions(kind, suite, { ...options, out }, host.cwd), host),
-  )
+  const { result, unwritten } = await inOutFolder(out, host, async () => {
+    forgetVerdict(out)
+    return job(suite, await localOptions(kind, suite, { ...options, out }, host.cwd), host)
+  })
   for (const problem of unwritten) host.warn(formatProblem(problem))
   return result
 }

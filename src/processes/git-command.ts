@@ -11,7 +11,7 @@ const SETTINGS = [
 ]
 
 /** What git prints. Rejects with git's own complaint. */
-export function git(args: string[], dir: string, variables: Record<string, string> = {}): Promise<string> {
+export function git(args: string[], dir: string, variables: Record<string, string> = {}, input?: string): Promise<string> {
   const env = { ...process.env, ...UNATTENDED, ...variables }
   const options = { cwd: dir, env, timeout: TIMEOUT_MS, maxBuffer: MAX_OUTPUT_BYTES, windowsHide: true }
   return new Promise((resolve, reject) => {
@@ -24,7 +24,7 @@ export function git(args: string[], dir: string, variables: Record<string, strin
         else resolve(stdout)
       },
     )
-    child.stdin?.end()
+    child.stdin?.on('error', () => {}).end(input)
   })
 }
 

@@ -3,6 +3,7 @@ import type { Result } from '../domain/result.ts'
 import { clip } from '../domain/text.ts'
 import { checkOf, type Digest, digestOf } from './digest.ts'
 import { inert } from './inert.ts'
+import { causeInWords } from './words/blame.ts'
 import { otherReasons, sentenceOf } from './words/caveats.ts'
 import { commandsFor } from './words/commands.ts'
 import { difference, name, rate } from './words/figures.ts'
@@ -32,6 +33,15 @@ export function annotationsOf(result: Result): Annotation[] {
       title: inert(clip(annotation.title, 200)).replaceAll('`', ''),
       message: inert(clip(annotation.message, MESSAGE_CHARS)),
     }))
+}
+
+export function causeAnnotations({ blame }: Result): Annotation[] {
+  return (blame?.causes ?? []).slice(0, MOST_OF_A_LEVEL).flatMap((cause) => {
+    const { effect, diff } = causeInWords(cause)
+    const message = inert(clip(`${effect}\n${diff}`, MESSAGE_CHARS))
+    // The gate may have used up the step's errors.
+    return cause.file === undefined ? [] : { level: 'notice', title: 'The cause', message, file: cause.file, line: cause.line }
+  })
 }
 
 /** One from each list in turn, so that a property with many violations does not crowd out the others. */

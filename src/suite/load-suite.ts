@@ -17,13 +17,15 @@ import { knownDefaults } from './load/known-defaults.ts'
 import { type ReadCase, readCase } from './load/read-case.ts'
 import { type Defaults, readDefaults, type SuiteFields } from './load/read-defaults.ts'
 import { suiteWarnings } from './load/suite-warnings.ts'
+import { withVariant } from './load/variant.ts'
 import { readEnvFiles, secretsInEnvFiles } from './variables/env-files.ts'
 
 /** Reads a suite and its cases. Throws a `UsageError` with every problem that they have. */
-export async function loadSuite(suiteFile: string, host: Host): Promise<Suite> {
+export async function loadSuite(suiteFile: string, host: Host, variant?: string): Promise<Suite> {
   const file = path.resolve(host.cwd, suiteFile.replaceAll('\\', '/'))
   const dir = path.dirname(file)
-  const entry = await readSuiteFile(file)
+  const written = await readSuiteFile(file)
+  const entry = variant === undefined ? written : withVariant(written, variant)
   const env = await readEnvFiles(dir, host.env)
   const defaults = await readDefaults(entry, dir, hostFor({ env }, host))
   const { cases, emptyFiles } = await readCases(file, defaults)

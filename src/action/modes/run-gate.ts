@@ -25,8 +25,10 @@ export async function runGate(step: Step): Promise<void> {
   const { inputs, host, log } = step
   const commenter = await commenterOf(step)
   let decided: { job: Job; storesBaseline: boolean }
+  let suite: Suite
   try {
-    decided = await decide(step, await openSuite(step), commenter)
+    suite = await openSuite(step)
+    decided = await decide(step, suite, commenter)
   } catch (error) {
     host.signal.throwIfAborted()
     await publish(step, { problems: problemsOf(error, log) }, { commenter })
@@ -42,6 +44,7 @@ export async function runGate(step: Step): Promise<void> {
   await publish(step, { result }, { commenter, baselinePath })
   await keepChangeRuns(step)
   if (!failsWorkflow(job.result)) return
+  if (inputs.blame && result.verdict === 'block') await (await import('./add-cause.ts')).addCause(step, suite, result, commenter)
   const { verdict, cause } = headlineOf(digestOf(result))
   const message = `${verdict}: ${cause}.`
   if (inputs.fail) log.fail(message)

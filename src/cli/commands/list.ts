@@ -1,5 +1,8 @@
 import type { CommandDefinition } from '../command.ts'
 import { baseline } from './baseline.ts'
+import { history, pull, show } from './baseline-readers.ts'
+import { blame } from './blame.ts'
+import { compare } from './compare.ts'
 import { calibrate } from './calibrate.ts'
 import { explore } from './explore.ts'
 import { golden } from './golden.ts'
@@ -22,6 +25,11 @@ export const COMMANDS: CommandDefinition[] = [
   merge,
   validate,
   report,
+  show,
+  compare,
+  blame,
+  pull,
+  history,
   noise,
   calibrate,
   paraphrase,

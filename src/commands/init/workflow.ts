@@ -52,5 +52,5 @@ ${steps.map((line) => `      ${line}\n`).join('')}`
 
 function inputLines({ root, suite }: Layout): string[] {
   const config = relativePath(root, suite)
-  return config === 'passband.yml' ? [] : [`  with: { config: ${yamlScalar(config)} }`]
+  return [`  with: { ${config === 'passband.yml' ? '' : `config: ${yamlScalar(config)}, `}blame: true }`]
 }

@@ -29,6 +29,7 @@ const NO_CODE = /(^|\/)(\.git|node_modules|__pycache__|\.venv|\.passband)\/|\.(l
 const headerSchema = z.object({
   format: z.literal(1),
   job: z.enum(['check', 'baseline']),
+  task: z.string().optional(),
   seed: z.int(),
   suite: z.string(),
   commit: z.string().optional(),
@@ -53,6 +54,7 @@ export async function interruptedJob(kind: Result['job'], suite: Suite, options:
   }
   const header = readHeader(file) ?? refuse('There is no interrupted job to resume here.')
   if (header.job !== kind) refuse(`The interrupted job was a ${code(header.job === 'check' ? 'run' : 'baseline')}.`)
+  if (header.task !== options.task) refuse('The interrupted job was another command, or had other arguments.')
   if (header.suite !== suiteHash(suite)) refuse('The suite has changed since the job was interrupted.')
   if (header.commit !== options.origin?.commit) refuse('The job was interrupted at another commit.')
   if (options.seed !== undefined && options.seed !== header.seed) refuse(`The job had the seed ${header.seed}.`)
@@ -68,6 +70,7 @@ export async function openJournal({ kind, suite, options, seed, redactor, interr
   const { bytes: _, ...header } = interrupted ?? {
     format: 1,
     job: kind,
+    task: options.task,
     seed,
     suite: suiteHash(suite),
     commit: options.origin?.commit,
@@ -116,7 +119,7 @@ function readHeader(file: string): Interrupted | undefined {
 }
 
 /** A file that git tracks or the suite names counts from the job's start. Any other may be its target's own output. */
-async function editedFile(suite: Suite, out: string, startMs: number, endMs: number): Promise<string | undefined> {
+export async function editedFile(suite: Suite, out: string, startMs: number, endMs: number): Promise<string | undefined> {
   const listed = (...flags: string[]): Promise<string[]> => listPaths(['ls-files', '-z', ...flags], suite.root)
   const tracked = await listed().catch(() => [])
   const others = await listed('--others', '--exclude-standard').catch(() =>

@@ -11,7 +11,7 @@ import type { Prepared } from './prepare.ts'
 
 export const RUNS_FILE = 'runs.jsonl'
 
-const VERDICT_FILES = ['result.json', 'junit.xml', 'comment.md', 'report.html']
+const VERDICT_FILES = ['result.json', 'junit.xml', 'comment.md', 'report.html', 'base-runs.jsonl']
 /** The lock of a job that was killed is taken over after this. */
 const STALE_MS = 5000
 const POLL_MS = 200
@@ -41,7 +41,6 @@ export async function inOutFolder<Value>(out: string, host: Host, work: () => Pr
     }
   }, host.signal)
   try {
-    forgetVerdict(out)
     return await work()
   } finally {
     await release().catch(() => undefined)

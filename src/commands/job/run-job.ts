@@ -12,6 +12,7 @@ import { createMeter } from '../../sampling/budget.ts'
 import { Sides } from '../../sampling/collect.ts'
 import { costFrom } from '../../sampling/projection.ts'
 import type { Job } from '../job.ts'
+import { writeBaseReplies } from './base-replies.ts'
 import { budgetLeft } from './budget.ts'
 import { gapsOf } from './gaps.ts'
 import { openJournal } from './journal.ts'
@@ -59,6 +60,7 @@ export async function runJob(job: Prepared, sharing: Sharing = {}): Promise<Job>
         ? await (await import('./store-pool.ts')).storePool(work, sampled, assessment.rows)
         : undefined
     if (job.kind === 'check' && options.baseCommit !== undefined) await stores.packChange(journal, false)
+    if (job.kind === 'check') await writeBaseReplies(work, sampled, assessment.rows.cases)
     const { exitCode, ...decided } = await resultOf(work, sampled, {
       rows: { ...assessment.rows, ...pooled?.rows, recheck: rechecked?.rows, projected },
       findings: [

@@ -1,3 +1,4 @@
+import { columns } from '../../report/terminal/lines.ts'
 import type { Notice } from '../../domain/notice.ts'
 import { clip, formatCount, plural } from '../../domain/text.ts'
 import { yamlText } from '../../files/yaml-text.ts'
@@ -33,7 +34,7 @@ function ratesTable({ slices }: Noise): string {
     row.detectable_drop === null ? 'none' : points(row.detectable_drop),
   ])
   const header = ['slice', 'cases', 'flaky', 'pass rate', 'spread', 'smallest detectable drop']
-  return `${table([header, ...rows])}\nThe spread is the standard deviation of the rate from one unchanged job to the next.`
+  return `${columns([header, ...rows])}\nThe spread is the standard deviation of the rate from one unchanged job to the next.`
 }
 
 function needsTable({ slices, drop }: Noise): string {
@@ -46,7 +47,7 @@ function needsTable({ slices, drop }: Noise): string {
     return [nameOf(row), String(maxRuns), String(baselineRuns), price(row.cost.job), price(row.cost.pool)]
   })
   const header = ['slice', 'max_runs', 'baseline_runs', 'a job at most', 'the pool, once']
-  return `To catch a drop of ${points(drop)} nine times in ten:\n${table([header, ...rows])}`
+  return `To catch a drop of ${points(drop)} nine times in ten:\n${columns([header, ...rows])}`
 }
 
 function floorsText({ slices }: Noise): string {
@@ -61,14 +62,6 @@ function nameOf({ slice }: PricedNoise): string {
 
 function dollars(amount: number): string {
   return amount > 0 && amount < 0.01 ? 'under $0.01' : `$${amount.toFixed(2)}`
-}
-
-/** The first column is set to the left, and the figures to the right. */
-function table(rows: readonly string[][]): string {
-  const widths = rows[0]!.map((_, column) => rows.reduce((widest, row) => Math.max(widest, row[column]!.length), 0))
-  const pad = (cell: string, column: number): string =>
-    column === 0 ? cell.padEnd(widths[0]!) : cell.padStart(widths[column]!)
-  return rows.map((row) => row.map(pad).join('  ').trimEnd()).join('\n')
 }
 
 function noticeText(label: string, { message, detail, remedy }: Notice): string {

@@ -1,6 +1,9 @@
+import path from 'node:path'
+import { BASELINE_FILE, readBaseline } from '../../baseline/baseline-file.ts'
+import type { Baseline } from '../../domain/baseline.ts'
 import { baselineName } from '../artifact-names.ts'
 import { type GitHub, unlessMissing } from '../client.ts'
-import { UnusableArtifact } from '../download-files.ts'
+import { downloadFiles, readDownloaded, type StoredArtifact, UnusableArtifact } from '../download-files.ts'
 import { atAncestors } from './ancestry.ts'
 import { awaitBaseline, baselineRunsAt } from './await-runs.ts'
 import { type Candidate, candidatesOfRun, listCandidates, type Listing, type Source } from './candidates.ts'
@@ -8,6 +11,8 @@ import { BASELINE_EVENTS, type OwnRun, trustOf } from './trust.ts'
 
 /** Each try costs one request or two. */
 const MOST_TRIED = 4
+/** Under the longest string that Node can hold. */
+const MAX_MIB = 500
 
 export interface BaselineQuery<Loaded> {
   gate: string
@@ -15,8 +20,8 @@ export interface BaselineQuery<Loaded> {
   commit: string
   /** In order of preference. */
   branches: string[]
-  /** What this run's earlier attempts stored does not count. */
-  ownRun: OwnRun
+  /** What this run's earlier attempts stored does not count. Outside a workflow, only `workflowFiles` are trusted. */
+  ownRun?: OwnRun
   workflowFiles: string[]
   /** How long to wait for a baseline job that is at work on `commit`. Undefined in a baseline job. */
   waitMs?: number
@@ -50,6 +55,12 @@ export async function findBaseline<Loaded>(
   return search
 }
 
+export async function downloadBaseline(github: GitHub, artifact: StoredArtifact & { commit: string }, scratch: string): Promise<Baseline> {
+  const dir = path.join(scratch, `baseline-${artifact.id}`)
+  await downloadFiles(github, artifact, { names: [BASELINE_FILE], maxMib: MAX_MIB, dir })
+  return { ...readDownloaded(readBaseline, path.join(dir, BASELINE_FILE)), commit: artifact.commit }
+}
+
 async function searchBranch<Loaded>(
   github: GitHub,
   source: Source,
@@ -60,7 +71,7 @@ async function searchBranch<Loaded>(
   search.exhaustive &&= listing.complete
   const tried = new Set<number>()
   for await (const artifact of nearestFirst(github, source, listing, query, search)) {
-    if (artifact.runId === query.ownRun.id || tried.has(artifact.id)) continue
+    if (artifact.runId === query.ownRun?.id || tried.has(artifact.id)) continue
     search.sawExpired ||= artifact.expired
     if (artifact.expired) continue
     if (tried.size === MOST_TRIED) {
@@ -91,7 +102,7 @@ async function* nearestFirst(
   yield* candidates.filter((candidate) => candidate.commit === commit)
 
   const runs = waitMs === undefined && complete ? [] : await baselineRunsAt(github, source, commit)
-  for (const run of runs.filter(({ id }) => id !== ownRun.id)) {
+  for (const run of runs.filter(({ id }) => id !== ownRun?.id)) {
     // It may have stored since the listing was read, or lie beyond the pages that were read.
     const stored = await candidatesOfRun(github, source, run.id)
     yield* stored

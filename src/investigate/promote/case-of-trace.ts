@@ -22,6 +22,8 @@ export interface Setting {
   slices?: string[]
   /** A property of the suite that is to be checked, whatever the slices. */
   propertyId?: string
+  /** Whether a trace becomes a case though it violates nothing. */
+  picks?: boolean
 }
 
 export interface TraceCase {

@@ -5,7 +5,7 @@ import { optionsOf } from '../options-of.ts'
 import { isAboutRetrieval } from '../written-properties.ts'
 import type { Offender } from './screen-traces.ts'
 
-export type FailureClass = 'grounding' | 'routing' | 'retrieval' | 'policy' | 'format'
+export type FailureClass = 'grounding' | 'routing' | 'retrieval' | 'policy' | 'format' | 'picked'
 
 const ORACLES_BY_CLASS: Partial<Record<FailureClass, string[]>> = {
   grounding: ['grounded', 'in_catalogue', 'citations', 'weekday_matches', 'no_false_success', 'similar', 'same'],

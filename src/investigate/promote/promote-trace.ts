@@ -37,7 +37,7 @@ export async function promoteTrace(lab: Lab, offender: Offender, options: Promot
   const { suite, host } = lab
   const { id, redactor } = options
   const classes = offender.violations.map(({ property }) => classify(property, offender))
-  const failureClass = classes.includes('retrieval') ? 'retrieval' : classes[0]!
+  const failureClass = classes.includes('retrieval') ? 'retrieval' : (classes[0] ?? 'picked')
   const notes = failureClass === 'retrieval' ? ['Its documents are not frozen: retrieval is what it tests.'] : []
 
   const whole = redactedCase({ ...regressionCase(offender, failureClass, suite), id }, redactor)
@@ -48,6 +48,8 @@ export async function promoteTrace(lab: Lab, offender: Offender, options: Promot
   const testCase = cut ?? (await caseFrom(suite, whole, host))
   const promotion = { offender, id, failureClass, written, redactor, notes }
 
+  if (failureClass === 'picked') return { ...promotion, notes: ['It violates no property. Add one that says what a good reply does.'] }
+
   const obstacle = testCase
     ? obstacleTo(offender, options.allowRealTools)
     : 'It does not load as it is: `passband validate` says why.'
@@ -57,7 +59,7 @@ export async function promoteTrace(lab: Lab, offender: Offender, options: Promot
 }
 
 function endingAtViolation(written: JsonObject, { violations }: Offender): JsonObject {
-  const last = Math.max(...violations.map(({ outcome }) => outcome.turn ?? Infinity))
+  const last = violations.length > 0 ? Math.max(...violations.map(({ outcome }) => outcome.turn ?? Infinity)) : Infinity
   return Array.isArray(written.turns) ? { ...written, turns: written.turns.slice(0, last) } : written
 }
 

@@ -11,7 +11,7 @@ import type { Trace } from './read-traces.ts'
 const BATCH_TRACES = 64
 const MOST_NAMES = 20
 
-/** A trace that violates something. */
+/** A trace that violates something, or that a person picked. */
 export interface Offender extends TraceCase {
   trace: Trace
   violations: { property: Property; outcome: Outcome }[]
@@ -37,6 +37,8 @@ export interface Screening {
   /** The traces that do not say what was asked. */
   unasked: number
   byProperty: Map<string, Screened>
+  /** The traces that a person named, and that violate nothing. */
+  picked: Offender[]
 }
 
 /** Checks every trace, and keeps in memory only `most` offenders for each property. */
@@ -46,7 +48,7 @@ export async function screenTraces(
   setting: Setting,
   most: number,
 ): Promise<Screening> {
-  const screening: Screening = { traces: 0, unasked: 0, byProperty: new Map() }
+  const screening: Screening = { traces: 0, unasked: 0, byProperty: new Map(), picked: [] }
   let batch: (TraceCase & { trace: Trace })[] = []
 
   async function flush(): Promise<void> {
@@ -60,7 +62,7 @@ export async function screenTraces(
       const { run, outcomes, line } = item.trace
       const followUps = line.follow_ups as CheckedRun['follow_ups']
       const result = outcomes ? { ...run, outcomes, metrics: {}, follow_ups: followUps } : checked[fresh.indexOf(item)]
-      if (result) count(screening, item, result, most)
+      if (result) count(screening, item, result, most, setting.picks)
     }
   }
 
@@ -98,6 +100,7 @@ function count(
   item: TraceCase & { trace: Trace; properties: Property[] },
   run: CheckedRun,
   most: number,
+  isPicked = false,
 ): void {
   screening.traces++
   const outcomes = item.properties.map((property) => ({ property, outcome: outcomeIn(run, property) }))
@@ -113,10 +116,11 @@ function count(
   }
 
   const violations = outcomes.filter(({ outcome }) => outcome.status === 'fail')
-  if (violations.length === 0) return
   const { input, turns } = item.case
   const request = hashOf({ origin: item.origin?.id, input, turns })
   const offender = { ...item, violations, request, size: jsonText(item.trace.line).length }
+  if (violations.length === 0 && isPicked && !screening.picked.some((other) => other.request === request))
+    screening.picked.push(offender)
   for (const { property } of violations) {
     const screened = screenedFor(screening, property.id)
     screened.failed++

@@ -17,7 +17,7 @@ export function compareReplies(
   const variants = variantsOf(replies, redactor)
   const result = `${plural(replies.length, 'run')} gave ${plural(variants.length, 'variant')} in substance.`
   const tooStrict = whyWordingOnly(symptom, replies)
-  const found = tooStrict ? oracleFinding(symptom, tooStrict) : productFinding(symptom)
+  const found = tooStrict ? oracleFinding(symptom, tooStrict) : productFinding(symptom, variants)
   const doubt = tooStrict ? doubtOfOracle(seeksFact) : doubtOfProduct(symptom, replies)
   const notMade = doubt ? [{ name: 'comparing meaning', made: false, result: doubt }] : []
   return { experiments: [...notMade, { name: NAME, made: true, result, found }], variants }
@@ -45,7 +45,7 @@ function oracleFinding({ property }: Symptom, known: string): Experiment['found'
   }
 }
 
-function productFinding({ kind, property, passing }: Symptom): Experiment['found'] {
+function productFinding({ kind, property, passing }: Symptom, variants: Variant[]): Experiment['found'] {
   const cause = 'product'
   if (kind === 'crash') {
     const summary = `The application crashes in ${passing.length > 0 ? 'some runs' : 'every run'}.`
@@ -65,7 +65,9 @@ function productFinding({ kind, property, passing }: Symptom): Experiment['found
   }
   return {
     cause,
-    summary: 'Passing and failing replies differ in substance, so the prompt is ambiguous or the behaviour is wrong.',
+    summary: variants.every(({ failed, runs }) => failed === 0 || failed === runs)
+      ? 'Passing and failing replies differ in substance, so the prompt is ambiguous or the behaviour is wrong.'
+      : `Some passing and failing replies state the same facts and call the same tools, and differ in what ${code(property!.id)} checks.`,
     next_step:
       'Leave the property as it is, and tell the model what the failing variants get wrong. `passband shrink` finds the trigger.',
   }

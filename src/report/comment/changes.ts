@@ -1,3 +1,4 @@
+import { blameEnding, causeInWords } from '../words/blame.ts'
 import { clip, plural } from '../../domain/text.ts'
 import type { Digest } from '../digest.ts'
 import { metricSentence, shiftSentence } from '../words/shifts.ts'
@@ -49,5 +50,14 @@ export function environmentFold({ result }: Digest, detail: Detail): string {
   const changes = result.environment_changes
   return fold(`${plural(changes.length, 'change')} in the environment`, [
     someBullets(changes, detail.rows, (change) => prose(environmentChange(change))),
+  ])
+}
+
+export function causeSection({ result: { blame } }: Digest): string {
+  if (!blame || blame.ended === 'nothing_fell') return ''
+  const causes = blame.causes.slice(0, 5).map(causeInWords)
+  return section('The cause', [
+    ...causes.flatMap(({ place, effect, diff }) => [prose(`${place}: ${effect}`), diff && fence(clip(diff, 1500), 'diff')]),
+    prose(blameEnding(blame)),
   ])
 }

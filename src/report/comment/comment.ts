@@ -17,6 +17,7 @@ import {
   unjudgedFold,
 } from './cases.ts'
 import {
+  causeSection,
   environmentFold,
   metricsSection,
   promptsSection,
@@ -104,7 +105,7 @@ function fit(digest: Digest, steps: readonly Detail[], maxChars: number): string
 function body(digest: Digest, detail: Detail): string {
   const render = (parts: Part[]): string[] => parts.map((part) => part(digest, detail)).filter(Boolean)
   const middle = digest.result.verdict === 'error' ? [errorsSection, ...FINDINGS] : [...FINDINGS, errorsSection]
-  const open = render([violationsSection, attemptsSection, ...middle, ...CHANGES])
+  const open = render([causeSection, violationsSection, attemptsSection, ...middle, ...CHANGES])
   const folds = render([warningsFold, ...FOLDS])
   if (open.length > 0) return paragraphs([...open, '---', ...folds])
   return folds.length > 1 ? fold(detailsTitle(digest), folds) : paragraphs(folds)

@@ -34,8 +34,8 @@ export function CaseGrid({ data }: { data: ViewerData }): VNode {
         </select>
         <select id="property" aria-label="Property">
           <option value="">All properties</option>
-          {data.properties.map((property, index) => (
-            <option value={index}>{property}</option>
+          {data.properties.map((property) => (
+            <option value={property}>{property}</option>
           ))}
         </select>
       </div>
@@ -49,8 +49,8 @@ export function CaseGrid({ data }: { data: ViewerData }): VNode {
                 Slices
               </th>
               <th scope="col">Runs</th>
-              <th scope="col" class="figure wide-only">
-                Passed
+              <th scope="col" class="figure">
+                Passed, base → now
               </th>
               <th scope="col">Outcome</th>
             </tr>

@@ -18,9 +18,9 @@ const aRun = (case_id: string, run: number, status: string, more = {}) => ({
 const fileOf = (text: string) => path.join(folder({ 'runs.jsonl': text }), 'runs.jsonl')
 
 test('a failing run is kept however many passing ones come before it, and the page says what it lacks', async () => {
-  const ids = Array.from({ length: 3000 }, (_, index) => `c${index}`)
+  const ids = Array.from({ length: 6000 }, (_, index) => `c${index}`)
   const result = cleanResult({
-    runs: 3001,
+    runs: 6001,
     cases: [...ids.map((id) => aCaseRow(id, { p: counts('p') })), aCaseRow('last', { p: counts('f') })],
   })
   const embedded = await embedRuns(
@@ -28,14 +28,14 @@ test('a failing run is kept however many passing ones come before it, and the pa
     fileOf(jsonLines([...ids.map((id) => aRun(id, 1, 'pass')), aRun('last', 1, 'fail')])),
   )
   expect(embedded.cases.get('last')?.runs).toMatchObject([{ run: 1, findings: [{ property: 'p', status: 'fail' }] }])
-  expect(leftOutNote(digestOf(result), embedded)).toContain('1,001 of 3,001 runs, failing ones first')
+  expect(leftOutNote(digestOf(result), embedded)).toContain('5,000 of 6,001 runs, failing ones first')
 })
 
 test('one case with very many failures leaves room for the others', async () => {
   const result = cleanResult({
-    cases: [aCaseRow('many', { p: counts('f'.repeat(4000)) }), aCaseRow('one', { p: counts('f') })],
+    cases: [aCaseRow('many', { p: counts('f'.repeat(6000)) }), aCaseRow('one', { p: counts('f') })],
   })
-  const runs = [...Array.from({ length: 4000 }, (_, index) => aRun('many', index + 1, 'fail')), aRun('one', 1, 'fail')]
+  const runs = [...Array.from({ length: 6000 }, (_, index) => aRun('many', index + 1, 'fail')), aRun('one', 1, 'fail')]
   expect((await embedRuns(result, fileOf(jsonLines(runs)))).cases.get('one')?.runs).toHaveLength(1)
 })
 

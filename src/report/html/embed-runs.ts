@@ -1,3 +1,4 @@
+import path from 'node:path'
 import type { CaseRow } from '../../domain/decision.ts'
 import { jsonText, parseJson } from '../../domain/json.ts'
 import type { Result } from '../../domain/result.ts'
@@ -8,8 +9,11 @@ import { excerptOf } from '../../traces/excerpt-of.ts'
 import { SIZE, viewOf, quotedRuns } from './run-views.ts'
 import type { Given, RunView } from './viewer/data.ts'
 
+/** Beside `runs.jsonl`: one run of the base for each case. */
+export const BASE_RUNS_FILE = 'base-runs.jsonl'
+
 export interface EmbeddedRuns {
-  cases: Map<string, { given?: Given; runs: RunView[] }>
+  cases: Map<string, { given?: Given; runs: RunView[]; before?: RunView }>
   /** Whether there was a file of runs to read. */
   complete: boolean
 }
@@ -21,53 +25,48 @@ interface Room {
 
 const MAY_HAVE_FAILED = /"(fail|error)"/
 
-/**
- * The runs that the page carries. Failing runs, passing runs of the same cases, and all others each have their own
- * room, so that the file is read once and passing runs never displace failing ones.
- */
+/** The runs that the page carries: the failing ones first, then one of each case, and then the rest. */
 export async function embedRuns(result: Result, file: string): Promise<EmbeddedRuns> {
-  const failing: Room = { runs: 2000, chars: 5_000_000 }
-  const beside: Room = { runs: 500, chars: 1_000_000 }
-  const passing: Room = { runs: 1000, chars: 1_500_000 }
+  const room: Room = { runs: 5000, chars: 8_000_000 }
   const known = new Set(result.cases.map((row) => row.id))
   const troubled = new Map(result.cases.filter(isTroubled).map((row) => [row.id, row]))
   const cases: EmbeddedRuns['cases'] = new Map()
-  const share = Math.max(1, Math.floor(failing.runs / Math.max(1, troubled.size)))
+  const withPass = new Set<string>()
 
-  function keep(caseId: string, room: Room, view: RunView): void {
-    room.runs--
-    room.chars -= jsonText(view).length
+  function keep(caseId: string, from: Room, view: RunView): void {
+    from.runs--
+    from.chars -= jsonText(view).length
     const entry = cases.get(caseId) ?? { runs: [] }
     cases.set(caseId, entry)
     entry.runs.push(view)
     // Every run of a case has the same input, and only the first carries it.
     if (view.input !== undefined) entry.given ??= { input: view.input }
   }
+  const kept = ({ case_id: id }: CheckedRun): RunView[] => cases.get(id)?.runs ?? []
+  const take = (isWanted: (run: CheckedRun) => boolean, line = /^/): Promise<void> =>
+    readRuns(
+      file,
+      (run) => {
+        if (!known.has(run.case_id)) return
+        if (hasRoom(room) && !kept(run).some((view) => view.run === run.run) && isWanted(run)) keep(run.case_id, room, viewOf(run))
+        const entry = cases.get(run.case_id)
+        if (!entry || !run.given || entry.given?.context) return
+        const { input, context } = excerptOf({ case_id: run.case_id, run: 1, seed: 0, given: run.given }, SIZE)
+        entry.given = { input, context }
+        if (context) room.chars -= jsonText(context).length
+      },
+      (text) => line.test(text),
+      () => hasRoom(room),
+    )
 
-  function consider(run: CheckedRun): void {
-    if (!known.has(run.case_id)) return
-    const failed = run.error !== undefined || Object.values(run.outcomes).some(({ status }) => status !== 'pass')
-    const room = failed ? failing : troubled.has(run.case_id) ? beside : passing
-    const alike = (): number => cases.get(run.case_id)?.runs.filter((view) => isFailure(view) === failed).length ?? 0
-    if (hasRoom(room) && (room === passing || alike() < share)) keep(run.case_id, room, viewOf(run))
-    const entry = cases.get(run.case_id)
-    if (entry && run.given?.context && hasRoom(room)) {
-      const { input, context } = excerptOf({ case_id: run.case_id, run: 1, seed: 0, given: run.given }, SIZE)
-      entry.given = { input, context }
-      room.chars -= jsonText(context).length
-    }
+  const complete = isFile(file)
+  if (troubled.size > 0) {
+    await take((run) => hasFailed(run) && kept(run).length === 0, MAY_HAVE_FAILED)
+    await take(hasFailed, MAY_HAVE_FAILED)
   }
-
-  const wantsPassing = (): boolean =>
-    (troubled.size < known.size && hasRoom(passing)) || (troubled.size > 0 && hasRoom(beside))
-  const wantsFailing = (): boolean => troubled.size > 0 && hasRoom(failing)
-
-  /** Parsing is most of the work, so a line that no room is left for is not parsed. */
-  function isWanted(line: string): boolean {
-    return wantsPassing() || (wantsFailing() && MAY_HAVE_FAILED.test(line))
-  }
-
-  const complete = await readRuns(file, consider, isWanted, () => wantsPassing() || wantsFailing())
+  const ofBase: Room = { runs: 3000, chars: 3_000_000 }
+    await take((run) => !withPass.has(run.case_id) && !hasFailed(run) && withPass.add(run.case_id).size > 0)
+    await take(() => true)
 
   // The runs that the comment quotes are in the result, and have room of their own.
   const quoted: Room = { runs: 1000, chars: 2_000_000 }
@@ -82,17 +81,24 @@ export async function embedRuns(result: Result, file: string): Promise<EmbeddedR
     }
   }
   for (const { runs } of cases.values()) runs.sort((a, b) => a.run - b.run)
+  const useBase = (run: CheckedRun): void => {
+    const entry = cases.get(run.case_id)
+    if (!entry || !hasRoom(ofBase)) return
+    entry.before = { ...viewOf(run), unshown: undefined, metrics: undefined }
+    ofBase.chars -= jsonText(entry.before).length
+  }
+  await readRuns(path.join(path.dirname(file), BASE_RUNS_FILE), useBase, () => true, () => hasRoom(ofBase))
   return { cases, complete }
 }
 
-/** Whether the file was there. A damaged line costs the page one transcript, and nothing more. */
+/** A damaged line costs the page one transcript, and nothing more. */
 async function readRuns(
   file: string,
   use: (run: CheckedRun) => void,
   isWanted: (line: string) => boolean,
   wantsMore: () => boolean,
-): Promise<boolean> {
-  if (!isFile(file)) return false
+): Promise<void> {
+  if (!isFile(file) || !wantsMore()) return
   for await (const lines of streamLines(file)) {
     for (const line of lines) {
       try {
@@ -103,7 +109,6 @@ async function readRuns(
     }
     if (!wantsMore()) break
   }
-  return true
 }
 
 function hasRoom(room: Room): boolean {
@@ -114,8 +119,8 @@ function isTroubled(row: CaseRow): boolean {
   return row.errors > 0 || Object.values(row.properties).some(({ outcomes }) => /[fe]/.test(outcomes))
 }
 
-function isFailure(view: RunView): boolean {
-  return view.findings !== undefined || view.error !== undefined
+function hasFailed({ error, outcomes }: CheckedRun): boolean {
+  return error !== undefined || Object.values(outcomes).some(({ status }) => status !== 'pass')
 }
 
 /** The result knows the findings of oracles that look at all runs, and the input of a run that is not the first. */

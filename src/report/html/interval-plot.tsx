@@ -50,7 +50,7 @@ export function IntervalPlot({
           {shown.map((row) => (
             <tr class={`is-${row.status}`}>
               <th scope="row">
-                <a href="#cases" data-slice={row.slice === ALL ? '' : row.slice}>
+                <a href={`#${new URLSearchParams({ slice: row.slice === ALL ? '' : row.slice, property: row.property === '*' ? '' : row.property }).toString()}`}>
                   {sliceName(row).replaceAll('`', '')}
                 </a>
               </th>

@@ -16,7 +16,7 @@ const THEME = `
 }
 [data-theme=light] { color-scheme: light }
 [data-theme=dark] { color-scheme: dark }
-.is-block, .is-violated, .is-regressed, .is-fail, .is-f { --tone: var(--bad) }
+.is-block, .is-violated, .is-crashed, .is-regressed, .is-fail, .is-f { --tone: var(--bad) }
 .is-warn, .is-error, .is-e, .is-inconclusive, .is-below_min_drop { --tone: var(--warn) }
 .is-pass, .is-passing, .is-improved, .is-p { --tone: var(--good) }
 .is-failing, .is-- { --tone: var(--muted) }
@@ -38,6 +38,9 @@ a:hover, .link:hover { text-decoration: underline }
 code, pre, .case-link, .link { font: 13px/1.5 var(--mono) }
 code { background: var(--inset); padding: 1px 5px; border-radius: 4px; overflow-wrap: anywhere }
 pre { margin: 4px 0; padding: 10px 12px; background: var(--inset); border-radius: 6px; white-space: pre-wrap; overflow-wrap: anywhere }
+pre, dd, .finding p, .item p, #case-rows small { unicode-bidi: plaintext; text-align: start }
+del, ins { text-decoration: none; border-radius: 2px; background: color-mix(in srgb, var(--bad) 22%, transparent) }
+ins { background: color-mix(in srgb, var(--accent) 25%, transparent) }
 small, .muted { color: var(--muted); font-weight: 400 }
 small { font-size: 12.5px }
 ul, ol { margin: 0; padding-left: 22px }
@@ -66,6 +69,7 @@ td code { overflow-wrap: break-word }
 .pill { color: var(--tone); background: color-mix(in srgb, var(--tone) 12%, transparent); font-weight: 600; white-space: nowrap }
 .tag { color: var(--muted); box-shadow: inset 0 0 0 1px var(--line) }
 .side-by-side { display: grid; grid-template-columns: 1fr 1fr; gap: 16px }
+.side-by-side.many { grid-template-columns: repeat(auto-fit, minmax(min(240px, 100%), 1fr)) }
 .side-by-side > * { min-width: 0 }
 `
 
@@ -113,7 +117,9 @@ const CASES = `
 #filters select { flex: 0 1 170px; min-width: 0 }
 #case-rows tr { cursor: pointer }
 #case-rows tr:hover, #case-rows tr:focus-within { background: var(--inset) }
-#case-rows th { width: 42% }
+#case-rows th { width: 32% }
+#case-rows .cells { min-width: 190px }
+.slices .tag { max-width: 150px; overflow: hidden; text-overflow: ellipsis; white-space: nowrap; vertical-align: middle }
 #case-rows th small { display: -webkit-box; -webkit-box-orient: vertical; -webkit-line-clamp: 1; overflow: hidden }
 .grid-foot { display: flex; justify-content: space-between; align-items: center; margin-top: 8px; font-size: 14px }
 .cells { display: flex; flex-wrap: wrap; gap: 3px; align-items: center }
@@ -126,8 +132,8 @@ const CASES = `
 dialog { width: min(920px, 100vw); max-width: none; height: 100dvh; max-height: none; margin: 0 0 0 auto; padding: 0;
   border: 0; border-left: 1px solid var(--line); background: var(--card); color: inherit; overscroll-behavior: contain }
 dialog::backdrop { background: #0008 }
-.sheet { min-height: 100%; padding: 20px 24px 48px }
-.sheet header { display: flex; justify-content: space-between; align-items: start; gap: 16px; margin-bottom: 14px }
+.sheet { display: flex; flex-direction: column; min-height: 100%; padding: 0 24px 48px }
+.sheet header { position: sticky; top: 0; z-index: 1; padding: 20px 0 6px; background: var(--card); display: flex; justify-content: space-between; align-items: start; gap: 16px; margin-bottom: 14px }
 .sheet header div { min-width: 0 }
 .sheet header p { margin-top: 6px }
 .sheet h2 { font: 700 19px var(--mono); margin: 0 }
@@ -157,7 +163,12 @@ dialog::backdrop { background: #0008 }
 
 const NARROW = `
 @media (max-width: 760px) {
-  main, .sheet { padding: 14px 12px 48px }
+  main { padding: 14px 12px 48px }
+  .sheet { padding: 0 12px 48px }
+  .sheet header { padding-top: 10px; margin-bottom: 0 }
+  .sheet header p { display: -webkit-box; -webkit-box-orient: vertical; -webkit-line-clamp: 2; overflow: hidden }
+  .sheet .about { order: 1; margin-top: 20px }
+  [role=tablist] { flex-wrap: nowrap; overflow-x: auto; margin: 6px 0; padding: 4px 0 }
   nav { padding: 8px 12px; gap: 12px }
   th, td { padding: 8px 10px }
   .verdict { padding: 16px }

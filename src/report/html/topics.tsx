@@ -2,6 +2,7 @@ import type { VNode } from 'preact'
 import type { Notice } from '../../domain/notice.ts'
 import { formatCount } from '../../domain/text.ts'
 import type { Digest } from '../digest.ts'
+import { blameEnding, causeInWords } from '../words/blame.ts'
 import { deliberateChanges, otherReasons, otherWarnings, sentenceOf, variationHint } from '../words/caveats.ts'
 import { day, name, percent } from '../words/figures.ts'
 import { poolSentences } from '../words/pool.ts'
@@ -40,7 +41,10 @@ function causes(digest: Digest): Topic[] {
     (row) => `Attempt ${row.attempt}: ${name(row.property)} in ${name(row.case_id)} ${failedRuns(row)}`,
   )
   const floors = result.floors.toSorted((a, b) => Number(b.missed) - Number(a.missed))
+  const { blame } = result
+  const blamed = (blame?.causes ?? []).map(causeInWords).map(({ place, effect, diff }) => ({ kind: '', message: `${place}: ${effect}`, detail: diff }))
   return [
+    { id: 'cause', title: 'The cause', short: 'Cause', note: blame && blameEnding(blame), content: blame !== undefined && <>{notices(blamed)}</> },
     {
       id: 'violations',
       title: 'Invariant violations',

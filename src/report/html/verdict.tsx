@@ -1,4 +1,5 @@
 import type { VNode } from 'preact'
+import { LIMITS } from '../../domain/limits.ts'
 import { formatCount, plural } from '../../domain/text.ts'
 import type { Digest } from '../digest.ts'
 import { adviceOf } from '../words/advice.ts'
@@ -48,14 +49,18 @@ function tiles({ result, whole }: Digest): [label: string, value: string, note: 
   const { spent } = result
   const blocking = result.violations.filter((violation) => violation.blocks).length
   const before = whole?.baseline ? `, from ${rate(whole.baseline)}` : ''
+  const unenforced = new Set(result.properties.filter((row) => !row.enforced).map((row) => row.id))
+  const clean = result.cases.reduce((sum, { runs, properties }) => {
+    const enforced = Object.entries(properties).flatMap(([id, { outcomes }]) => (unenforced.has(id) ? [] : outcomes))
+    const holds = (run: number): boolean => enforced.every((letters) => !/[fe]/.test(letters[letters.length === 1 ? 0 : run] ?? ''))
+    return sum + Array.from({ length: Math.min(runs, LIMITS.runsPerCase) }, (_, run) => run).filter(holds).length
+  }, 0)
   const share = whole?.rate ?? undefined
   return [
     ['Violations', formatCount(result.violations.length), `${formatCount(blocking)} blocking`],
-    [
-      'Pass rate',
-      share === undefined ? 'none' : percent(share),
-      whole?.runs ? `${fraction(whole)}${before}` : 'no rated runs',
-    ],
+    result.violations.length > 0
+      ? ['Runs that held everything', percent(clean / result.runs), `${fraction({ passed: clean, runs: result.runs })}, invariants included`]
+      : ['Pass rate', share === undefined ? 'none' : percent(share), whole?.runs ? `${fraction(whole)}${before}` : 'no rated runs'],
     ['Runs', formatCount(result.runs), `${plural(result.errors, 'error')}, in ${duration(result.duration_ms)}`],
     [
       'Cost',

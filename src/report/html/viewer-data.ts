@@ -9,7 +9,7 @@ import type { CaseView, CheckView, Standing, ViewerData } from './viewer/data.ts
 
 const BEST_FIRST = '-pef'
 
-export const STANDINGS: readonly Standing[] = ['violated', 'regressed', 'error', 'failing', 'passing']
+export const STANDINGS: readonly Standing[] = ['violated', 'crashed', 'regressed', 'error', 'failing', 'passing']
 
 export function viewerData(digest: Digest, embedded: EmbeddedRuns): ViewerData {
   const { result } = digest
@@ -28,6 +28,8 @@ export function viewerData(digest: Digest, embedded: EmbeddedRuns): ViewerData {
       const violation = violated.find(({ property }) => property === id)
       const note = unenforced.has(id) ? 'not enforced' : noteOf(counts, violation)
       const baseline = counts.baseline ? fraction(counts.baseline) : ''
+      const standing = violation ? 'violated' : standingOf(row, counts.outcomes, [counts])
+      if (standing !== 'passing') return [index, counts.outcomes, baseline, note, standing]
       return note || baseline ? [index, counts.outcomes, baseline, note] : [index, counts.outcomes]
     })
     const enforcedCounts = enforced.map(([, counts]) => counts)
@@ -63,7 +65,8 @@ export function viewerData(digest: Digest, embedded: EmbeddedRuns): ViewerData {
 /** What the page lacks. Empty if it has every run. */
 export function leftOutNote({ result }: Digest, { cases, complete }: EmbeddedRuns): string {
   const held = [...cases.values()].reduce((sum, { runs }) => sum + runs.length, 0)
-  if (held >= result.runs) return ''
+  const isCut = [...cases.values()].some(({ runs }) => runs.some(({ unshown }) => unshown?.endsWith('…')))
+  if (held >= result.runs) return isCut ? 'The search misses the end of some very long runs. All is in `runs.jsonl`.' : ''
   const share = `This page holds the transcripts of ${formatCount(held)} of ${plural(result.runs, 'run')}`
   return complete
     ? `${share}, failing ones first, and the search covers only those. All are in \`runs.jsonl\`.`
@@ -91,6 +94,8 @@ function runOutcomes(runs: number, properties: readonly CaseProperty[]): string 
 }
 
 function standingOf(row: CaseRow, outcomes: string, enforced: readonly CaseProperty[]): Standing {
+  const failed = outcomes.replaceAll(/[^fe]/g, '').length
+  if (row.fault?.error?.kind === 'crash' && 2 * row.errors > failed) return 'crashed'
   if (enforced.some(({ status }) => status === 'regressed')) return 'regressed'
   if (row.errors > 0 || row.runs === 0 || enforced.some((counts) => counts.outcomes.includes('e'))) return 'error'
   return outcomes.includes('f') ? 'failing' : 'passing'

@@ -38,7 +38,7 @@ function invariantStep({ groups }: Digest): string {
   const known = blocking.every((group) => group.violations.every(({ status }) => status === 'existing'))
   const what =
     blocking.length === 1
-      ? `${name(first.property)} hold in ${where}`
-      : `${names(blocking.map((group) => group.property))} hold`
-  return `make ${what}${known ? ' (the baseline has this fault too, so a waiver may be in order)' : ''}`
+      ? `violation of ${name(first.property)} in ${where}`
+      : `violations of ${names(blocking.map((group) => group.property))}`
+  return `fix the ${what}${known ? ' (the baseline has this fault too, so a waiver may be in order)' : ''}`
 }

@@ -1,5 +1,6 @@
 import type { Result } from '../../domain/result.ts'
 import { plural } from '../../domain/text.ts'
+import { largestFall } from '../history.ts'
 import { commit, day, names } from './figures.ts'
 
 /** What a baseline job did to the pool. */
@@ -9,11 +10,15 @@ export function poolSentences(result: Result): string[] {
   const refilled = pool.refilled_slices
   return [
     pool.stored
-      ? `The pool holds ${plural(pool.runs, 'run')} of ${plural(pool.cases, 'case')}.`
+      ? `The baseline holds ${plural(pool.runs, 'run')} of ${plural(pool.cases, 'case')}.`
       : `Nothing was stored: ${whyUnstored(result)}.`,
-    refilled.length > 0 ? `Refilled, because their rates moved: ${names(refilled, 10)}.` : '',
+    refilled.length > 0 ? `Run afresh, because their rates moved: ${names(refilled, 10)}.` : '',
     pool.pending_cases > 0 ? `The next baseline job will run ${plural(pool.pending_cases, 'case')} again.` : '',
     anchorSentence(pool),
+    ...pool.erosion
+      .filter(({ status }) => status === 'regressed')
+      .slice(0, 3)
+      .map(({ slice }) => largestFall(result.trend, slice, pool.anchor?.created_at ?? '')),
   ].filter(Boolean)
 }
 

@@ -89,6 +89,13 @@ const waiverSchema = z.strictObject({
   until: z.iso.date().describe('The last day on which the waiver holds, as YYYY-MM-DD in UTC.'),
 })
 
+const overrides = z.record(z.string(), z.unknown()).optional()
+const variantSchema = z.strictObject({
+  target: overrides.describe("Keys that replace the suite's. Naming another kind of target replaces it whole."),
+  environment: overrides.describe("Keys that replace the suite's."),
+  models: overrides.describe("Keys that replace the suite's. Judges stay as the suite has them."),
+})
+
 function isEncoding(label: string): boolean {
   try {
     return Boolean(new TextDecoder(label).encoding)
@@ -119,5 +126,9 @@ export const suiteSchema = z.strictObject({
   claims: claimsSchema.optional().describe('Values that are taken from every reply, for expressions to read by name.'),
   metrics: metricsSchema.optional().describe('Named numbers and categories that are watched for shifts.'),
   models: modelsSchema.optional().describe('Named models, for judges and for a `model` target.'),
+  variants: z
+    .record(z.string(), variantSchema.nullable())
+    .default({})
+    .describe('By name: other settings of the application, for `passband compare`.'),
   redact: redactSchema.prefault({}).describe('What is replaced by stand-ins in everything that is written.'),
 })

@@ -1,17 +1,25 @@
-import type { CaseView, ViewerData } from './data.ts'
-import type { Dom } from './dom.ts'
-import type { runPanel } from './run-panel.ts'
+import type { Address } from './address.ts'
+import type { CaseView, RunView, ViewerData } from './data.ts'
+import type { Child, Dom } from './dom.ts'
 
-export type OpenCase = (view: CaseView, run?: number) => void
-
-/** The dialog that shows one case: its properties by runs, and one run at a time. */
-export function createCaseDialog(dom: Dom, data: ViewerData, panelOf: typeof runPanel): OpenCase {
+/** The dialog that shows the case which the address names: its properties by runs, and one run at a time. */
+export function showCaseDialog(
+  dom: Dom,
+  data: ViewerData,
+  address: Address,
+  panelOf: (view: CaseView, run: RunView) => Child[],
+): void {
   const { h, cells, outcomeWord } = dom
   const mostRuns = 200
   const dialog = h('dialog', { 'aria-labelledby': 'case-title' })
+  const unknown = h('p', { class: 'caveat', role: 'alert', hidden: '' })
   document.body.append(dialog)
+  document.querySelector('main')?.prepend(unknown)
   dialog.addEventListener('click', (event) => event.target === dialog && dialog.close())
-  dialog.addEventListener('close', () => history.replaceState(null, '', location.href.split('#')[0]))
+  let shown: CaseView | undefined
+  dialog.addEventListener('close', () => {
+    if (shown && !dialog.open) address.closeCase()
+  })
 
   function header(view: CaseView): HTMLElement {
     const close = h('button', { type: 'button' }, 'Close')
@@ -85,9 +93,10 @@ export function createCaseDialog(dom: Dom, data: ViewerData, panelOf: typeof run
       }
       const found = view.runs?.find((other) => other.run === numbers[current])
       const absent = h('p', { class: 'muted' }, numbers.length > 0 ? data.absentRun : 'This case did not run.')
-      panel.replaceChildren(h('div', {}, ...(found ? panelOf(dom, found, view.given) : [absent])))
+      panel.replaceChildren(h('div', {}, ...(found ? panelOf(view, found) : [absent])))
       panel.setAttribute('aria-labelledby', `run-${numbers[current]}`)
       tabs[current]?.focus({ preventScroll: true })
+      if (shown === view) address.set({ run: `${numbers[current] ?? ''}` })
     }
 
     const list = h('div', { role: 'tablist', 'aria-label': 'Runs' }, ...tabs)
@@ -104,24 +113,32 @@ export function createCaseDialog(dom: Dom, data: ViewerData, panelOf: typeof run
   /** A run that violates an invariant comes before one that only lowers a rate. */
   function mostTelling(view: CaseView): number {
     const violated = view.checks.filter((check) => check[3]?.endsWith('violation')).map(([at]) => data.properties[at])
+    const unenforced = view.checks.filter((check) => check[3] === 'not enforced').map(([at]) => data.properties[at])
     const failing = (counts: (property: string) => boolean): number | undefined =>
       view.runs?.find(({ findings }) => findings?.some(({ status, property }) => status === 'fail' && counts(property)))
         ?.run
     const first = Math.max(1, view.outcomes.search(/[fe]/) + 1)
-    return failing((property) => violated.includes(property)) ?? failing(() => true) ?? first
+    return failing((property) => violated.includes(property)) ?? failing((property) => !unenforced.includes(property)) ?? (/[fe]/.test(view.outcomes) ? first : (failing(() => true) ?? first))
   }
 
-  return (view, run) => {
+  address.follow(() => {
+    const id = address.get('case')
+    const view = data.cases.find((other) => other.id === id)
+    unknown.hidden = !id || view !== undefined
+    unknown.textContent = `This job has no case “${id}”. It may not have been selected.`
+    if (view === shown) return
+    shown = undefined
+    if (!view) return dialog.close()
     const tabs = runTabs(view)
     const matrix = checks(view)
     matrix.addEventListener('click', ({ target }) => {
       if (target instanceof HTMLElement && target.dataset.run) tabs.select(Number(target.dataset.run))
     })
-    dialog.replaceChildren(
-      h('div', { class: 'sheet' }, header(view), matrix, ...view.commands.map(command), tabs.list, tabs.panel),
-    )
+    const about = h('div', { class: 'about' }, matrix, ...view.commands.map(command))
+    dialog.replaceChildren(h('div', { class: 'sheet' }, header(view), about, tabs.list, tabs.panel))
     if (!dialog.open) dialog.showModal()
-    tabs.select(run ?? mostTelling(view))
-    history.replaceState(null, '', `#${new URLSearchParams({ case: view.id }).toString()}`)
-  }
+    dialog.scrollTop = 0
+    tabs.select(Number(address.get('run')) || mostTelling(view))
+    shown = view
+  })
 }

@@ -1,9 +1,9 @@
-import type { OpenCase } from './case-dialog.ts'
-import type { CaseView, ViewerData } from './data.ts'
+import type { Address } from './address.ts'
+import type { CaseView, CheckView, Standing, ViewerData } from './data.ts'
 import type { Dom } from './dom.ts'
 
 /** The grid of cases by runs, with its filters. Only the rows that have been asked for are in the document. */
-export function showCaseGrid({ h, cells }: Dom, data: ViewerData, openCase: OpenCase): void {
+export function showCaseGrid({ h, cells }: Dom, data: ViewerData, address: Address): void {
   const pageRows = 30
   const mostCells = 40
   const byId = <Element extends HTMLElement>(id: string): Element => document.getElementById(id) as Element
@@ -25,8 +25,27 @@ export function showCaseGrid({ h, cells }: Dom, data: ViewerData, openCase: Open
     return text
   }
 
+  /** The checks that the row stands for. */
+  function checksOf(view: CaseView): CheckView[] {
+    return view.checks.filter(([at, , , note]) => (property?.value ? data.properties[at] === property.value : note !== 'not enforced'))
+  }
+
   function outcomesOf(view: CaseView): string | undefined {
-    return property?.value ? view.checks.find(([index]) => `${index}` === property.value)?.[1] : view.outcomes
+    return property?.value ? checksOf(view)[0]?.[1] : view.outcomes
+  }
+
+  function standingOf(view: CaseView): Standing {
+    return property?.value ? (checksOf(view)[0]?.[4] ?? 'passing') : view.standing
+  }
+
+  /** Of the row's checks, the one whose rate fell furthest. */
+  function changeOf(view: CaseView): { fall: number; text: string } | undefined {
+    const changes = checksOf(view).flatMap(([, outcomes, baseline]) => {
+      const [passed, runs] = [/[^p]/g, /[^pf]/g].map((others) => outcomes.replaceAll(others, '').length) as [number, number]
+      const [was = 0, of = 0] = baseline?.replaceAll(',', '').split('/').map(Number) ?? []
+      return of && runs ? { fall: was / of - passed / runs, text: `${baseline} → ${passed}/${runs}` } : []
+    })
+    return changes.toSorted((a, b) => b.fall - a.fall)[0]
   }
 
   function isShown(view: CaseView, terms: string[]): boolean {
@@ -34,7 +53,7 @@ export function showCaseGrid({ h, cells }: Dom, data: ViewerData, openCase: Open
     if (outcomes === undefined || (slice?.value && !view.slices.includes(slice.value))) return false
     if (standing?.value === 'trouble') {
       if (property?.value ? !/[fe]/.test(outcomes) : view.standing === 'passing') return false
-    } else if (standing?.value && standing.value !== view.standing) return false
+    } else if (standing?.value && standing.value !== standingOf(view)) return false
     return terms.every((term) => textOf(view).includes(term))
   }
 
@@ -63,14 +82,14 @@ export function showCaseGrid({ h, cells }: Dom, data: ViewerData, openCase: Open
         h('button', { type: 'button', class: 'link' }, view.id),
         view.intent && h('small', {}, view.intent),
       ),
-      h('td', { class: 'wide-only' }, ...view.slices.map((name) => h('span', { class: 'tag' }, name))),
+      h('td', { class: 'wide-only slices' }, ...view.slices.map((name) => h('span', { class: 'tag' }, name))),
       h('td', {}, cells(outcomes, mostCells)),
-      h('td', { class: 'figure wide-only' }, `${passed}/${outcomes.length}`),
-      h('td', {}, h('span', { class: `pill is-${view.standing}` }, view.standing)),
+      h('td', { class: 'figure' }, changeOf(view)?.text ?? `${passed}/${outcomes.length}`),
+      h('td', {}, h('span', { class: `pill is-${standingOf(view)}` }, standingOf(view))),
     )
     element.addEventListener('click', ({ target }) => {
       const run = target instanceof HTMLElement ? target.dataset.run : undefined
-      openCase(view, run ? Number(run) : soughtRun(view))
+      address.set({ case: view.id, run: run ?? `${soughtRun(view) ?? ''}` }, true)
     })
     return element
   }
@@ -85,13 +104,28 @@ export function showCaseGrid({ h, cells }: Dom, data: ViewerData, openCase: Open
 
   function filter(): void {
     const terms = searchTerms()
-    matches = data.cases.filter((view) => isShown(view, terms))
+    const order = ['violated', 'crashed', 'regressed', 'error', 'failing', 'passing']
+    matches = data.cases
+      .filter((view) => isShown(view, terms))
+      .map((view) => ({ view, rank: order.indexOf(standingOf(view)), fall: changeOf(view)?.fall ?? 0 }))
+      .toSorted((a, b) => a.rank - b.rank || b.fall - a.fall)
+      .map(({ view }) => view)
     rows.replaceChildren()
     showPage()
   }
 
   const focusRow = (element: Element | null | undefined): void => element?.querySelector('button')?.focus()
-  byId('filters').addEventListener('input', filter)
+  const controls = Object.entries({ q: search, outcome: standing!, slice: slice!, property: property! })
+  for (const [key, control] of controls) {
+    // Typing makes one step to go back over, and not one for each letter.
+    control.addEventListener('input', () => address.set({ [key]: control.value }, control !== search || !address.get(key)))
+  }
+  search.addEventListener('keydown', (event) => {
+    if (event.key !== 'ArrowDown' && event.key !== 'Enter') return
+    event.preventDefault()
+    focusRow(rows.firstElementChild)
+    if (event.key === 'Enter') rows.querySelector('button')?.click()
+  })
   more.addEventListener('click', () => {
     const firstNew = rows.childElementCount
     showPage()
@@ -101,6 +135,8 @@ export function showCaseGrid({ h, cells }: Dom, data: ViewerData, openCase: Open
     if (event.key !== 'ArrowDown' && event.key !== 'ArrowUp') return
     event.preventDefault()
     const current = document.activeElement?.closest('tr')
+    if (event.key === 'ArrowDown' && !current?.nextElementSibling) showPage()
+    if (event.key === 'ArrowUp' && !current?.previousElementSibling) search.focus()
     focusRow(event.key === 'ArrowDown' ? current?.nextElementSibling : current?.previousElementSibling)
   })
   document.addEventListener('keydown', (event) => {
@@ -108,11 +144,12 @@ export function showCaseGrid({ h, cells }: Dom, data: ViewerData, openCase: Open
     event.preventDefault()
     search.focus()
   })
-  for (const link of document.querySelectorAll<HTMLElement>('[data-slice]')) {
-    link.addEventListener('click', () => {
-      if (slice) slice.value = link.dataset.slice ?? ''
-      filter()
-    })
-  }
-  filter()
+  let applied: string | undefined
+  address.follow(() => {
+    const wanted = JSON.stringify(controls.map(([key]) => address.get(key)))
+    if (wanted === applied) return
+    applied = wanted
+    for (const [key, control] of controls) if (control.value !== address.get(key)) control.value = address.get(key)
+    filter()
+  })
 }

@@ -8,7 +8,7 @@ export interface ViewerData {
   absentRun: string
 }
 
-export type Standing = 'violated' | 'regressed' | 'error' | 'failing' | 'passing'
+export type Standing = 'violated' | 'crashed' | 'regressed' | 'error' | 'failing' | 'passing'
 
 export interface CaseView {
   id: string
@@ -22,14 +22,20 @@ export interface CaseView {
   commands: string[]
   given?: Given
   runs?: RunView[]
+  /** What it answered on the base. */
+  before?: RunView
 }
 
 /** A tuple, because a large suite has very many. `property` is an index into the page's properties. */
-export type CheckView = [property: number, outcomes: string, baseline?: string, note?: string]
+export type CheckView = [property: number, outcomes: string, baseline?: string, note?: string, standing?: Standing]
 
 export type Given = Pick<Excerpt, 'input' | 'context'>
 
 export interface RunView extends Excerpt {
   findings?: (Omit<Finding, 'excerpt'> & { property: string })[]
   metrics?: Record<string, number | string>
+  state?: string
+  events?: string
+  /** For the search: the words of the parts that were cut short. */
+  unshown?: string
 }

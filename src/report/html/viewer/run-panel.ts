@@ -3,7 +3,7 @@ import type { Given, RunView } from './data.ts'
 import type { Child, Dom } from './dom.ts'
 
 /** One run: its findings first, then all that is known of it. */
-export function runPanel({ h, marked }: Dom, run: RunView, given: Given = {}): Child[] {
+export function runPanel({ h, marked }: Dom, run: RunView, given: Given = {}, beside?: Child): Child[] {
   const pre = (text: string): HTMLElement => h('pre', {}, text || '(empty)')
   const part = (title: string, ...content: Child[]): Child =>
     content.some(Boolean) && h('section', { class: 'part' }, h('h4', {}, title), ...content)
@@ -83,7 +83,10 @@ export function runPanel({ h, marked }: Dom, run: RunView, given: Given = {}): C
   const shownAbove = run.findings?.some((finding) => finding.follow_up)
   return [
     ...findings,
-    ...(shownAbove ? [] : parts(original)),
+    beside,
+    ...(shownAbove ? [] : parts(beside && !run.transcript ? { ...original, output: undefined } : original)),
+    part('State', run.state !== undefined && pre(run.state)),
+    part('Events', run.events !== undefined && pre(run.events)),
     part('Metrics', pairs(Object.entries(run.metrics ?? {}))),
   ]
 }

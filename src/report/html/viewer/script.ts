@@ -1,4 +1,6 @@
-import { createCaseDialog } from './case-dialog.ts'
+import { createAddress } from './address.ts'
+import { beforeAndAfter } from './before-and-after.ts'
+import { showCaseDialog } from './case-dialog.ts'
 import { showCaseGrid } from './case-grid.ts'
 import { createDom } from './dom.ts'
 import { runPanel } from './run-panel.ts'
@@ -9,7 +11,7 @@ import { type Parts, start } from './start.ts'
  * of those files holds one function, imports only types, and is handed the others as arguments.
  */
 export function viewerScript(): string {
-  const parts: Parts = { createDom, runPanel, createCaseDialog, showCaseGrid }
+  const parts: Parts = { createDom, runPanel, createAddress, beforeAndAfter, showCaseDialog, showCaseGrid }
   const entries = Object.entries(parts).map(([name, part]) => `${name}:${String(part)}`)
   // tsx wraps inner functions in a call of this name.
   return `const __name=(value)=>value;(${String(start)})({${entries.join(',')}})`

@@ -1,4 +1,6 @@
-import type { createCaseDialog } from './case-dialog.ts'
+import type { createAddress } from './address.ts'
+import type { beforeAndAfter } from './before-and-after.ts'
+import type { showCaseDialog } from './case-dialog.ts'
 import type { showCaseGrid } from './case-grid.ts'
 import type { ViewerData } from './data.ts'
 import type { createDom } from './dom.ts'
@@ -7,23 +9,20 @@ import type { runPanel } from './run-panel.ts'
 export interface Parts {
   createDom: typeof createDom
   runPanel: typeof runPanel
-  createCaseDialog: typeof createCaseDialog
+  createAddress: typeof createAddress
+  beforeAndAfter: typeof beforeAndAfter
+  showCaseDialog: typeof showCaseDialog
   showCaseGrid: typeof showCaseGrid
 }
 
 export function start(parts: Parts): void {
   const data = JSON.parse(document.getElementById('data')?.textContent ?? '') as ViewerData
   const dom = parts.createDom()
-  const openCase = parts.createCaseDialog(dom, data, parts.runPanel)
-  parts.showCaseGrid(dom, data, openCase)
-
-  function followLink(): void {
-    const id = new URLSearchParams(location.hash.slice(1)).get('case')
-    const view = data.cases.find((other) => other.id === id)
-    if (view) openCase(view)
-  }
-  addEventListener('hashchange', followLink)
-  followLink()
+  const address = parts.createAddress()
+  parts.showCaseGrid(dom, data, address)
+  parts.showCaseDialog(dom, data, address, ({ given, before }, run) =>
+    parts.runPanel(dom, run, given, before && parts.beforeAndAfter(dom, before, run)),
+  )
 
   document.getElementById('theme')?.addEventListener('click', () => {
     const { dataset } = document.documentElement
