@@ -1,5 +1,5 @@
 // Plants causes, triggers and defects in the example applications, and counts how often they are found.
-// Usage: npm run bench:investigate -- [--seeds N] [tau-bench's gpt-4o-airline.json]
+// Usage: npm run bench:investigate -- [--seeds N] [--only PART]... [tau-bench's gpt-4o-airline.json]
 import fs from 'node:fs'
 import os from 'node:os'
 import path from 'node:path'
@@ -9,9 +9,10 @@ import { benchExplore } from './investigate/explore.ts'
 import { benchPromote } from './investigate/promote.ts'
 import { benchShrink } from './investigate/shrink.ts'
 import { benchTriage } from './investigate/triage.ts'
+import { benchBlame, benchCompare } from './investigate/workbench.ts'
 
 const { values, positionals } = parseArgs({
-  options: { seeds: { type: 'string', default: '50' } },
+  options: { seeds: { type: 'string', default: '50' }, only: { type: 'string', multiple: true } },
   allowPositionals: true,
 })
 const EXPLORE_SEEDS = 10
@@ -33,11 +34,15 @@ try {
   const { bundle } = (await import(bundler)) as { bundle: (dir: string, entries: string[]) => Promise<void> }
   await bundle(host.runtimeDir, ['child'])
   const bench = { dir, host, seeds: Array.from({ length: Number(values.seeds) }, (_, index) => index + 1) }
-  const met = [
-    await benchTriage(bench),
-    await benchShrink(bench),
-    await benchExplore({ ...bench, seeds: bench.seeds.slice(0, EXPLORE_SEEDS) }),
-  ]
+  const parts = {
+    blame: () => benchBlame(bench),
+    compare: () => benchCompare(bench),
+    triage: () => benchTriage(bench),
+    shrink: () => benchShrink(bench),
+    explore: () => benchExplore({ ...bench, seeds: bench.seeds.slice(0, EXPLORE_SEEDS) }),
+  }
+  const met: boolean[] = []
+  for (const [name, part] of Object.entries(parts)) if (values.only?.includes(name) ?? true) met.push(await part())
   if (positionals[0]) met.push(await benchPromote(bench, path.resolve(positionals[0])))
   console.log(met.every(Boolean) ? '\nEvery goal was met.' : '\nA goal was missed.')
   process.exitCode = met.every(Boolean) ? 0 : 1

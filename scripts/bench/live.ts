@@ -7,13 +7,14 @@ import { fileURLToPath } from 'node:url'
 import { parseArgs } from 'node:util'
 import { calibrateStage } from './live/calibrate-stage.ts'
 import { gateStage } from './live/gate-stage.ts'
-import { investigateStage } from './live/investigate-stage.ts'
+import { blameStage, investigateStage } from './live/investigate-stage.ts'
 import { modelServer } from './live/model-server.ts'
 import { openWorkspace, type Workspace } from './live/workspace.ts'
 
 const STAGES = new Map<string, (workspace: Workspace) => Promise<void>>([
   ['gate', gateStage],
   ['investigate', investigateStage],
+  ['blame', blameStage],
   ['calibrate', calibrateStage],
 ])
 

@@ -4,8 +4,8 @@ import { expect, test } from 'vitest'
 import { ACTION } from '#testing/github/runner'
 import { filesOf, hosted, shopWithBaseline } from '#testing/github/shop'
 import { DOCS_ONLY, HARMLESS, REGRESSING, SHOP, SUITE, VIOLATING } from '#testing/github/shop-files'
-import { TOKENS } from '#testing/github/state'
-import { violationsOf } from '#testing/project'
+import { OWNER, REPO, TOKENS } from '#testing/github/state'
+import { projectIn, violationsOf } from '#testing/project'
 
 const apiRequests = (requests: string[]) => requests.filter((operation) => operation.includes('/'))
 
@@ -218,4 +218,25 @@ test('the label accepts what the comment showed when it was added, and no later 
   const codes = [(await action(second, inputs)).code, (await action(rerun(second), inputs)).code]
   pull.relabelled = 1
   expect([...codes, (await action(rerun(second), inputs)).code]).toEqual([1, 1, 0])
+})
+
+test('with `blame`, the verdict is posted first, and the comment then gains the cause', async () => {
+  const { hub, action, openPull } = await shopWithBaseline()
+  const step = await action(openPull({ ...REGRESSING, ...DOCS_ONLY }).run(), { blame: true })
+  expect(step.code).toBe(1)
+  expect(step.requests.filter((id) => /(create|update)-comment/.test(id))).toEqual(['issues/create-comment', 'issues/update-comment'])
+  expect(hub.comments[0].body).toContain('Restoring this line brings `refunds` back from 0%')
+  expect(step.log).toMatch(/^::notice title=The cause,file=prompts\/refunds.txt,line=1/m)
+})
+
+test('`pull` fetches what a trusted workflow stored, with its runs, and nothing of a pull request', async () => {
+  const { hub, action, push, artifacts } = await hosted({ ...SHOP, '.github/workflows/passband.yml': 'uses: o/passband@v1' })
+  await action(push())
+  hub.addArtifact(hub.addRun({ event: 'pull_request' }), artifacts('baseline')[0]!.name, Buffer.from('forged'))
+  const app = projectIn(hub.repo.dir)
+  const env = { GITHUB_API_URL: hub.apiUrl, GH_REPO: `${OWNER}/${REPO}` }
+  expect((await app.passband(['pull'], env)).log).toContain('There is no token')
+  const pulled = await app.passband(['pull', '--out', '.passband'], { ...env, GH_TOKEN: TOKENS.read })
+  expect(pulled.log).toContain('Fetched the baseline of `main`')
+  expect((await app.passband(['show', 'refunds_1', '--out', '.passband'])).log).toContain('> Gladly.')
 })

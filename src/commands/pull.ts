@@ -21,7 +21,6 @@ import { fetchRuns, runsBeside } from '../github/baseline/stored-runs.ts'
 import { createGitHub, faultOf, type GitHub, unlessMissing } from '../github/client.ts'
 import { proxyFetch } from '../models/proxy-fetch.ts'
 import { askGit } from '../processes/git-command.ts'
-import { resolveCommit } from '../processes/git.ts'
 import { createRedactor } from '../redaction/redactor.ts'
 import { createWriter } from '../redaction/writer.ts'
 import { commit as shortCommit } from '../report/words/figures.ts'
@@ -56,11 +55,9 @@ export async function pull(suite: Suite, options: PullOptions, host: Host): Prom
 async function fetchInto(github: GitHub, suite: Suite, options: PullOptions, scratch: string): Promise<string> {
   const { api, repo } = github
   const { root } = suite
-  const branch = options.branch ?? (await api.repos.get(repo)).data.default_branch
+  const branch = options.branch ?? (await defaultBranch(github, root))
   const commit =
-    (await unlessMissing(api.repos.getBranch({ ...repo, branch })))?.data.commit.sha ??
-    (await resolveCommit(`origin/${branch}`, root)) ??
-    (await resolveCommit(branch, root))
+    (await unlessMissing(api.repos.listCommits({ ...repo, sha: branch, per_page: 1 })))?.data[0]?.sha
   if (!commit) throw new UsageError({ message: `There is no branch ${code(branch)}.`, remedy: 'Name it with `--branch`.' })
 
   const workflowFiles: string[] = []
@@ -107,6 +104,11 @@ async function fetchInto(github: GitHub, suite: Suite, options: PullOptions, scr
 function isEarlierStateOf({ trend }: Baseline, file: string): boolean {
   const made = valueAt(parseJson(fs.readFileSync(file, 'utf8')), ['created_at'])
   return trend.some(({ created_at: createdAt }) => createdAt === made)
+}
+
+async function defaultBranch({ api, repo }: GitHub, root: string): Promise<string> {
+  const known = await askGit(['symbolic-ref', '--short', 'refs/remotes/origin/HEAD'], root)
+  return known?.replace(/^origin\//, '') ?? (await api.repos.get(repo)).data.default_branch
 }
 
 function gateWorkflows(root: string): string[] {

@@ -26,6 +26,8 @@ export const regressionSchema = z.object({
   property: z.string().optional(),
   metric: z.string().optional(),
   size: z.number(),
+  /** How many cases the slice had in that job. A later one may select more. */
+  cases: count.optional(),
 })
 export type Regression = z.infer<typeof regressionSchema>
 

@@ -49,14 +49,14 @@ export function acceptedMove({ metric, slice }: MetricTest, accepted: Acceptance
  * they leave unexplained: accepting one slice's fall must not lower the bar for the others by way of `all`.
  */
 function keptShares(family: Family, accepted: readonly Regression[]): Map<Series, number> {
-  const sizes = new Map(accepted.map(({ property = '', size, ...name }) => [keyOf({ ...name, property }), size]))
+  const sizes = new Map(accepted.map((one) => [keyOf({ ...one, property: one.property ?? '' }), one]))
   const kept = new Map<Series, number>()
   const rateOf = ({ base }: ComparedSeries): number => base.passed / base.runs
-  function spread(series: readonly ComparedSeries[], drop: number | undefined): void {
-    if (drop === undefined) return
+  function spread(series: readonly ComparedSeries[], shown: Regression | undefined): void {
+    if (!shown) return
     const open = series.filter((one) => !kept.has(one))
     const explained = sum(series.map((one) => rateOf(one) * (1 - (kept.get(one) ?? 1))))
-    const lost = Math.max(0, drop * series.length - explained) / (sum(open.map(rateOf)) || 1)
+    const lost = Math.max(0, shown.size * Math.min(series.length, shown.cases ?? Infinity) - explained) / (sum(open.map(rateOf)) || 1)
     for (const one of open) kept.set(one, Math.max(0, 1 - lost))
   }
 

@@ -12,7 +12,7 @@ export interface Step {
   name: string
   args: string[]
   /** Made on a branch of its own. Without one, the step runs on `main`. */
-  edit?: PullRequest['edit']
+  edit?: PullRequest['edit'] | PullRequest['edit'][]
 }
 
 export interface Workspace {
@@ -46,11 +46,12 @@ export function openWorkspace({ dir, cli, modelEnv }: Options): Workspace {
   function checkOut({ name, edit }: Step): void {
     git('checkout', '--quiet', '--force', 'main')
     if (!edit) return
-    const file = path.join(repository, edit.file)
-    const text = fs.readFileSync(file, 'utf8')
-    if (!text.includes(edit.from)) throw new Error(`${edit.file} no longer holds ${edit.from}, which ${name} edits.`)
     git('checkout', '--quiet', '-B', name)
-    fs.writeFileSync(file, text.replace(edit.from, edit.to))
+    for (const { file, from, to } of [edit].flat()) {
+      const text = fs.readFileSync(path.join(repository, file), 'utf8')
+      if (!text.includes(from)) throw new Error(`${file} no longer holds ${from}, which ${name} edits.`)
+      fs.writeFileSync(path.join(repository, file), text.replace(from, to))
+    }
     git('commit', '--quiet', '--all', '--message', name)
   }
 
