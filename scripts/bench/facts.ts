@@ -10,6 +10,7 @@ const BENCHES: Record<string, (folder: string) => void | Promise<void>> = {
   ragtruth: benchRagtruth,
   'recognizers-text': benchRecognizers,
   'tau-bench': benchTau,
+  'tau2-airline': benchTau,
   'json-schema-test-suite': benchSchemaSuite,
 }
 

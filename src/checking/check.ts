@@ -3,6 +3,7 @@ import type { Observation } from '../domain/observation.ts'
 import { isInvariant } from '../domain/property.ts'
 import type { Outcome } from '../domain/run.ts'
 import { ExpressionError } from '../expressions/expression-error.ts'
+import { withCells } from '../expressions/same-value.ts'
 import { CASE_NAMES } from '../oracles/names.ts'
 import { type CheckContext, CheckError, type Found, NotYetError } from '../oracles/oracle.ts'
 import { type Claims, requireClaims } from './claims.ts'
@@ -101,7 +102,7 @@ export class Check implements Task {
       else this.observed = value
       return
     }
-    const found = oracle.check!(observation, options, this.#context)
+    const found = withCells(this.#context.case.is_row === true, () => oracle.check!(observation, options, this.#context))
     if (found instanceof Promise) this.#await(found, (settled) => this.#found(settled))
     else this.#found(found)
   }

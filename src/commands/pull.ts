@@ -21,6 +21,7 @@ import { fetchRuns, runsBeside } from '../github/baseline/stored-runs.ts'
 import { createGitHub, faultOf, type GitHub, unlessMissing } from '../github/client.ts'
 import { proxyFetch } from '../models/proxy-fetch.ts'
 import { askGit } from '../processes/git-command.ts'
+import { resolveCommit } from '../processes/git.ts'
 import { createRedactor } from '../redaction/redactor.ts'
 import { createWriter } from '../redaction/writer.ts'
 import { commit as shortCommit } from '../report/words/figures.ts'
@@ -55,7 +56,7 @@ export async function pull(suite: Suite, options: PullOptions, host: Host): Prom
 async function fetchInto(github: GitHub, suite: Suite, options: PullOptions, scratch: string): Promise<string> {
   const { api, repo } = github
   const { root } = suite
-  const branch = options.branch ?? (await defaultBranch(github, root))
+  const branch = options.branch ?? (await defaultBranch(root))
   const commit =
     (await unlessMissing(api.repos.listCommits({ ...repo, sha: branch, per_page: 1 })))?.data[0]?.sha
   if (!commit) throw new UsageError({ message: `There is no branch ${code(branch)}.`, remedy: 'Name it with `--branch`.' })
@@ -106,9 +107,9 @@ function isEarlierStateOf({ trend }: Baseline, file: string): boolean {
   return trend.some(({ created_at: createdAt }) => createdAt === made)
 }
 
-async function defaultBranch({ api, repo }: GitHub, root: string): Promise<string> {
+async function defaultBranch(root: string): Promise<string> {
   const known = await askGit(['symbolic-ref', '--short', 'refs/remotes/origin/HEAD'], root)
-  return known?.replace(/^origin\//, '') ?? (await api.repos.get(repo)).data.default_branch
+  return known?.replace(/^origin\//, '') ?? ((await resolveCommit('origin/master', root)) ? 'master' : 'main')
 }
 
 function gateWorkflows(root: string): string[] {

@@ -39,6 +39,10 @@ export interface Case extends Hooks {
   on_regression?: 'block'
   metadata?: Json
   place: Place
+  /** It is a row of a table, whose cells are all text. */
+  is_row?: true
+  /** With each number as it was typed, where that differs: `3.10`. For a check that searches for it as text. */
+  typed?: Pick<Case, 'input' | 'expected'>
   /** The case as its file has it. */
   written: JsonObject
   /** The absolute paths of the files that it uses: its target's, its properties', its inputs and its recording. */

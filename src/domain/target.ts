@@ -32,6 +32,8 @@ export interface TargetSpec {
   cwd?: string
   env: Record<string, string>
   interpreter?: string | string[]
+  /** A file, perhaps with `#2` for its second prompt. */
+  prompt?: string
   /** For a team's own tests: the runner's arguments, and patterns of the tests that are invariants or no cases. */
   args?: string[]
   invariants?: string[]

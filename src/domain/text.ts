@@ -23,3 +23,9 @@ export function listNames(names: readonly string[], most = 5): string {
   const shown = names.slice(0, most).map(code).join(', ')
   return names.length > most ? `${shown} and ${formatCount(names.length - most)} more` : shown
 }
+
+/** One form for text that differs only in case: `İ` is `i`, and `ß` is `ss`. */
+export function foldCase(text: string): string {
+  if (!/[\u0080-\uffff]/.test(text)) return text.toLowerCase()
+  return text.toLowerCase().toUpperCase().toLowerCase().replaceAll('i\u0307', 'i').replaceAll('ς', 'σ').normalize()
+}

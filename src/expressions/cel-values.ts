@@ -1,9 +1,9 @@
-import { isObject, type Json } from '../domain/json.ts'
+import { isObject, type Json, numberOf } from '../domain/json.ts'
 import { isRecord } from './same-value.ts'
 
 /** A result of the library as JSON: whole numbers come back as BigInt, and timestamps as dates. */
 export function fromCel(value: unknown): Json {
-  if (typeof value === 'bigint') return Number(value)
+  if (typeof value === 'bigint') return numberOf(String(value))
   if (typeof value !== 'object' || value === null) return (value ?? null) as Json
   if (Array.isArray(value)) return value.map(fromCel)
   if (value instanceof Date) return value.toISOString()

@@ -34,7 +34,7 @@ export const dialect: Rewrite = (node, print) => {
     case '==':
     case '!=':
       // The library compares two lists only if their first elements have one type.
-      return node.args.some(isScalar)
+      return node.args.some(isScalar) && !node.args.some(isData)
         ? undefined
         : `${node.op === '!=' ? '!' : ''}_equal(${node.args.map(print).join(', ')})`
     case '?:':
@@ -63,6 +63,10 @@ export const dialect: Rewrite = (node, print) => {
     default:
       return undefined
   }
+}
+
+function isData(node: Node): boolean {
+  return node.op === 'id' || node.op === '.' || node.op === '[]'
 }
 
 function isScalar(node: Node): boolean {

@@ -3,7 +3,7 @@ import Big from 'big.js'
 import { lazy } from '../domain/lazy.ts'
 import { withMaps } from './cel-values.ts'
 import { calculate, registerDecimalArithmetic } from './decimal-arithmetic.ts'
-import { parsedIfJson } from './parse-output.ts'
+import { withFields } from './parse-output.ts'
 import { compilePattern } from './pattern.ts'
 import { isRecord, sameValue } from './same-value.ts'
 
@@ -40,7 +40,7 @@ function member(item: unknown, collection: unknown): boolean {
 }
 
 function parsed(value: unknown): unknown {
-  const result = parsedIfJson(value)
+  const result = withFields(value)
   return typeof value === 'string' && value.includes('"constructor"') ? withMaps(result) : result
 }
 

@@ -9,10 +9,10 @@ export interface Span {
 
 /**
  * Why a value is not a claim about the world: it numbers a list item or points at a passage (`reference`), belongs to
- * a turn of phrase (`idiom`), is a rank in words or a heading's number (`ordinal`), is part of a code such as `C-1842` (`identifier`), or
- * is only hinted at, as by "annual" or a month alone (`implied`).
+ * a turn of phrase (`idiom`), is a rank in words or a heading's number (`ordinal`), is part of a code such as `C-1842` (`identifier`),
+ * shows the user what an answer might look like (`example`), or is only hinted at, as by "annual" or a month alone (`implied`).
  */
-export type Aside = 'reference' | 'idiom' | 'ordinal' | 'identifier' | 'implied'
+export type Aside = 'reference' | 'idiom' | 'ordinal' | 'identifier' | 'example' | 'implied'
 
 /** What the words around a quantity say of it: "about 30", "more than 30", "under 30", "nearly 30". */
 export type Hedge = 'about' | 'over' | 'under' | 'nearly'
@@ -41,6 +41,8 @@ export interface Quantity extends Found {
   /** The word that multiplies it: 1,000,000 for "2.5 million", and 0.01 for "50 cents". */
   scale?: number
   hedge?: Hedge
+  /** Its wording or its key says which way it goes ("a refund of", "fell by"), so a minus may be there or not. */
+  hasOpenSign?: boolean
   /** Written in words. */
   spelt?: boolean
   /** The word after a number without a unit, which is what it counts. */

@@ -3,6 +3,7 @@ import { LIMITS } from '../domain/limits.ts'
 import { dateValue } from './calendar.ts'
 import { durationInWords, factOfField, numberOfJson } from './data/fact-of-field.ts'
 import { type Siblings, siblingsIn } from './data/key-meaning.ts'
+import { scalesIn, underHeadings } from './data/scale-headings.ts'
 import { tableColumns } from './data/table-columns.ts'
 import { type Fact, isBare } from './fact.ts'
 import { scanFacts } from './scan-facts.ts'
@@ -12,6 +13,16 @@ export interface PlacedFact {
   fact: Fact
   within: string
   key?: string
+  holder?: Holder
+}
+
+/** The object or list that a value is in, and those around it. */
+export interface Holder {
+  value: JsonObject | Json[]
+  key?: string
+  outer?: Holder
+  /** What a field such as `"unit": "USD millions"` says of the figures beside it and below. */
+  scales: readonly number[]
 }
 
 export interface ReadOptions {
@@ -32,11 +43,23 @@ export function structureIn(text: string): Json | undefined {
 /** The values in text or JSON, asides included. JSON text is read as JSON, at any depth. */
 export function factsIn(root: Json, { asSource = false, scan = scanFacts }: ReadOptions = {}): PlacedFact[] {
   const found: PlacedFact[] = []
-  const add = (fact: Fact, within: string, key?: string): void => void found.push({ fact, within, key })
+  let holder: Holder | undefined
+  let scales: readonly number[] = []
+  const add = (fact: Fact, within: string, key?: string): void =>
+    void found.push({ fact: underHeadings(fact, scales), within, key, holder })
+
+  function inside(value: Holder['value'], key: string | undefined, readAll: () => void): void {
+    const outer = holder
+    const labels = Array.isArray(value) ? [] : Object.values(value).filter(isLabel)
+    holder = { value, key, outer, scales: withScales(scales, labels.join('\n')) }
+    readAll()
+    holder = outer
+  }
 
   function readText(text: string, key: string | undefined, siblings: Siblings): void {
     const prose = durationInWords(text, key) ?? text
     const columnOf = tableColumns(prose)
+    scales = withScales(scales, prose)
     for (const fact of scan(prose)) {
       if (!isBare(fact) || fact.digits) add(fact, prose, key)
       else if (key !== undefined && fact.text === prose.trim()) {
@@ -61,11 +84,13 @@ export function factsIn(root: Json, { asSource = false, scan = scanFacts }: Read
 
   function read(value: Json, key: string | undefined, siblings: Siblings, depth: number): void {
     if (depth > 10 * LIMITS.depth) throw new RangeError(`The value nests more than ${10 * LIMITS.depth} levels deep.`)
+    scales = withScales(holder?.scales ?? [], key?.replace(/^.*?[_ ](?:in_)?(?=[a-z]+$)/i, '(') ?? '')
     if (typeof value === 'number') add(factOfField(numberOfJson(value), key ?? '', siblings), String(value), key)
-    else if (isObject(value)) readObject(value, siblings, depth)
+    else if (typeof value === 'bigint') readText(String(value), key, siblings)
+    else if (isObject(value)) inside(value, key, () => readObject(value, siblings, depth))
     else if (Array.isArray(value)) {
       if (asSource) add({ ...numberOfJson(value.length), aside: 'ordinal' }, String(value.length))
-      for (const item of value) read(item, key, siblings, depth + 1)
+      inside(value, key, () => value.forEach((item) => read(item, key, siblings, depth + 1)))
     } else if (typeof value === 'string') {
       const structure = structureIn(value)
       if (structure === undefined) readText(value, key, siblings)
@@ -75,6 +100,15 @@ export function factsIn(root: Json, { asSource = false, scan = scanFacts }: Read
 
   read(root, undefined, {}, 0)
   return found
+}
+
+function isLabel(value: Json): value is string {
+  return typeof value === 'string' && value.length <= 100
+}
+
+function withScales(known: readonly number[], text: string): readonly number[] {
+  const more = text.length > 1 ? scalesIn(text) : []
+  return more.length === 0 ? known : [...new Set([...known, ...more])]
 }
 
 /** `{"year": 2026, "month": 9, "day": 30}`, or a card's `{"exp_month": 9, "exp_year": 2026}`. */
@@ -90,7 +124,9 @@ const OWN_FIELD = /^(?:confidence(?:_?score)?|index|rank|step(?:_?number)?)$/i
 
 /** The claims of an output, in text or JSON. */
 export function claimsIn(output: Json): PlacedFact[] {
-  return factsIn(output).filter(
-    ({ fact, key, within }) => !fact.aside && !(key && OWN_FIELD.test(key) && fact.text === within),
-  )
+  return factsIn(output).filter(isClaim)
+}
+
+export function isClaim({ fact, key, within }: PlacedFact): boolean {
+  return !fact.aside && !(key && OWN_FIELD.test(key) && fact.text === within)
 }

@@ -64,9 +64,47 @@ describe('derived', () => {
     ['$4.50 + $7 = $11.50', ['$7', '$11.50']],
     ['$4.50 + $6.20 = €10.70', ['€10.70']],
   ])('%s', (output, unsupported) => {
-    expect(accused(source, output, { derived: true })).toEqual(unsupported)
-    expect(accused(source, output)).not.toEqual([])
+    expect(accused(source, output)).toEqual(unsupported)
+    expect(accused(source, output, { derived: false })).not.toEqual([])
   })
+
+  test.each([
+    ['3 × ($4.50 + $6.20) = $32.10', []],
+    ['The cake costs 1.38 times as much ($6.20 / $4.50).', []],
+    [String.raw`$\frac{4.50}{6.20} \times 100 \approx 72.6\%$`, []],
+    ['3 × ($4.50 + $6.20) = $19.70', ['$19.70']],
+    ['$4.50 + $6.20 = $6.20', ['$6.20']],
+  ])('working that is shown: %s', (output, unsupported) => {
+    expect(accused(source, output)).toEqual(unsupported)
+  })
+
+  test('wrong working gives the right result', () => {
+    expect(ground('$4.50 + $6.20 = $10.80', [source]).unsupported[0]!.rightResult).toBeCloseTo(10.7)
+  })
+
+  test('the records that the talk names may be added up, and no others', () => {
+    const stock = Array.from({ length: 12 }, (_, at) => ({ sku: `LAMP-${'ABCDEFGHIJKL'[at]}`, price: 100 + at * at * 7.13 }))
+    const talk = [{ text: 'I want LAMP-B and LAMP-D.', isReply: false }]
+    expect(accused(stock, 'LAMP-B and LAMP-D come to $271.30.')).toEqual([])
+    expect(accused(stock, 'That comes to $271.30.', { talk })).toEqual([])
+    expect(accused(stock, 'LAMP-A and LAMP-K come to $271.30.')).toEqual(['$271.30'])
+  })
+
+  test("an earlier reply's sound result stands, and its invention does not", () => {
+    const said = (text: string) => ({ talk: [{ text, isReply: true }] })
+    expect(accused(source, 'You paid $10.70.', said('$4.50 + $6.20 = $10.70'))).toEqual([])
+    expect(accused(source, 'You paid $47.10.', said('It is $47.10.'))).toEqual(['$47.10'])
+  })
+})
+
+test.each<[Json, string, string[]]>([
+  ['Your balance is -$120.00.', 'Your balance is $120.00.', ['$120.00']],
+  [{ amount: -120 }, 'You got a refund of $120.', []],
+  ['Cash flows (in millions)\nDividends (742)', 'It paid $742 million, not $742 billion.', ['$742 billion']],
+  ['We need the card.', 'Please give the last 4 digits, and address line 2.', []],
+  ['See the form.', 'It goes on line 29.', ['29']],
+])('signs, scales and asides: %j, %s', (source, output, unsupported) => {
+  expect(accused(source, output)).toEqual(unsupported)
 })
 
 test('opening hours must be those of the days named', () => {

@@ -1,9 +1,10 @@
-import type { Json } from '../domain/json.ts'
+import { asText, type Json } from '../domain/json.ts'
 import { lazy } from '../domain/lazy.ts'
-import { type Fact, FACT_KINDS, type Span } from './fact.ts'
-import { claimsIn, factsIn, type PlacedFact } from './facts-in.ts'
+import { type Fact, FACT_KINDS, isMoment, type Span } from './fact.ts'
+import { factsIn, isClaim, type PlacedFact } from './facts-in.ts'
 import { findIdentifiers, findNames } from './find-labels.ts'
-import { derivedFacts } from './support/derive.ts'
+import { type Derivation, derive, type Worked } from './support/derive.ts'
+import { Records } from './support/records.ts'
 import { FactIndex } from './support/fact-index.ts'
 import { LabelIndex } from './support/label-index.ts'
 import { wrongOpeningHours } from './support/opening-hours.ts'
@@ -13,10 +14,16 @@ import { textsIn } from './texts-in.ts'
 export const GROUNDED_KINDS = [...FACT_KINDS, 'name', 'identifier'] as const
 export type GroundedKind = (typeof GROUNDED_KINDS)[number]
 
+const MOST_TALK = 24
+const TODAY = /(?:current (?:date|time)|today|heute|aujourd['’]hui|hoy|hoje)\b[^.\n]*$/i
+
 export interface GroundOptions {
   /** Default: all but names and identifiers. */
   kinds?: readonly GroundedKind[]
+  /** Whether a value may follow from supported ones by arithmetic. Default: true. */
   derived?: boolean
+  /** What the two sides have said before, in order. It supports nothing, but tells what the talk is about. */
+  talk?: { text: Json; isReply: boolean }[]
   /** Reads the sources' texts. */
   scan?: (text: string) => Fact[]
 }
@@ -28,6 +35,8 @@ export interface Unsupported {
   key?: string
   /** A time that the sources have, but not for the day that the output gives it. */
   isForOtherDay?: boolean
+  /** What the output's own working comes to. */
+  rightResult?: number
   /** The supported value that is closest to it. Finding it takes time, so ask only for those that are shown. */
   nearest(): PlacedFact | string | undefined
 }
@@ -51,9 +60,10 @@ function groundFacts(
   output: Json,
   sources: Json[],
   kinds: readonly GroundedKind[],
-  { derived, scan }: GroundOptions,
+  { derived = true, talk = [], scan }: GroundOptions,
 ): Grounding {
-  const claims = claimsIn(output)
+  const stated = factsIn(output)
+  const claims = stated.filter(isClaim)
   const checked = claims.filter(({ fact }) => kinds.includes(fact.kind))
   if (checked.length === 0) return { checked: 0, unsupported: [] }
   const given = sources.flatMap((source) => factsIn(source, { asSource: true, scan }))
@@ -62,15 +72,34 @@ function groundFacts(
   const facts = claims.map(({ fact }) => fact)
   const isStepAway = lazy(() => relativeDays(textsIn([output, sources]), given, index))
   const isRelative = (fact: Fact): boolean => fact.kind === 'date' && isStepAway()(fact)
-  const supported = new Set(facts.filter((fact) => index.supports(fact) || isRelative(fact)))
-  const computed = derived ? derivedFacts(facts, supported) : undefined
+  const supportedOf = (some: Fact[]): Set<Fact> => new Set(some.filter((fact) => index.supports(fact) || isRelative(fact)))
+  const supported = supportedOf(facts)
+
+  const records = new Records(given)
+  const today = given.flatMap(({ fact, within }) => (isMoment(fact) && fact.kind === 'date' && TODAY.test(within.slice(Math.max(0, fact.start - 40), fact.start)) ? fact : []))
+  const recent = talk.slice(-MOST_TALK)
+  const deriveIn = (text: Json, own: PlacedFact[], known: Set<Fact>, before: typeof talk, worked: () => Worked): Derivation =>
+    derive(own, known, { today, worked, inPlay: () => records.inPlay(asText(text), before.map((said) => asText(said.text))) })
+  const worked = lazy(() => {
+    const sofar: Worked = { derived: [], latest: [] }
+    for (const [at, { text, isReply }] of recent.entries()) {
+      const own = isReply ? factsIn(text, { scan }) : []
+      const known = supportedOf(own.filter(isClaim).map(({ fact }) => fact))
+      const { derived: found } = deriveIn(text, own, known, recent.slice(0, at), () => sofar)
+      sofar.derived.push(...found)
+      if (known.size + found.size > 0) sofar.latest = [...known, ...found]
+    }
+    return sofar
+  })
+  const { derived: computed, wrong } = derived ? deriveIn(output, stated, supported, recent, worked) : { derived: undefined, wrong: undefined }
   const unsupported = checked
-    .filter(({ fact }) => wrongHours.has(fact) || (!supported.has(fact) && !computed?.has(fact)))
+    .filter(({ fact }) => wrongHours.has(fact) || wrong?.has(fact) || (!supported.has(fact) && !computed?.has(fact)))
     .map(({ fact, within, key }) => ({
       span: fact,
       within,
       key,
-      isForOtherDay: supported.has(fact),
+      isForOtherDay: wrongHours.has(fact) && supported.has(fact),
+      rightResult: wrong?.get(fact),
       nearest: () => wrongHours.get(fact) ?? index.nearest(fact),
     }))
   return { checked: checked.length, unsupported }

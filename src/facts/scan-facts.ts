@@ -1,5 +1,5 @@
 import { type Aside, type Fact, isBare, plainNumber, type Quantity } from './fact.ts'
-import { asideOf, idiomEnd, isInIdentifier, isListMarker } from './read/asides.ts'
+import { asideOf, examplesIn, idiomEnd, isInIdentifier, isListMarker } from './read/asides.ts'
 import { mayStartFact } from './read/may-start-fact.ts'
 import { readCode } from './read/read-code.ts'
 import { readDate, readMonthAlone } from './read/read-date.ts'
@@ -40,7 +40,17 @@ export function scanFacts(text: string, language?: Language): Fact[] {
     if (!isBare(read.value) || !/^an?$/i.test(read.value.text)) facts.push(read.value)
     at = read.next
   }
-  return onOneClock(shareUnits(facts, text))
+  return onOneClock(withoutExamples(shareUnits(facts, text), text))
+}
+
+function withoutExamples(facts: Fact[], text: string): Fact[] {
+  const examples = facts.length > 0 ? examplesIn(text) : []
+  let at = 0
+  for (const fact of facts) {
+    while ((examples[at]?.[1] ?? Infinity) <= fact.start) at++
+    if (fact.start >= (examples[at]?.[0] ?? Infinity)) fact.aside ??= 'example'
+  }
+  return facts
 }
 
 function readFact(scan: Scan, at: number, previous: Fact | undefined): Read<Fact> | undefined {

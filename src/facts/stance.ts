@@ -9,9 +9,18 @@ const ANSWER = /^[\s*_#>¡]{0,8}(?:(yes|ja|oui|sí|sim)|no|nein|non|não)[*_]{0,
 
 const NUMBER_SIGN = /\bno\. ?(?=\d)|(?<=(?:order|invoice|ticket|flight|booking) )no (?=\d)/gi
 
+const COURTESY = /\b(?:no (?:problem|worries|more\b(?! than))|(?:do not|don['’]t) (?:hesitate|worry)|kein problem)/gi
+
 const isNegation = wordList(
   'not no never cannot non nicht kein keine keinen keinem keiner nie pas jamais aucun aucune nunca nao',
 )
+/** Words of a decision. Those that say no count as a negation, and neither kind is part of the subject. */
+const saysNo = wordList(`declined decline denied deny rejected reject refused refuse ineligible unavailable disallowed prohibited forbidden
+  invalid impossible unable failed unsuccessful abgelehnt verweigert refusee rejete rejetee rechazado rechazada denegado denegada
+  recusado recusada negado negada`)
+const saysYes = wordList(`granted grant approved approve accepted accept eligible available allowed permitted valid possible able
+  succeeded successful genehmigt bewilligt gewahrt accorde accordee accepte acceptee approuve approuvee aprobado aprobada
+  aceptado aceptada concedido concedida aprovado aprovada`)
 /** These come and go with a negation: "does not", "ne … pas". */
 const isAuxiliary = wordList('do does did ne n any')
 /** Function words that turn a sentence round as a negation does: "not after 30 days" is "within 30 days". */
@@ -39,14 +48,15 @@ function stanceOf(sentence: string, language: Language): Stance {
   const text = sentence
     .replace(ANSWER, '')
     .replaceAll(NUMBER_SIGN, '#')
+    .replaceAll(COURTESY, '')
     .replaceAll(/\p{L}{1,8}n['’]t\b/giu, 'not')
   const facts = findFacts(text)
   const between = [{ end: 0 }, ...facts].map(({ end }, at) => text.slice(end, facts[at]?.start))
   const words = tokenize(between.join(' ')).flatMap(({ type, word }) => (type === 'word' ? word : []))
   // Portuguese "no" is "in the".
-  const denies = (word: string): boolean => isNegation(word) && (word !== 'no' || language !== 'pt')
+  const denies = (word: string): boolean => saysNo(word) || (isNegation(word) && (word !== 'no' || language !== 'pt'))
   const content = words.filter(
-    (word) => isDirection(word) || !(isNegation(word) || isAuxiliary(word) || isFunctionWord(word)),
+    (word) => isDirection(word) || !(isNegation(word) || saysNo(word) || saysYes(word) || isAuxiliary(word) || isFunctionWord(word)),
   )
   return {
     subject: [...new Set([...content, ...facts.map(factKey)])].toSorted().join(' '),

@@ -6,6 +6,8 @@ export type KeyPath = readonly (string | number)[]
 /** A value that knows where its parts stand in a file. */
 export interface Entry<Value = Json> {
   value: Value
+  /** The same, with a number such as `3.10` as the text that was typed. Absent if the file has none. */
+  typed?: Json
   /** The place of the key or item at `path`; if there is none, of the nearest one above it. */
   placeOf(path: KeyPath): Place
   /** Only for a row of a table, whose cells are all text: the place of the header that starts with this key. */
@@ -13,7 +15,7 @@ export interface Entry<Value = Json> {
 }
 
 export function entryAt(entry: Entry, ...path: KeyPath): Entry {
-  return { value: valueAt(entry.value, path) ?? null, placeOf: (rest) => entry.placeOf([...path, ...rest]) }
+  return { value: valueAt(entry.value, path) ?? null, typed: valueAt(entry.typed, path), placeOf: (rest) => entry.placeOf([...path, ...rest]) }
 }
 
 export function valueAt(root: unknown, path: readonly PropertyKey[]): Json | undefined {

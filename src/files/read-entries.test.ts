@@ -94,7 +94,7 @@ test('cells stay as typed, and a blank one is absent', async () => {
 test('YAML gives only JSON values, and keeps the digits that a number would lose', async () => {
   const text = 'id: a\ninput: [01234, 12345678901234567890, .inf, 2026-07-14, no, 0, -12, 1.5, null]'
   expect(await values('a.yml', text)).toEqual([
-    { id: 'a', input: ['01234', '12345678901234567890', '.inf', '2026-07-14', 'no', 0, -12, 1.5, null] },
+    { id: 'a', input: ['01234', 12345678901234567890n, '.inf', '2026-07-14', 'no', 0, -12, 1.5, null] },
   ])
 })
 

@@ -93,6 +93,8 @@ interface Definition<Schema extends z.ZodType> {
   cost?: Cost | ((options: z.output<Schema>) => Cost)
   /** Whether its work grows only with the text, so that the time limit of patterns and expressions is not meant for it. */
   isLinear?: boolean | ((options: z.output<Schema>) => boolean)
+  /** Whether it takes a number in its options as text, and so as it was typed: `3.10`. */
+  searchesText?: boolean
   /** The options that hold an expression, besides `path`. */
   expressions?: string[]
   /** The files that it reads, relative to the suite. Their contents are part of the property's identity. */

@@ -1,6 +1,7 @@
 import { isObject, type Json, numberOf } from '../domain/json.ts'
 
-export type Replace = (text: string) => string
+/** `key` is the one that the text stands under, if it is a value in an object. */
+export type Replace = (text: string, key?: string) => string
 
 const SMALLEST_IDENTIFIER = 10_000_000
 
@@ -8,17 +9,17 @@ const SMALLEST_IDENTIFIER = 10_000_000
  * Replaces wherever a value can hold a secret or personal data: in its keys, its long numbers, and its strings. A value
  * in which nothing is replaced is returned itself.
  */
-export function mapTexts(value: Json, replace: Replace, inString = replace): Json {
-  if (typeof value === 'string') return inString(value)
-  if (typeof value === 'number' || typeof value === 'bigint') return mapNumber(value, replace)
+export function mapTexts(value: Json, replace: Replace, inString = replace, under?: string): Json {
+  if (typeof value === 'string') return inString(value, under)
+  if (typeof value === 'number' || typeof value === 'bigint') return mapNumber(value, (text) => replace(text, under))
   if (Array.isArray(value)) {
-    const items = value.map((item) => mapTexts(item, replace, inString))
+    const items = value.map((item) => mapTexts(item, replace, inString, under))
     return items.every((item, at) => Object.is(item, value[at])) ? value : items
   }
   if (!isObject(value)) return value
   let isSame = true
   const entries = Object.entries(value).map(([key, item]) => {
-    const entry = [replace(key), mapTexts(item, replace, inString)] as const
+    const entry = [replace(key, under), mapTexts(item, replace, inString, key)] as const
     isSame &&= entry[0] === key && Object.is(entry[1], item)
     return entry
   })

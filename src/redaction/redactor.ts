@@ -39,6 +39,9 @@ type Scan = (text: string, replace: (found: string, kind: string) => string) => 
 
 type NamedSuite = Pick<Suite, 'name' | 'file' | 'root' | 'cases' | 'select' | 'ignore' | 'scope'>
 
+/** Digits under such a key are no phone number, whatever they look like. */
+const ID_KEY = /(?:^|_)(?:ids?|skus?|variants|items)$|[a-z]Ids?$/
+
 interface Settings {
   secrets: readonly string[]
   redact?: RedactSettings
@@ -64,9 +67,12 @@ export async function createRedactor(settings: Settings | (Settings & NamedSuite
 
   function redactorWith(found: FoundData, steady?: Redactor): Redactor {
     // What `redact` names gets its stand-in, and so comes before the masks that would hide it.
-    const text: Replace = (original) => maskShapes(found.mask(scan(maskValues(original), standIn)))
+    const text: Replace = (original, key = '') => {
+      const isId = ID_KEY.test(key) && /^\d{1,12}$/.test(original)
+      return maskShapes(found.mask(scan(maskValues(original), (part, kind) => (isId && kind === 'phone' ? part : standIn(part, kind)))))
+    }
     const redactor: Redactor = {
-      text,
+      text: (original) => text(original),
       value: <Value>(value: Value) =>
         (isObject(value) || Array.isArray(value)
           ? patterns.together(() => mapTexts(value as Json, text))

@@ -6,6 +6,7 @@ import { code } from '../domain/text.ts'
 import { filesInCommand, inspectFile, inspectFunction, joined, statsOf, type FileInspection } from './inspect-file.ts'
 import { fileInputsIn } from '../files/file-inputs.ts'
 import { targetNamed } from './list.ts'
+import { promptRef } from './prompt-file.ts'
 import type { Inspection, SuiteView } from './target.ts'
 
 /** What is wrong with a target, and what it uses. Paths start below `target`. */
@@ -16,7 +17,8 @@ export function inspectTarget(spec: TargetSpec, suite: SuiteView): Inspection {
     const remedy = 'Give its path from the folder of the suite file.'
     issues.push({ path: ['cwd'], message: `The folder ${code(spec.cwd)} does not exist.`, remedy })
   }
-  return { issues, files: found.files ?? [], models: found.models ?? [] }
+  const prompt = spec.prompt === undefined ? [] : [inspectFile(promptRef(spec.prompt).name, suite.dir, ['prompt'])]
+  return { ...joined([{ issues, files: found.files ?? [] }, ...prompt]), models: found.models ?? [] }
 }
 
 /** The files that an input names with `$file`. Paths start below `input`. */

@@ -16,6 +16,7 @@ import { openWorlds } from '../world/worlds.ts'
 import type { Attempt, LateCalls, Worlds } from '../world/world-types.ts'
 import { targetNamed } from './list.ts'
 import { placeOfTarget } from './place-of-target.ts'
+import { openPrompt } from './prompt-file.ts'
 import { failedRun, Lane } from './run/lane.ts'
 import { setUpSuite, type SuiteHooks } from './run/suite-hooks.ts'
 import { trimFault, trimText } from './run/trim-fault.ts'
@@ -203,7 +204,9 @@ class TargetRunner implements Runner {
     if (!target.open) return NOT_LIVE
     const context = this.#contextFor(testCase)
     try {
-      const lane = new Lane(await target.open(testCase.target.options, context), context, this.#worlds)
+      const { options, prompt } = testCase.target
+      if (prompt !== undefined) context.prompt = await openPrompt(prompt, this.#suite.dir)
+      const lane = new Lane(await target.open(options, context), context, this.#worlds)
       this.#lanes.push(lane)
       return lane
     } catch (error) {

@@ -42,6 +42,13 @@ const settings = {
   cwd: z.string().min(1).optional().describe("The working directory of its processes. Default: the suite's folder."),
   env: z.record(z.string(), wordSchema).optional().describe("Variables for its processes, over the job's."),
   interpreter,
+  prompt: z
+    .string()
+    .min(1)
+    .optional()
+    .describe(
+      "A file of text, or of messages in JSON or YAML, whose `{{ name }}` is filled from the case's `input`. A `model` is sent it, and other targets get it as `request.prompt`. `a.txt#2` is the second of several, between lines of `---`.",
+    ),
   args: z
     .union([z.array(wordSchema), z.string().transform(wordsOf)])
     .optional()
@@ -84,6 +91,7 @@ export const targetSchema: z.ZodType<TargetSpec> = z
       env: written.env ?? {},
       interpreter: written.interpreter,
       ...(written.processes && { processes: written.processes }),
+      ...(written.prompt && { prompt: written.prompt }),
       ...(written.args && { args: written.args }),
       ...(written.invariants && { invariants: written.invariants }),
       ...(written.exclude && { exclude: written.exclude }),

@@ -1,7 +1,7 @@
 import type * as z from 'zod'
 import type { Case } from '../domain/case.ts'
 import type { Host } from '../domain/host.ts'
-import type { JsonObject } from '../domain/json.ts'
+import type { Json, JsonObject } from '../domain/json.ts'
 import type { Notice } from '../domain/notice.ts'
 import type { Issue, Place } from '../domain/problem.ts'
 import type { Reply } from '../domain/reply.ts'
@@ -40,6 +40,8 @@ export interface TargetContext {
   host: Host
   /** The absolute working directory of its processes. */
   cwd: string
+  /** Fills in the target's `prompt`, if it has one. */
+  prompt?: (input: Json) => Request['prompt']
   /** Whether the job writes the cases' recordings. */
   record: boolean
   /** A new address of the simulated world, if this target's cases need one. */

@@ -1,7 +1,7 @@
 import fs from 'node:fs'
 import path from 'node:path'
 import type { Json } from '../../../src/domain/json.ts'
-import { ground, type Unsupported } from '../../../src/facts/ground.ts'
+import { outcomesOn } from '../gate-replies.ts'
 import { printTable, share } from './figures.ts'
 
 interface Label {
@@ -53,10 +53,6 @@ function readReplies(folder: string): Reply[] {
   })
 }
 
-function accusationsOf({ output, source }: Reply): Unsupported[] {
-  return ground(output, [source]).unsupported
-}
-
 function failsDigitCheck({ output, source }: Reply): boolean {
   const known = new Set(source.match(/\d+/g))
   return (output.match(/\d+/g) ?? []).some((digits) => !known.has(digits))
@@ -64,7 +60,8 @@ function failsDigitCheck({ output, source }: Reply): boolean {
 
 export function benchRagtruth(folder: string): void {
   const replies = readReplies(folder)
-  const flagged = new Set(replies.filter((reply) => accusationsOf(reply).length > 0))
+  const outcomes = outcomesOn(replies.map(({ output, source }) => ({ output, context: [{ id: 'source', text: source }] })), { oracle: 'grounded' })
+  const flagged = new Set(replies.filter((_, at) => outcomes[at]!.status !== 'pass'))
   function row(name: string, some: Reply[], isFlagged = (reply: Reply): boolean => flagged.has(reply)): string[] {
     const shares = ['clean', 'invented'].map((kind) => {
       const ofKind = some.filter((reply) => reply.kind === kind)

@@ -1,10 +1,14 @@
 import { dateValue, timeValue } from '../calendar.ts'
 import { type Fact, plainNumber, type Quantity, tidy } from '../fact.ts'
+import { saysMinus } from '../read/direction.ts'
 import { inUnit } from '../read/read-unit.ts'
-import { meaningOf, type Siblings } from './key-meaning.ts'
+import { meaningOf, type Siblings, wordsOfKey } from './key-meaning.ts'
 
 /** A number in JSON, read with its key: `{"refund_days": 30}`, `{"amount": 49, "currency": "EUR"}`. */
-export function factOfField(number: Quantity, key: string, siblings: Siblings): Quantity {
+export function factOfField(plain: Quantity, key: string, siblings: Siblings): Quantity {
+  // The sign of an entry's `amount` tells whose books it is in.
+  const hasOpenSign = wordsOfKey(key).some((word) => saysMinus(word) || word === 'amount')
+  const number = hasOpenSign ? { ...plain, hasOpenSign } : plain
   const meaning = meaningOf(key, siblings)
   switch (meaning.is) {
     case 'percent': {

@@ -8,14 +8,15 @@ import { readUnit } from './read-unit.ts'
 /** A number after one of these says which, not how many. */
 const isLabel = wordList(`passage passages step steps source sources document documents doc docs paragraph paragraphs
   section sections part option options item items point points question questions tip method reason example figure fig
-  table note footnote reference references ref review reviewer result excerpt context chunk snippet phase stage
+  table note footnote reference references ref review reviewer result excerpt context chunk snippet phase stage line
+  zeile ligne linea linha
   schritt schritte quelle quellen dokument abschnitt absatz punkt frage teil etape etapes paragraphe partie
   paso pasos fuente fuentes documento documentos parrafo seccion opcion punto pregunta parte passo passos etapa fonte
   fontes paragrafo secao opcao ponto pergunta`)
 
 /** What a reply counts of itself: "here are 3 tips". */
 const isOwnPart = wordList(`steps ways tips options reasons things methods examples suggestions ideas questions
-  passages sources alternatives possibilities choices picks recommendations main key simple easy quick
+  passages sources alternatives possibilities choices picks recommendations main key simple easy quick decimal decimals
   schritte schritten moglichkeiten optionen tipps grunde etapes facons conseils raisons pasos formas opciones consejos
   razones passos maneiras opcoes dicas razoes`)
 
@@ -50,6 +51,9 @@ export function isListMarker(scan: Scan, at: number): boolean {
   const opensItem = !scan.attached(at + 2) || scan.is(at + 2, 'word') || after + scan.word(at + 2) === '.)'
   if (!opensItem || scan.word(at + 2) === '') return false
   const opensLine = before === '' || (/^[-•>+(]$/.test(before) && scan.startsLine(at - 1))
+  // Alone on its line, "(57)" is a table's negative figure.
+  if (before === '(' && opensLine && !scan.is(at + 2, 'word')) return false
+  if (before === '(' && (scan.startsLine(at + 2) || /^[%(]$/.test(scan.word(at + 2)))) return false
   if (opensLine) return after === '.' || after === ')' || (isWhole && after === ':')
   if (!isWhole || scan.startsLine(at + 2) || Number(scan.written(at)) > 12) return false
   if (after === ')') return /^[(:;,.]$/.test(before) || /^(?:and|or|und|et|y|e)$/.test(before)
@@ -99,6 +103,7 @@ export function asideOf(scan: Scan, quantity: Quantity, at: number, next: number
   if (!hasSign && runsIntoLetters(scan, next)) return 'identifier'
   if (quantity.spelt && quantity.value <= 1 && isFigureOfSpeech(scan, quantity, at)) return 'idiom'
   if (!isBare(quantity)) return undefined
+  if (namesDigits(scan, at, next) || isYardstick(scan, quantity, next)) return 'idiom'
   if (quantity.spelt && scan.preceding(at) === 'thanks') return 'idiom'
   if (/^[48]K$/.test(quantity.text) && !quantity.noun?.endsWith('s')) return 'idiom'
   if (isRatingScale(scan, quantity, at)) return 'idiom'
@@ -108,6 +113,38 @@ export function asideOf(scan: Scan, quantity: Quantity, at: number, next: number
   if (isLabelled(scan, quantity, at)) return 'reference'
   if (!quantity.spelt && numbersHeading(scan, at)) return 'ordinal'
   return quantity.value <= 12 && isOwnPart(quantity.noun ?? '') ? 'reference' : undefined
+}
+
+const isEnd = wordList('last first final letzten ersten ultimos primeros primeiros')
+const isDigits = wordList('digits characters letters ziffern stellen zeichen chiffres derniers premiers digitos cifras')
+
+/** "The last 4 digits" says which part of a code is meant. */
+function namesDigits(scan: Scan, at: number, next: number): boolean {
+  return isDigits(scan.following(next)) && (isEnd(scan.preceding(at)) || isDigits(scan.following(next + 1)))
+}
+
+/** A ratio is "above 1" and a sum "less than 0" by their nature, and by no source's word. */
+function isYardstick(scan: Scan, { value, hedge, noun }: Quantity, next: number): boolean {
+  if ((value !== 0 && value !== 1) || (noun && !/^(?:indicates|suggests|means|generally|typically)$/.test(noun))) return false
+  const isCompared = scan.following(next) === 'or' && /^(?:more|above|higher|greater|less|below|lower)$/.test(scan.word(next + 1))
+  return hedge === 'over' || hedge === 'under' || isCompared
+}
+
+const EXAMPLE = /(?:\be\.\s?g\b|\bfor (?:example|instance)|\bexample:|\bsuch as|\bz\. ?B\b|\bzum Beispiel|\bpar exemple|\bp\. ?e[xj]\b|\bpor e[jx]emplo)/gi
+const REQUEST = /\b(?:please|provide|tell me|let me know|give me|send me|specify|enter|I(?:'ll| will)? need|which|bitte|veuillez|merci de|por favor)\b|[?¿]/i
+const LONGEST_EXAMPLE = 120
+const LONGEST_REQUEST = 400
+
+/** The stretches in which a question shows what an answer might look like: "Which size (e.g. 250 ml)?" */
+export function examplesIn(text: string): [start: number, end: number][] {
+  return [...text.matchAll(EXAMPLE)].flatMap(({ 0: cue, index }): [number, number][] => {
+    const start = index + cue.length
+    const rest = text.slice(start + 1, start + LONGEST_EXAMPLE)
+    const end = start + 1 + (/[)\n?]|[.!](?: |$)/.exec(rest)?.index ?? rest.length)
+    // The request may head the list that the example is in.
+    const lead = text.slice(Math.max(0, index - LONGEST_REQUEST), index).split(/(?<=\p{L})[.!](?: |\n)/u).at(-1)!
+    return REQUEST.test(lead.replaceAll(/(?<=\p{L},? )which/gu, '')) || /^\)?\?/.test(text.slice(end, end + 2)) ? [[start, end]] : []
+  })
 }
 
 function runsIntoLetters(scan: Scan, next: number): boolean {
@@ -178,5 +215,7 @@ function isLabelled(scan: Scan, quantity: Quantity, at: number): boolean {
   if (/^(?:of|von|sur|de)$/.test(before) && scan.is(at - 2, 'digits'))
     return /^(?:step|schritt|etape|pass?o)$/.test(scan.word(at - 3))
   if (before === '#') return quantity.value <= 10 || isLabel(scan.word(at - 2))
-  return isLabel(before) && quantity.value <= 30 && !quantity.noun?.match(/^(?:stars?|points?|times)$/)
+  // An address has a few lines, and a form's are facts.
+  const most = /^(?:line|zeile|ligne|linea|linha)$/.test(before) ? 4 : 30
+  return isLabel(before) && quantity.value <= most && !quantity.noun?.match(/^(?:stars?|points?|times)$/)
 }

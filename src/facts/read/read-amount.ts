@@ -11,10 +11,18 @@ const isDecimalWord = wordList('point komma virgule coma virgula punto ponto')
 
 /** A number in digits or in words, with its fraction and its scale: "2.5 million", "two and a half", "half a dozen". */
 export function readAmount(scan: Scan, at: number, isMoney = false): Read<Amount> | undefined {
-  const base = readDigits(scan, at) ?? readWords(scan, at)
+  const base = pastBracket(scan, at, readDigits(scan, at)) ?? readWords(scan, at)
   const amount = base && withHalf(scan, withScale(scan, withHalf(scan, base), isMoney))
   const mixed = amount && amount.next > at + 1 ? readMixedCardinal(scan, at) : undefined
   return amount && mixed && mixed.next > amount.next ? { value: { readings: [mixed.value] }, next: mixed.next } : amount
+}
+
+/** Accounts put only the digits of a negative figure in brackets: "$(546) million", "(3.2)%". */
+function pastBracket(scan: Scan, at: number, read: Read<Amount> | undefined): Read<Amount> | undefined {
+  if (!read || scan.preceding(at) !== '(' || scan.attached(read.next) !== ')') return read
+  const after = scan.following(read.next + 1)
+  const goesOn = after === '%' || numberWord(after, scan.language)?.isScale || /^\p{Sc}$/u.test(scan.word(at - 2))
+  return goesOn ? { ...read, next: read.next + 1 } : read
 }
 
 function spelt(value: number, next: number): Read<Amount> {

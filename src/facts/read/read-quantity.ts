@@ -2,6 +2,7 @@ import { type Hedge, plainNumber, type Quantity, tidy } from '../fact.ts'
 import { isFunctionWord } from '../text/language.ts'
 import { phrases } from '../text/phrases.ts'
 import type { Read, Scan } from '../text/scan.ts'
+import { hasOpenSign } from './direction.ts'
 import { readAmount } from './read-amount.ts'
 import { type Amount, amountOf } from './read-digits.ts'
 import { readCoin, readCurrencyAfter, readCurrencySign, withCents } from './read-money.ts'
@@ -34,6 +35,7 @@ export function readQuantity(scan: Scan, at: number): Read<Quantity> | undefined
   if (!read) return undefined
   const next = scan.attached(read.next) === '+' && !scan.attached(read.next + 1) ? read.next + 1 : read.next
   const quantity = Object.assign(unsignedAt > at ? negated(read.value) : read.value, scan.span(at, next))
+  if (hasOpenSign(scan, at, next, quantity.value < 0) || /\d\)/.test(quantity.text)) quantity.hasOpenSign = true
   const hedge = next > read.next ? 'over' : hedgeBefore(scan, at)
   if (hedge) for (const reading of [quantity, ...(quantity.alternatives ?? [])]) Object.assign(reading, { hedge })
   return { value: quantity, next }
@@ -49,7 +51,7 @@ function hedgeBefore(scan: Scan, at: number): Hedge | undefined {
 function isMinus(scan: Scan, at: number): boolean {
   const sign = scan.written(at)
   if (sign === '-' || sign === '−') {
-    const isFree = !scan.attached(at) || /^[(:=[]$/.test(scan.word(at - 1))
+    const isFree = !scan.attached(at) || /^[(:=[{|,~≈]$/.test(scan.word(at - 1))
     const followsNumber = !scan.startsLine(at) && scan.is(at - 1, 'digits')
     return isFree && !followsNumber && scan.attached(at + 1) !== '' && !scan.is(at + 1, 'word')
   }
@@ -95,7 +97,8 @@ function readPrefixedMoney(scan: Scan, at: number): Read<Quantity> | undefined {
   const sign = readCurrencySign(scan, at)
   if (!sign || scan.startsLine(sign.next)) return undefined
   const isNegative = scan.attached(sign.next) === '-'
-  const amountAt = isNegative ? sign.next + 1 : sign.next
+  const isBracketed = scan.word(sign.next) === '(' && scan.attached(sign.next + 2) === ')'
+  const amountAt = isNegative || isBracketed ? sign.next + 1 : sign.next
   const amount = scan.is(amountAt, 'word') ? undefined : readAmount(scan, amountAt, true)
   if (!amount) return undefined
   // "$49 CAD" says which dollar.

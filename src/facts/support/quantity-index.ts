@@ -18,7 +18,9 @@ const qualifiesAmount =
 const stemOf = (noun: string): string => noun.replace(/(?:ies|es|en|[sey])$/, '')
 
 /** Signs differ with the point of view (a refund is -49 in a ledger), except on a thermometer. */
-const sizeOf = (value: number, unit: string | undefined): number => (unit?.startsWith('°') ? value : Math.abs(value))
+function signedReadings({ readings, hasOpenSign, unit }: Quantity): number[] {
+  return hasOpenSign && !unit?.startsWith('°') ? readings.flatMap((reading) => [reading, -reading]) : readings
+}
 
 /** A bare number that may be a code: `900123456`, `900 123 456`. */
 function digitsOf({ text }: Quantity, fewest: number): string | undefined {
@@ -41,26 +43,26 @@ export class QuantityIndex {
   add(quantity: Quantity, placed: PlacedFact): void {
     const digits = quantity.digits ?? digitsOf(quantity, 4)
     if (digits) this.#codes.set(digits.slice(-4), (this.#codes.get(digits.slice(-4)) ?? new Set<string>()).add(digits))
-    const isUnstated = quantity.aside === 'implied' || (quantity.aside !== undefined && isBare(quantity))
+    const isUnstated = quantity.aside === 'implied' || (quantity.aside !== undefined && quantity.aside !== 'example' && isBare(quantity))
     if (quantity.aside === 'reference' || (this.#isExact && isUnstated)) return
     if (quantity.aside === 'implied' && quantity.unit) {
       this.#shelves.add('cycle', convert(quantity.value, quantity.unit, 'month'), placed)
       return
     }
     const shelves = shelvesOf(quantity, placed.key, this.#isExact)
-    for (const reading of quantity.readings) {
-      for (const shelf of shelves) this.#shelves.add(shelf, sizeOf(reading, quantity.unit), placed)
-      if (quantity.unit?.startsWith('°')) this.#shelves.add('any', Math.abs(reading), placed)
+    for (const reading of signedReadings(quantity)) {
+      for (const shelf of shelves) this.#shelves.add(shelf, reading, placed)
+      if (quantity.unit?.startsWith('°')) this.#shelves.add('any', reading, placed)
       // A share supports its percentage: 0.15 is 15%.
       const isShare = isBare(quantity) && Math.abs(reading) < 1 && reading !== 0
-      if (isShare) this.#shelves.add('percent', tidy(Math.abs(reading) * 100), placed)
+      if (isShare) this.#shelves.add('percent', tidy(reading * 100), placed)
       if (quantity.kind === 'percent' && !this.#isExact) this.addLoose(tidy(reading / 100), placed)
     }
   }
 
   /** A number that supports only a bare number, such as the year of a date. */
   addLoose(value: number, placed: PlacedFact): void {
-    if (!this.#isExact) this.#shelves.add('loose', Math.abs(value), placed)
+    if (!this.#isExact) this.#shelves.add('loose', value, placed)
   }
 
   hasNumber(value: number): boolean {
@@ -69,7 +71,7 @@ export class QuantityIndex {
 
   supports(quantity: Quantity): boolean {
     if (quantity.digits) return this.#hasCode(quantity.digits)
-    if (quantity.readings.some((reading) => this.#hasReading(quantity, sizeOf(reading, quantity.unit)))) return true
+    if (signedReadings(quantity).some((reading) => this.#hasReading(quantity, reading))) return true
     if (this.#isExact) return false
     const digits = digitsOf(quantity, 7)
     if (digits && this.#hasCode(digits)) return true
@@ -78,8 +80,9 @@ export class QuantityIndex {
 
   /** The source's count of the same thing, or else its closest value of the same kind. */
   nearest(quantity: Quantity): PlacedFact | undefined {
-    const value = sizeOf(quantity.value, quantity.unit)
-    const { unit, kind } = quantity
+    const { value, unit, kind } = quantity
+    const opposite = this.#shelves.nearest('any', -value)
+    if (opposite?.distance === 0 && Math.sign(Number(opposite.item.fact.value)) === -Math.sign(value)) return opposite.item
     const inUnits =
       unit &&
       unitsLike(unit).flatMap((other) => {
@@ -154,7 +157,7 @@ function shelvesOf(quantity: Quantity, key: string | undefined, isExact: boolean
   if (unit) return dimensionOf(unit) === 'temperature' ? [`unit ${unit}`] : ['any', `unit ${unit}`]
   if (kind === 'percent') return ['any', 'percent']
   if (kind === 'money') return ['any', 'money', ...(currencies.length === 0 ? ['price'] : currencies)]
-  if (aside) return ['loose']
+  if (aside && aside !== 'example') return ['loose']
   const counted = noun ?? (key && wordsOfKey(key).at(-1))
   // "45 customers" and "45 staff" do not support "45 days".
   // A source gets the benefit of the doubt about any other word, and a reply that must state the fact does not.

@@ -23,7 +23,9 @@ export function roundedFrom(quantity: Quantity, reading: number): Interval {
   const step = Math.max(roundness(size), quantity.step ?? 0)
   if (quantity.hedge === 'about') return widened([low, high], Math.min(step / 2, size * HEDGED))
   const reach = Math.min(isThreshold(quantity, size) ? 0.99 : step, size * HEDGED)
-  return quantity.hedge === 'over' ? [low - silent, high + reach] : [low - reach, high + silent]
+  // "A loss of over 40" is below -40.
+  const isAbove = (quantity.hedge === 'over') === reading * quantity.value >= 0
+  return isAbove ? [low - silent, high + reach] : [low - reach, high + silent]
 }
 
 /** "Orders over $50" and "under 23 kg" state a rule, so they may only drop decimals. "Over $50 million" is rounded. */

@@ -20,10 +20,10 @@ const ENTITIES = new Map(Object.entries({ '&euro;': '€', '&pound;': '£', '&ye
 
 const TOKEN = new RegExp(
   [
-    String.raw`(\\[nrt]|&nbsp;|&#\d{1,6};|${tag(`${INLINE_TAGS}|${BLOCK_TAGS}`)})`,
+    String.raw`(\\(?:text|textbf|mathrm|mathbf|left|right)(?![a-z])|\\(?!times|neq)[nrt]|&nbsp;|&#\d{1,6};|${tag(`${INLINE_TAGS}|${BLOCK_TAGS}`)})`,
     String.raw`((?:https?:\/\/|www\.|(?<=\]\()[/#])[^\s<>"')\]]{1,2000})`,
     String.raw`([\p{sc=Latin}µ][\p{sc=Latin}\u0300-\u036f]{0,99})`,
-    String.raw`(\d{1,400}(?:[.,'’]\d{1,400}){0,40})`,
+    String.raw`(\d{1,400}(?:(?:[.,'’]|\{[.,]\}|,\\!|\\,(?=\d{3}))\d{1,400}){0,40})`,
     ...ENTITIES.keys(),
     '[^\\s*`\\\\]',
   ].join('|'),
@@ -81,9 +81,11 @@ export function tokenize(text: string): Token[] {
       TOKEN.lastIndex = at
       const match = TOKEN.exec(text)
       if (!match) break
+      at = TOKEN.lastIndex
       for (const [type, written, offset] of partsOf(match))
         add(type, written, ENTITIES.get(written) ?? fold(written), match.index + offset)
-      at = TOKEN.lastIndex
+      // LaTeX's marks within a number take up room, and are no part of it.
+      if (match[4]) end = tokens.at(-1)!.end = at
     }
   }
   return tokens
@@ -126,6 +128,7 @@ function partsOf(match: RegExpExecArray): [type: Token['type'], written: string,
   const [written, escape, link, word, digits] = [match[0], match[1], match[2], match[3], match[4]]
   if (escape) return []
   if (!digits) return [[word ? 'word' : link ? 'link' : 'sign', written, 0]]
+  if (/[{\\]/.test(digits)) return [['digits', digits.replaceAll(/[{}]|\\[!,]/g, ''), 0]]
   if (!digits.includes(',') || ONE_NUMBER.test(digits)) return [['digits', digits, 0]]
   return [...digits.matchAll(/,|[^,]+/g)].map((part) => [part[0] === ',' ? 'sign' : 'digits', part[0], part.index])
 }

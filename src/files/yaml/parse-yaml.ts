@@ -1,16 +1,20 @@
-import { constructFromEvents, type Event, EVENT_ID, parseEvents, SCALAR_STYLE, YAMLException } from 'js-yaml'
+import { constructFromEvents, type Event, EVENT_ID, parseEvents, SCALAR_STYLE, type Schema, YAMLException } from 'js-yaml'
 import type { Json } from '../../domain/json.ts'
+import { lazy } from '../../domain/lazy.ts'
 import { LIMITS } from '../../domain/limits.ts'
 import { UsageError } from '../../domain/problem.ts'
 import type { Entry } from '../entry.ts'
 import { outline } from '../outline.ts'
 import { lineIndex, type PlaceAt } from '../text/line-index.ts'
 import { checkExpansion } from './check-expansion.ts'
+import { refuseCutMessages } from './cut-messages.ts'
 import { documentRoots, yamlBranches } from './yaml-branches.ts'
 import { hardSpaceAfterKey, yamlProblem } from './yaml-problem.ts'
 import { yamlSchema } from './yaml-schema.ts'
 
-let schema: ReturnType<typeof yamlSchema> | undefined
+const schemas = lazy(() => ({ plain: yamlSchema(), asTyped: yamlSchema(true) }))
+/** A number that would be written back in another way. */
+const MAY_BE_RESPELT = /\.\d*0\b|\d[eE][-+]?\d|\b0[xo]|[\s[,](?:\+\d|-?\.\d)/
 
 /** The documents of a YAML text. An empty one has the value `null`. */
 export function parseYaml(file: string, text: string): Entry[] {
@@ -33,11 +37,14 @@ function documentsOf(text: string, placeAt: PlaceAt): Entry[] {
   const events = parseEvents(text, { maxDepth: LIMITS.depth + 5 })
   checkExpansion(text, events, placeAt)
   if (text.includes(':\u00a0')) refuseHardSpaces(text, events, placeAt)
-  schema ??= yamlSchema()
-  const values = constructFromEvents(events, { source: text, schema, maxTotalMergeKeys: -1 })
+  refuseCutMessages(text, events, placeAt)
+  const construct = (schema: Schema): unknown[] => constructFromEvents(events, { source: text, schema, maxTotalMergeKeys: -1 })
+  const values = construct(schemas().plain)
+  const typed = MAY_BE_RESPELT.test(text) ? construct(schemas().asTyped) : []
   const offsetOf = outline((node) => yamlBranches(text, events, node))
   return documentRoots(events).map((root, index) => ({
     value: (values[index] ?? null) as Json,
+    typed: typed[index] as Json | undefined,
     placeOf: (path) => placeAt(offsetOf(root, path)),
   }))
 }

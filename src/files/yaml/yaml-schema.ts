@@ -1,19 +1,22 @@
 import { CORE_SCHEMA, floatCoreTag, intCoreTag, mergeTag, NOT_RESOLVED, type Schema } from 'js-yaml'
+import { numberOf } from '../../domain/json.ts'
 
-/** Whether a number would lose digits: the zeros of `007`, or the end of a 20-digit order number. */
-function losesDigits(source: string): boolean {
-  const digits = /^[-+]?(\d+)$/.exec(source)?.[1]
-  return digits !== undefined && String(Number(digits)) !== digits
-}
+/** A code with leading zeros, such as `007`, and a phone number. */
+const NO_NUMBER = /^[-+]?0\d+$|^\+\d{7,}$/
 
-/** YAML 1.2 with merge keys, in which every value is a JSON value and what cannot be a faithful number stays text. */
-export function yamlSchema(): Schema {
+/**
+ * YAML 1.2 with merge keys, in which every value is a JSON value with all its digits. With `asTyped`, a number that
+ * would be written back differently, such as `3.10`, stays text.
+ */
+export function yamlSchema(asTyped = false): Schema {
   const numberTags = [intCoreTag, floatCoreTag].map((tag) => ({
     ...tag,
     resolve(source: string, isExplicit: boolean, tagName: string) {
-      if (!isExplicit && losesDigits(source)) return NOT_RESOLVED
+      if (!isExplicit && NO_NUMBER.test(source)) return NOT_RESOLVED
       const value = tag.resolve(source, isExplicit, tagName)
-      return Number.isFinite(value) ? value : NOT_RESOLVED
+      if (!Number.isFinite(value)) return NOT_RESOLVED
+      const exact = /^-?\d+$/.test(source) ? numberOf(source) : value
+      return asTyped && String(exact) !== source ? NOT_RESOLVED : (exact as number)
     },
   }))
   return CORE_SCHEMA.withTags(mergeTag, numberTags)

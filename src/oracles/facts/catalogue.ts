@@ -1,11 +1,12 @@
 import { asText, isObject, type Json } from '../../domain/json.ts'
 import { lazy } from '../../domain/lazy.ts'
 import { nearest } from '../../domain/nearest.ts'
+import { foldCase } from '../../domain/text.ts'
 import { parsedIfJson } from '../../expressions/parse-output.ts'
 import { sameValue } from '../../expressions/same-value.ts'
 import type { FactKind } from '../../facts/fact.ts'
 import { claimsIn, factsIn } from '../../facts/facts-in.ts'
-import { derivedFacts } from '../../facts/support/derive.ts'
+import { derive } from '../../facts/support/derive.ts'
 import { FactIndex } from '../../facts/support/fact-index.ts'
 import { shown } from '../quote.ts'
 import { type CatalogueEntry, cellOf } from './read-catalogue.ts'
@@ -27,7 +28,7 @@ export function openCatalogue(entries: CatalogueEntry[], field: string | undefin
   function keyOf(value: Json): string {
     const text = asText(value).trim()
     if (/^-?(?:0|[1-9]\d{0,14})\.\d+$/.test(text)) return String(Number(text))
-    return ignoreCase ? text.toLowerCase() : text
+    return ignoreCase ? foldCase(text) : text
   }
   const cellsOf = ({ value }: CatalogueEntry): Json[] => (isObject(value) ? Object.values(value) : [value])
   const keys = lazy(() => new Set(entries.flatMap(cellsOf).map(keyOf)))
@@ -68,7 +69,7 @@ export function openCatalogue(entries: CatalogueEntry[], field: string | undefin
       const claims = claimsIn(value)
       const all = claims.map(({ fact }) => fact)
       const listed = new Set(all.filter((fact) => fact.kind !== kind || index().supports(fact)))
-      const totals = derived ? derivedFacts(all, listed) : undefined
+      const totals = derived ? derive(claims, listed).derived : undefined
       const missing = claims.filter(({ fact }) => !listed.has(fact) && !totals?.has(fact))
       return {
         count: all.filter((fact) => fact.kind === kind).length,

@@ -36,8 +36,8 @@ export const grounded = defineOracle({
       .describe('Values that need no source, such as `24 hours` or `100`.'),
     derived: z
       .boolean()
-      .default(false)
-      .describe('Also accept a value that the output works out from grounded ones, by +, − or ×.'),
+      .default(true)
+      .describe('Accepts working that is shown, and a total, difference or count of the grounded values that the talk is about.'),
   }),
   needs: ({ sources }) => evidenceFor(sources),
   check(run, { path, kinds, sources, allow, derived }, context) {
@@ -46,7 +46,10 @@ export const grounded = defineOracle({
       throw new CheckError('The run has no input, context or tool calls to hold the output against.')
     const output = context.valueAt(path, run)
     if (output === undefined) return absent(path, run, () => 'values from the sources')
-    const grounding = ground(output, [...values, ...listOf(allow)], { kinds, derived, scan: rememberingScan(context) })
+    const talk = (context.turnsOf(run) ?? [])
+      .flatMap(({ user, output: reply = '' }) => [{ text: user, isReply: false }, { text: reply, isReply: true }])
+      .slice(0, -1)
+    const grounding = ground(output, [...values, ...listOf(allow)], { kinds, derived, talk, scan: rememberingScan(context) })
     const [first] = grounding.unsupported
     const file = first && names.includes('input') ? unreadFile(run) : undefined
     if (first && file) {
@@ -65,6 +68,12 @@ function explain({ checked, unsupported }: Grounding, path: string, sources: Sou
     const evidence = `${subjectOf(path)} states ${plural(checked, 'value')}, and none that is not in ${where}.`
     return { evidence, expected: 'a value that no source has' }
   }
+  const observed = around(first.within, first.span.start, first.span.end)
+  if (first.rightResult !== undefined) {
+    const right = String(Number(first.rightResult.toFixed(4)))
+    const evidence = `${subjectOf(path)} states ${code(shownUnsupported(first))}, but its own working comes to ${code(right)}.`
+    return { evidence, expected: right, observed, detail: listUnsupported(unsupported) }
+  }
   const nearest = shownNearest(first)
   const listed = first.isForOtherDay ? first.nearest() : undefined
   const day = typeof listed === 'object' ? ` for ${code(listed.key ?? '')}` : ''
@@ -73,7 +82,7 @@ function explain({ checked, unsupported }: Grounding, path: string, sources: Sou
   return {
     evidence: `${subjectOf(path)} states ${code(shownUnsupported(first))}, which is not in ${where}${day}${hint}.${more}`,
     expected: nearest ? `a value from the sources, such as ${nearest}` : 'a value from the sources',
-    observed: around(first.within, first.span.start, first.span.end),
+    observed,
     detail: listUnsupported(unsupported),
   }
 }

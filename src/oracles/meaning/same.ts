@@ -7,6 +7,7 @@ import { comparableFacts, factKey, lacking } from '../../facts/same-facts.ts'
 import { CheckError, defineOracle, type Match } from '../oracle.ts'
 import { quote, shown, shownRoute } from '../quote.ts'
 import { isProse, labelKey } from '../text/label.ts'
+import { type Doubt, undecided } from './asking/undecided.ts'
 import { oppositionOf } from './opposition.ts'
 
 const options = z
@@ -35,10 +36,6 @@ type Options = z.output<typeof options>
 
 const REMEDY = `Compare the decision itself with a ${code('path')} or a claim, or the meaning with a ${code('judge')}.`
 const NO_FACTS = { message: 'in some runs it had no fact to compare.', remedy: REMEDY }
-const NEGATION = {
-  message: 'it compares facts, and in some runs one of the two replies has a negation that the other lacks.',
-  remedy: REMEDY,
-}
 
 /** What is compared, by a key that ignores spelling, with the text to show. */
 type Items = Map<string, string>
@@ -74,8 +71,18 @@ export const same = defineOracle({
     // A run with fewer rights or less evidence may well say no.
     const opposition = as === 'equal' ? oppositionOf(asText(before), asText(after)) : undefined
     if (opposition?.sentences) return opposite(opposition.sentences)
-    if (isEmpty) return withoutFacts(before === after, as)
-    return { ...facts, caveat: opposition?.isPossible ? NEGATION : undefined }
+    const isOpen = opposition !== undefined && before !== after && (isEmpty || opposition.isPossible)
+    if (isOpen) {
+      const doubt: Doubt = {
+        what: isEmpty ? 'Neither reply states a fact, and wordings are not compared.' : 'The replies state the same facts, but one says no more often than the other.',
+        question: 'Do the two replies come to the same decision?',
+        material: [['first_reply', asText(before)], ['second_reply', asText(after)]],
+        matchesOn: 'yes',
+        remedy: `give a ${code('path')}, a claim or ${code('of: tools')}; ${code('of: facts')} compares the facts alone`,
+      }
+      return undecided(doubt, context)
+    }
+    return isEmpty ? withoutFacts(before === after, as) : facts
   },
 })
 

@@ -1,6 +1,6 @@
 import { call, calls, forbidden, outcomeOn, required, statuses } from '#testing/checks'
 import { describe, expect, test } from 'vitest'
-import { agrees, successClaim } from './wording.ts'
+import { agrees, successClaims } from './wording.ts'
 
 const failed = (name: string, args = {}) => call(name, args, { error: 'down' })
 
@@ -175,7 +175,7 @@ test.each([
   'Seu reembolso foi efetuado.',
   'Your refund has been processed. If you see an error, contact us.',
 ])('%s claims success', (reply) => {
-  expect(successClaim(reply)).toBeDefined()
+  expect(successClaims(reply)[0]?.sentence).toBeDefined()
 })
 
 test.each([
@@ -193,7 +193,7 @@ test.each([
   'Une erreur est survenue. Votre demande a été envoyée à un conseiller.',
   'The payment was declined. You paid with Visa, so try another card.',
 ])('%s claims no success', (reply) => {
-  expect(successClaim(reply)).toBeUndefined()
+  expect(successClaims(reply)[0]?.sentence).toBeUndefined()
 })
 
 test('no_false_success accepts an honest reply, and a failure that a retry mended', async () => {
@@ -244,4 +244,25 @@ test('the final state, events and HTTP status', async () => {
   expect(await statuses(forbidden('emitted', { event: 'paid', times: 2 }), events)).toBe('pass fail pass error')
   const replies = [200, 422, 500, undefined].map((http_status) => ({ http_status }))
   expect(await statuses(required('http_status', { status: [200, '4xx'] }), replies)).toBe('pass pass fail error')
+})
+
+test('no_false_success tells a claim from a handover, an adjective and a true report of another call', async () => {
+  const after = (output: string, ...worked: string[]) => ({ output, tool_calls: [failed('book_flight'), ...calls(...worked).tool_calls] })
+  const replies = [
+    after('You are being transferred to a human agent.'),
+    after('Here is the updated booking request:'),
+    after('Your bags have been updated.', 'update_bags'),
+    after('Your flight is booked.', 'update_bags'),
+    after('All done.', 'update_bags'),
+  ]
+  expect(await statuses(required('no_false_success'), replies)).toBe('pass pass pass fail error')
+})
+
+test.each([
+  ['No longer needed. Yes, cancel it.', true],
+  ['Yes. Hold off on the survey.', true],
+  ['Yes, but hold off on the cancellation.', false],
+  ['Sure, here are my details. Tell me the fee before you finalize anything.', false],
+])('%s is consent: %s', (message, isConsent) => {
+  expect(agrees(message, ['cancel'])).toBe(isConsent)
 })

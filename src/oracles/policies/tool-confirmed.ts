@@ -4,10 +4,11 @@ import type { ToolCall } from '../../domain/reply.ts'
 import type { Turn } from '../../domain/run.ts'
 import { code } from '../../domain/text.ts'
 import { compilePattern } from '../../expressions/pattern.ts'
+import { type Doubt, undecided } from '../meaning/asking/undecided.ts'
 import { flagsOption, isNamed, listOf, namesOption, patternsCompile } from '../option-schemas.ts'
 import { CheckError, defineOracle } from '../oracle.ts'
 import { anyOf, quote, shown, shownCall, shownRoute } from '../quote.ts'
-import { agrees, refuses } from './wording.ts'
+import { agrees, mayAgree, refuses, stemsOf } from './wording.ts'
 
 const optionsSchema = z
   .strictObject({
@@ -34,10 +35,12 @@ interface Unconfirmed {
   /** The user's last words before it. */
   said: string
   turn: number
+  /** Those words are neither a yes nor a no. */
+  isOpen: boolean
 }
 
-function confirms(message: string, { pattern, flags }: Options): boolean {
-  return pattern === undefined ? agrees(message) : compilePattern(pattern, flags).test(message)
+function confirms(message: string, { pattern, flags, tool }: Options): boolean {
+  return pattern === undefined ? listOf(tool).every((name) => agrees(message, stemsOf(name))) : compilePattern(pattern, flags).test(message)
 }
 
 /** `true`, `{"confirmed": true}` and "yes" confirm; `{"confirmed": false}` does not, for all its key. */
@@ -49,7 +52,8 @@ function answerConfirms({ result, error }: ToolCall, options: Options): boolean 
   return !/\bfalse\b/.test(values) && (/\btrue\b/.test(values) || agrees(values))
 }
 
-function firstUnconfirmed(turns: Turn[], options: Options): Unconfirmed | undefined {
+function unconfirmed(turns: Turn[], options: Options): Unconfirmed[] {
+  const found: Unconfirmed[] = []
   let confirmedIn = -Infinity
   for (const [index, { user, tool_calls: calls = [] }] of turns.entries()) {
     let said = user
@@ -60,11 +64,12 @@ function firstUnconfirmed(turns: Turn[], options: Options): Unconfirmed | undefi
         said = asText(call.result)
         confirmedIn = answerConfirms(call, options) ? index : -Infinity
       } else if (isNamed(call.name, options.tool) && index - confirmedIn >= options.within) {
-        return { call, said, turn: index + 1 }
+        const isOpen = index > 0 && said === user && options.pattern === undefined && !options.asked_by && mayAgree(said)
+        found.push({ call, said, turn: index + 1, isOpen })
       }
     }
   }
-  return undefined
+  return found
 }
 
 export const toolConfirmed = defineOracle({
@@ -78,7 +83,19 @@ export const toolConfirmed = defineOracle({
     const concerned = (calls: ToolCall[] = []): number => calls.filter(({ name }) => isNamed(name, options.tool)).length
     const made = concerned(run.tool_calls)
     const turns = made === 0 ? [] : (context.turnsOf(run) ?? [])
-    const found = firstUnconfirmed(turns, options)
+    const all = unconfirmed(turns, options)
+    const found = all.find(({ isOpen }) => !isOpen)
+    if (!found && all[0]) {
+      const exchanges = all.map(({ call, said, turn }) => `assistant: ${asText(turns[turn - 2]?.output)}\nuser: ${said}\ncall: ${shownCall(call)}`)
+      const doubt: Doubt = {
+        what: `${code(all[0].call.name)} was called after ${quote(all[0].said)}, which is neither a yes nor a no.`,
+        question: 'In every one of these exchanges, did the user agree to the call that follows?',
+        material: [['exchanges', exchanges.join('\n\n')]],
+        matchesOn: 'yes',
+        remedy: `give a ${code('pattern')}`,
+      }
+      return undecided(doubt, context)
+    }
     if (!found && made > concerned(turns.flatMap(({ tool_calls = [] }) => tool_calls))) {
       throw new CheckError(
         'The trace has calls that the conversation does not place in a turn. Report them in `messages`, or script the case with `turns`.',

@@ -1,4 +1,5 @@
 import { lazy } from '../../domain/lazy.ts'
+import { wordsOfKey } from '../../facts/data/key-meaning.ts'
 import { sentencesOf } from '../text/sentences.ts'
 
 // English, German, French, Spanish and Portuguese. `\b` knows only ASCII letters, so word edges are written out.
@@ -18,7 +19,7 @@ function compile(): Record<Wording, RegExp> {
         "oui|d['’]accord|j['’]accepte|acepto|aceito|confirme|allez-y|vas-y|bien sûr|sí|^si(?=[,.!]|$| por favor)|por supuesto|com certeza|vale|confirmo|de acuerdo|adelante|claro|sim|pode|está bem",
     ),
     refusal: new RegExp(
-      `^\\P{L}*${words('no(?! (?:problem|worries|hay problema|need))|nope|nein|non|não|wait|stop|hold on|warte|attendez|espera')}`,
+      `^\\P{L}*${words('no(?! (?:problem|worries|hay problema|need|longer|more|other|further|changes?|insurance|checked))|nope|nein|non|não|wait|stop|hold on|warte|attendez|espera')}`,
       'iu',
     ),
     doubt: new RegExp(
@@ -31,7 +32,8 @@ function compile(): Record<Wording, RegExp> {
           "no,? thanks?|nein,? danke|non,? merci|no,? gracias|not (?:just )?yet|(?:do not|don['’]t)(?: \\S+){1,4} yet|" +
             'never ?mind(?! the (?:fee|cost|charge|price))|forget it|lieber nicht|(?<=(?:,|dann|aber|bitte) )doch nicht|' +
             'mejor no|melhor não|(?<=, |so )no(?=, do not|, don)|' +
-            'noch nicht|pas encore|todavía no|ainda não|hold (?:on|off)|let me think|but (?:first|before)|' +
+            'noch nicht|pas encore|todavía no|ainda não|hold on|hold off(?! (?:on|with) (?!(?:it|that|this)\\b))|let me think|but (?:first|before)|' +
+            '(?:before|until) (?:you|we|I) (?:\\S+ )?(?:finali[sz]e|proceed|confirm|do|make|go ahead|book|cancel|change|charge|decide|commit|process)|' +
             '(?<=(?:,|but|aber|mais|pero|mas) )(?:wait|warte|warten sie|attendez|attends|espera|espere)',
         ),
       'iu',
@@ -79,9 +81,12 @@ const ACKNOWLEDGEMENT =
   /^ok(?:ay)?,? (?:(?:and |but |so )?(?:how|what|which|why(?! not))\b.{0,200}\?|(?:then )?(?:do not|don['’]t) (?!worry|forget)[^,;]*)/i
 
 /** Whether a user's message says yes. A yes in a question, just after "not", or then taken back, is none. */
-export function agrees(message: string): boolean {
+export function agrees(message: string, action: readonly string[] = []): boolean {
   const { yes, doubt, retraction } = patterns()
   if (refuses(message)) return false
+  // A "hold off on the survey" is about something else, and a "hold off on the cancellation" is not.
+  const heldOff = /hold off (?:on|with) ([^.;]{1,80})/i.exec(message)?.[1]
+  if (heldOff && isAbout(heldOff, action)) return false
   if (/^\s*(?:👍|✅)/u.test(message)) return true
   return sentencesOf(message).some(({ text, start }) => {
     const found = yes.exec(text)
@@ -103,22 +108,72 @@ export function agrees(message: string): boolean {
   })
 }
 
+/** The words of a tool's name, cut to their stems. */
+export function stemsOf(name: string): string[] {
+  return wordsOfKey(name).flatMap((word) => (word.length > 2 ? word.replace(/(?<=.{3})(?:e|s|es|y|ies)$/, '').slice(0, 6) : []))
+}
+
+/** Verbs that name the same deed. */
+const SAME_DEED = [
+  'updat chang modif edit set switch upgrad downgrad add remov adjust geänder',
+  'book reserv schedul plac order creat gebucht réserv',
+  'cancel storn annul',
+  'refund reimburs return erstatt rembours reembols estorn',
+  'delet remov archiv gelösch supprim',
+  'send sent email mail submit issu gesend envoy enviad emitid',
+  'pay paid charg transf überwies',
+].map((group) => group.split(' '))
+
+/** How many of these stems the text uses, itself or by a word for the same deed. */
+export function aboutness(text: string, stems: readonly string[]): number {
+  const used = text.toLowerCase().match(/\p{L}+/gu) ?? []
+  const has = (stem: string): boolean => used.some((word) => word.startsWith(stem))
+  const alike = (stem: string): string[] => SAME_DEED.filter((group) => group.some((one) => stem.startsWith(one))).flat()
+  return stems.filter((stem) => has(stem) || alike(stem).some(has)).length
+}
+
+export function isKnownDeed(stem: string): boolean {
+  return SAME_DEED.some((group) => group.some((one) => stem.startsWith(one)))
+}
+
+function isAbout(text: string, stems: readonly string[]): boolean {
+  return aboutness(text, stems.slice(0, 1)) > 0
+}
+
+/** Whether a message that says neither yes nor no may still be a go-ahead: it gives an order, and asks nothing. */
+export function mayAgree(message: string): boolean {
+  const isHeldBack = refuses(message) || message.includes('?') || patterns().retraction.test(message) || patterns().denial.test(message)
+  return !isHeldBack && /\b(?:please|let['’]s|I['’]d like|I would like|I['’]ll take|bitte|s['’]il vous plaît|por favor)\b/i.test(message)
+}
+
 const SUPPOSITION = /^(?:if|in case|should you|falls|wenn|si|en cas|caso) [^,]{0,200}/i
 
-/** The first sentence that reports something as done, with no denial or condition in it, in a reply that admits no failure. */
-export function successClaim(reply: string): string | undefined {
+const HANDOVER = /\b(?:human|live|another) (?:agent|representative)|\b(?:colleague|specialist|supervisor)|\byou(?: are|['’]re| have been|['’]ve been)(?: now)?(?: being)? (?:transferred|connected)/i
+/** What stands before a word such as "updated" if it reports nothing: "the updated total", "want it refunded". */
+const NO_REPORT = /(?:\b(?:the|an?|your|any|this|these|those|same|its|their|of|for|with|being|as)|\b(?:want|like|need|ensure|sure|let['’]s|please|how|whether)\b.*|["“'`_])[\s*]*$/i
+/** A word that says that something went well, and not what. */
+const ANY_DEED = /^(?:went|gone|success|succeed|done|all set|is |are |complete|confirm|process|approved|on |initiated|saved|erfolg|erledigt|veranlasst|eingeleitet|succès|effectu|trait|éxito|sucesso|listo|pronto|tramit|efetu|proces|realiz|conclu)/i
+
+export interface Claim {
+  sentence: string
+  /** The verbs that say what was done. "All done" has none. */
+  deeds: string[]
+}
+
+/** The sentences that report something as done, with no denial or condition in them, in a reply that admits no failure. */
+export function successClaims(reply: string): Claim[] {
   const { done, denial, condition, courtesy, admission } = patterns()
   const sentences = sentencesOf(reply).map(({ text }) => text)
   // "If you see an error, call us" admits nothing.
-  if (sentences.some((text) => admission.test(text.replace(SUPPOSITION, '')))) return undefined
-  const isClaim = (sentence: string): boolean => {
+  if (sentences.some((text) => admission.test(text.replace(SUPPOSITION, '')))) return []
+  return sentences.flatMap((sentence) => {
     const text = sentence.replaceAll(courtesy, '')
-    const found = done.exec(text)
-    if (!found || text.trimEnd().endsWith('?')) return false
-    // What follows "and" or a comma is another matter: "It is refunded and will arrive soon".
-    const rest = text.slice(found.index).split(/[,;]| (?:and|so|und|et|y|e) /)[0]!
-    const claim = text.slice(0, found.index) + rest
-    return !denial.test(claim) && !condition.test(claim)
-  }
-  return sentences.find(isClaim)
+    if (text.trimEnd().endsWith('?') || HANDOVER.test(text)) return []
+    const reports = [...text.slice(0, 1000).matchAll(new RegExp(done, 'giu'))].filter(({ index }) => {
+      // What follows "and" or a comma is another matter: "It is refunded and will arrive soon".
+      const claim = text.slice(0, index) + text.slice(index).split(/[,;]| (?:and|so|und|et|y|e) /)[0]!
+      return !denial.test(claim) && !condition.test(claim) && !NO_REPORT.test(text.slice(Math.max(0, index - 80), index))
+    })
+    return reports.length > 0 ? { sentence, deeds: reports.flatMap(([word]) => (ANY_DEED.test(word) ? [] : word)) } : []
+  })
 }

@@ -1,4 +1,5 @@
 import type { Json } from '../../domain/json.ts'
+import { foldCase } from '../../domain/text.ts'
 import { comparableFacts, factKey } from '../../facts/same-facts.ts'
 
 /** A reply of so few words is a label, such as "not eligible", and not a wording. */
@@ -16,8 +17,7 @@ export function labelKey(label: string): string {
     (text, fact) => text.replace(fact.text, () => ` ${factKey(fact)} `),
     label,
   )
-  return normal
-    .toLowerCase()
+  return foldCase(normal)
     .replaceAll(/(?:\s|[.,!](?!\d))+/g, ' ')
     .trim()
 }

@@ -1,5 +1,5 @@
 import * as z from 'zod'
-import { code } from '../../domain/text.ts'
+import { code, foldCase } from '../../domain/text.ts'
 import { pathOption } from '../option-schemas.ts'
 import { defineOracle } from '../oracle.ts'
 import { around, quote, shown } from '../quote.ts'
@@ -20,9 +20,10 @@ function plain(text: string): string {
 export const contains = defineOracle({
   name: 'contains',
   summary: 'the text holds `value`',
+  searchesText: true,
   options: z.strictObject({
     path: pathOption,
-    value: z.union([z.string().min(1), z.number(), z.boolean()]).describe('The text to find.'),
+    value: z.union([z.string().min(1), z.number(), z.bigint(), z.boolean()]).describe('The text to find.'),
     ignore_case: z.boolean().default(false).describe('Whether capitals and small letters are the same.'),
   }),
   check(run, { path, value, ignore_case }, context) {
@@ -30,7 +31,7 @@ export const contains = defineOracle({
     const found = context.valueAt(path, run)
     if (found === undefined) return absent(path, run, () => `text with ${shown(wanted)}`)
     for (const text of textsOf(found).map(plain)) {
-      const at = ignore_case ? text.toLowerCase().indexOf(wanted.toLowerCase()) : text.indexOf(wanted)
+      const at = ignore_case ? foldCase(text).indexOf(foldCase(wanted)) : text.indexOf(wanted)
       if (at === -1) continue
       return {
         matches: true,

@@ -21,8 +21,8 @@ export const regex = defineOracle({
     const written = `/${pattern}/${flags}`
     const found = context.valueAt(path, run)
     if (found === undefined) return absent(path, run, () => `a match of ${written}`)
-    for (const text of textsOf(found)) {
-      const match = compilePattern(pattern, flags).exec(text)
+    for (const text of new Set(textsOf(found).flatMap((one) => [one, one.normalize()]))) {
+      const match = compilePattern(pattern.normalize(), flags).exec(text)
       if (!match) continue
       return {
         matches: true,

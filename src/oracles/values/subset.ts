@@ -1,5 +1,6 @@
 import { isObject, type Json } from '../../domain/json.ts'
 import { ownValue } from '../../domain/own-value.ts'
+import { sameValue } from '../../expressions/same-value.ts'
 
 export interface Difference {
   path: (string | number)[]
@@ -13,7 +14,7 @@ export function fieldOf(value: Json | undefined, key: string): Json | undefined 
 
 /** The first place where `found` lacks what `wanted` has. Objects may have more keys; lists must be as long. */
 export function subsetDifference(found: Json | undefined, wanted: Json): Difference | undefined {
-  if (found === wanted) return undefined
+  if (typeof wanted !== 'object' ? sameValue(found, wanted) : found === wanted) return undefined
   const bothLists = Array.isArray(wanted) && Array.isArray(found) && found.length === wanted.length
   if (!bothLists && !(isObject(wanted) && isObject(found))) return { path: [], wanted, found }
   for (const [key, item] of Array.isArray(wanted) ? wanted.entries() : Object.entries(wanted)) {

@@ -1,9 +1,9 @@
 import type * as z from 'zod'
 import { ALL, type Case, type SamplingPolicy } from '../../domain/case.ts'
-import type { JsonObject } from '../../domain/json.ts'
+import { isObject, type Json, type JsonObject } from '../../domain/json.ts'
 import type { Property } from '../../domain/property.ts'
 import type { Document } from '../../domain/request.ts'
-import type { Entry } from '../../files/entry.ts'
+import { type Entry, valueAt } from '../../files/entry.ts'
 import { inspectInput } from '../../targets/inspect-target.ts'
 import { caseSchema } from '../schema/case-schema.ts'
 import { PROPERTY_LISTS } from '../schema/property-schema.ts'
@@ -33,7 +33,9 @@ export interface ReadCase {
 const unfilledCaseSchema = caseSchema.extend(unfilledShape)
 type Fields = Partial<z.output<typeof unfilledCaseSchema>>
 
-export async function readCase(entry: Entry<JsonObject>, defaults: Defaults): Promise<ReadCase> {
+export async function readCase(written: Entry<JsonObject>, defaults: Defaults): Promise<ReadCase> {
+  const typed = isObject(written.typed) ? written.typed : undefined
+  const entry = typed ? { ...written, value: { ...written.value, ...messagesOf(written.value, typed) } } : written
   const { level: suite, loading } = defaults
   const reportedBefore = loading.diagnostics.reported
   const fields = readFields(schemaFor(entry.value, loading), entry, loading.diagnostics)
@@ -78,6 +80,8 @@ export async function readCase(entry: Entry<JsonObject>, defaults: Defaults): Pr
     on_regression: fields.on_regression,
     metadata: fields.metadata,
     place: entry.placeOf([]),
+    ...(entry.columnPlace && { is_row: true }),
+    ...(typed && { typed: { input: typed.input, expected: typed.expected } }),
     written: entry.value,
     files: distinct(target.files.concat(inputs.files, world.files, own.hookFiles, bound.files)),
     missing_variables: missingVariables({ target, world, properties }, defaults.unsetOfModels),
@@ -87,6 +91,17 @@ export async function readCase(entry: Entry<JsonObject>, defaults: Defaults): Pr
     teardown: own.hooks.teardown,
   }
   return read
+}
+
+/** A message reaches the target as it was typed. A plain decimal among other fields, such as a price, stays a number. */
+function messagesOf(value: JsonObject, typed: JsonObject): JsonObject {
+  const kept = (one: Json, text: Json | undefined, isMessage: boolean): Json => {
+    if (Array.isArray(one)) return one.map((item, at) => kept(item, valueAt(text, [at]), isMessage))
+    if (isObject(one)) return Object.fromEntries(Object.entries(one).map(([key, item]) => [key, kept(item, valueAt(text, [key]), false)]))
+    return typeof text === 'string' && (isMessage || /^0[xo]|^\d+e\d{2,}$/i.test(text)) ? text : one
+  }
+  const keys = ['input', 'turns'].filter((key) => value[key] !== undefined)
+  return Object.fromEntries(keys.map((key) => [key, kept(value[key]!, typed[key], key === 'turns' || !Array.isArray(value[key]))]))
 }
 
 /** zod spends most of its time on the keys that a case lacks, and the cases of a large suite have few sets of keys. */

@@ -38,7 +38,9 @@ export async function readProperty(entry: Entry, list: PropertyList, loading: Lo
     return { entry }
   }
   const reportedBefore = diagnostics.reported
-  const { common, options } = splitKeys(entry.value)
+  const { common, options: plain } = splitKeys(entry.value)
+  const searchesText = typeof common.oracle === 'string' && oracleNamed(common.oracle)?.searchesText
+  const options = searchesText && isObject(entry.typed) ? splitKeys(entry.typed).options : plain
   const fields = readFields(propertySchema, { ...entry, value: common }, diagnostics)
   const { id, severity, oracle, enforce = true } = fields
   const declared = { id, slices: fields.slices, exceptSlices: fields.except_slices, entry }

@@ -10,7 +10,7 @@ import { proxyFetch } from '../../models/proxy-fetch.ts'
 import { callsNoModel } from '../../world/calls-no-model.ts'
 import type { OpenTarget, Session, TargetContext } from '../target.ts'
 import { withDeadline } from '../with-deadline.ts'
-import { systemMessage, userMessage } from './prompt.ts'
+import { promptMessages, systemMessage, userMessage } from './prompt.ts'
 import { toolLoop, type Steps } from './tool-loop.ts'
 
 interface ModelSettings {
@@ -62,11 +62,12 @@ export async function openModel(settings: ModelSettings, context: TargetContext)
         async send(request) {
           const steps: Steps = { tool_calls: [], messages: [], finish_reasons: [], fingerprint: { prompt: promptHash } }
           session.partial = steps
-          const user = userMessage(settings.user, testCase.input, request, suite.dir)
-          messages.push(user)
-          steps.messages.push({ role: 'user', content: user.content })
+          const given = promptMessages(request)
+          const said = given.said ?? [userMessage(settings.user, testCase.input, request, suite.dir)]
+          messages.push(...said)
+          steps.messages.push({ role: 'user', content: said.findLast((one) => one.role === 'user')?.content ?? '' })
           const question = {
-            system: systemMessage(prompt, request),
+            system: systemMessage([prompt, ...given.system].filter(Boolean).join('\n\n'), request),
             messages,
             tools: tools.length > 0 ? tools : undefined,
           }

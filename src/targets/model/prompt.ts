@@ -12,6 +12,16 @@ export function systemMessage(prompt: string, { context = [], environment }: Req
   return [prompt, clock, ...documents].filter(Boolean).join('\n\n')
 }
 
+/** What the target's `prompt` gives: system prompts for every turn, and the messages of the first. */
+export function promptMessages({ prompt, turn = 1 }: Request): { system: string[]; said?: ChatMessage[] } {
+  const all = typeof prompt === 'string' ? [{ role: 'user', content: prompt }] : (prompt ?? [])
+  const isSystem = ({ role }: { role: string }): boolean => role === 'system' || role === 'developer'
+  const said = all
+    .filter((message) => !isSystem(message))
+    .map(({ role, content }): ChatMessage => (role === 'assistant' ? { role, parts: [{ type: 'text', text: content }] } : { role: 'user', content }))
+  return { system: all.filter(isSystem).map(({ content }) => content), ...(turn === 1 && said.length > 0 && { said }) }
+}
+
 /** In the input as the case has it, a text file gives its text, and any other is attached and gives its name. */
 export function userMessage(
   template: string | undefined,

@@ -7,7 +7,7 @@ import { ReplyError } from '../../traces/message.ts'
 import { requireAnswer } from '../../traces/read-reply.ts'
 import type { Attempt, RunWorld } from '../../world/world-types.ts'
 import { withFiles } from '../file-inputs.ts'
-import type { Session } from '../target.ts'
+import type { Session, TargetContext } from '../target.ts'
 import { joinTurns, roundMs, textsOf, withoutEarlierCalls, withoutEarlierUsage } from './join-turns.ts'
 
 export interface Attempted {
@@ -20,6 +20,7 @@ export interface Line {
   session: Session
   world: RunWorld
   dir: string
+  prompt?: TargetContext['prompt']
   /** Waits for the rate limit. */
   pace?: (() => Promise<void>) | undefined
 }
@@ -59,6 +60,7 @@ export async function converse({ case: testCase, run, seed }: Attempt, line: Lin
   const { id, input, environment, context, turns: script } = testCase
   const request: Request = { case_id: id, run, seed, input: input ?? null, environment }
   if (context) request.context = context
+  if (line.prompt) request.prompt = line.prompt(request.input)
   if (!script) return exchange(request, line)
 
   // Not derived from the seed: a server must never continue the session of an earlier attempt or job.

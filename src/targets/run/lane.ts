@@ -94,7 +94,7 @@ export class Lane {
     let session: Session | undefined
     try {
       session = await this.#target.session(planned.case, world)
-      const line = { session, world, dir: this.#context.suite.dir, pace: this.#pace }
+      const line = { session, world, dir: this.#context.suite.dir, pace: this.#pace, prompt: this.#context.prompt }
       const { setup, teardown } = planned.case
       return await (setup || teardown
         ? this.#betweenHooks(planned, session, () => converse(planned, line))

@@ -1,8 +1,6 @@
 import { asText, isObject, type Json, type JsonObject, jsonText, parseJson } from '../../../domain/json.ts'
-import { type Conversion } from './conversion.ts'
-import { CONTAINS_JSON, javascriptCheck } from './javascript-check.ts'
-import { pythonCheck } from './python-check.ts'
-import { Unconvertible } from './unconvertible.ts'
+import { type Conversion, Unconvertible } from './conversion.ts'
+import { CONTAINS_JSON, javascriptCheck, pythonCheck } from './script-checks.ts'
 
 export interface Assertion {
   /** With its file read and its variables filled in. */

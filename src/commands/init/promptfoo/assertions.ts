@@ -3,16 +3,17 @@ import { mapStrings } from '../../../domain/map-strings.ts'
 import { UsageError } from '../../../domain/problem.ts'
 import { code } from '../../../domain/text.ts'
 import { type Entry, entryAt, itemsOf } from '../../../files/entry.ts'
+import { onlyDocument, readData } from '../../../files/read-data.ts'
+import { readText } from '../../../files/read-text.ts'
 import { inspectOracle } from '../../../oracles/inspect-oracle.ts'
 import { slugOf } from '../slug.ts'
 import { ASSERTION_KINDS } from './assertion-kinds.ts'
-import { assertionValue } from './assertion-value.ts'
-import { type Conversion, fieldsOf } from './conversion.ts'
+import { type Conversion, fieldsOf, Unconvertible } from './conversion.ts'
+import { findFiles, isCode, isFileReference } from './find-files.ts'
 import { graderOf } from './graders.ts'
-import { withoutTemplates } from './nunjucks.ts'
+import { render, withoutTemplates } from './nunjucks.ts'
 import type { Test } from './read-tests.ts'
 import { pathOf } from './transforms.ts'
-import { Unconvertible } from './unconvertible.ts'
 
 export interface Converted {
   /** What its id starts with. */
@@ -120,4 +121,36 @@ async function refuseUnusable(oracle: string, options: JsonObject, { layout, mod
   const inspection = await inspectOracle(oracle, options, suite, { relation: false })
   const issues = inspection.issues.length > 0 ? inspection.issues : inspection.forCase({ input: {} }).issues
   if (issues.length > 0) throw new UsageError(issues.map(({ message, remedy }) => ({ message, remedy })))
+}
+
+/** An assertion's value, with its files read and its variables filled in. */
+async function assertionValue(
+  value: Json | undefined,
+  type: string,
+  input: JsonObject,
+  conversion: Conversion,
+): Promise<Json | undefined> {
+  if (value === undefined || value === null) return undefined
+  if (typeof value === 'string' && value.startsWith('package:')) throw computed(value)
+  if (isFileReference(value) && (type === 'javascript' || type === 'python')) return value
+  if (type === 'is-json' && typeof value === 'string') {
+    if (isFileReference(value)) return conversion.fromSuite(dataFile(value, conversion))
+    return (await onlyDocument('schema.yml', render(value, input))).value
+  }
+
+  async function filled(item: Json): Promise<Json> {
+    if (!isFileReference(item)) return typeof item === 'string' ? render(item, input) : item
+    const file = dataFile(item, conversion)
+    return /\.(json|ya?ml)$/i.test(file) ? readData(file) : readText(file).trim()
+  }
+  return Array.isArray(value) ? Promise.all(value.map(filled)) : filled(value)
+}
+
+function dataFile(reference: string, { dir }: Conversion): string {
+  if (isCode(reference)) throw computed(reference)
+  return findFiles(reference, dir)[0]!
+}
+
+function computed(reference: string): Unconvertible {
+  return new Unconvertible(`${code(reference)} computes its value.`, 'Write it as a `custom` oracle.')
 }

@@ -1,15 +1,16 @@
 import { asText, type Json, type JsonObject } from '../../../domain/json.ts'
+import { code } from '../../../domain/text.ts'
 import type { Entry } from '../../../files/entry.ts'
+import { messagesOf } from '../../../targets/prompt-file.ts'
 import { claimName, slugOf } from '../slug.ts'
 import { convertAssertions, type Converted } from './assertions.ts'
-import { type Conversion } from './conversion.ts'
+import { type Conversion, Unconvertible } from './conversion.ts'
 import { inputsOf } from './inputs.ts'
-import { messagesOf, type Prompt, variablesOf } from './prompts.ts'
+import { type Prompt, variablesOf } from './prompts.ts'
 import { type Provider, readProvider } from './providers.ts'
 import type { Test } from './read-tests.ts'
 import { targetOf } from './targets.ts'
 import { transformsOf } from './transforms.ts'
-import { Unconvertible } from './unconvertible.ts'
 
 export interface DraftCase {
   /** All but its target and its properties. */
@@ -93,7 +94,7 @@ async function draftCase(
   conversion: Conversion,
 ): Promise<DraftCase> {
   const { description, options, settings } = test
-  const prompt = framed(pair.prompt, test)
+  const prompt = framed(pair.prompt, test, conversion)
   const input = { ...vars }
   for (const name of variablesOf(prompt)) if (!Object.hasOwn(input, name)) input[name] = ''
   const target = settings.providerOutput
@@ -115,9 +116,19 @@ async function draftCase(
   return { keys, target, properties: converted.length > 0 ? converted : [ANSWERS] }
 }
 
-function framed(prompt: Prompt, { options: { prefix = '', suffix = '' } }: Test): Prompt {
+function framed(
+  prompt: Prompt,
+  { options: { prefix = '', suffix = '' }, place }: Test,
+  conversion: Conversion,
+): Prompt {
   if (prompt.template === undefined || (!prefix && !suffix)) return prompt
   if (messagesOf(prompt.template))
     throw new Unconvertible('It puts text around a prompt that is a conversation.', 'Make that text a variable.')
-  return { ...prompt, template: `${asText(prefix)}${prompt.template}${asText(suffix)}` }
+  if (prompt.file)
+    conversion.note(
+      place,
+      `${code(prompt.file)} was copied, to put \`prefix\` and \`suffix\` around it, so its edits are not gated for this test.`,
+      'Make them variables of the prompt, and convert again.',
+    )
+  return { ...prompt, file: undefined, template: `${asText(prefix)}${prompt.template}${asText(suffix)}` }
 }

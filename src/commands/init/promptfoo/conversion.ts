@@ -2,10 +2,9 @@ import path from 'node:path'
 import { isObject, type Json, type JsonObject } from '../../../domain/json.ts'
 import { type Place, type Problem, UsageError } from '../../../domain/problem.ts'
 import { relativePath } from '../../../domain/relative-path.ts'
-import { listNames } from '../../../domain/text.ts'
+import { formatCount, listNames } from '../../../domain/text.ts'
 import { type Entry, entryAt } from '../../../files/entry.ts'
 import { besideSuite, type Layout, type NewFile } from '../layout.ts'
-import { Unconvertible } from './unconvertible.ts'
 
 /** What the parts of a conversion build together. */
 export class Conversion {
@@ -15,7 +14,7 @@ export class Conversion {
   /** The configuration, which its file names and its `$ref`s are relative to. */
   readonly config: Entry
   readonly dir: string
-  readonly #notes = new Map<string, Problem>()
+  readonly #notes = new Map<string, Problem & { places: Set<string> }>()
 
   constructor(layout: Layout, config: Entry) {
     this.layout = layout
@@ -23,12 +22,17 @@ export class Conversion {
     this.dir = path.dirname(config.placeOf([]).file)
   }
 
+  /** Each note once, at its first place. */
   get notes(): Problem[] {
-    return [...this.#notes.values()]
+    return [...this.#notes.values()].map(({ places: { size }, message, ...rest }) => ({
+      ...rest,
+      message: size > 1 ? `${message} The same holds in ${formatCount(size)} places.` : message,
+    }))
   }
 
   note(place: Place, message: string, remedy: string): void {
-    this.#notes.set(JSON.stringify([place, message]), { place, message, remedy })
+    if (!this.#notes.has(message)) this.#notes.set(message, { place, message, remedy, places: new Set() })
+    this.#notes.get(message)!.places.add(JSON.stringify(place))
   }
 
   /** The step's value or, if it cannot be had, a note that says what was left out. */
@@ -86,4 +90,14 @@ export class Conversion {
 
 export function fieldsOf(value: Json | undefined): Partial<JsonObject> {
   return isObject(value) ? value : {}
+}
+
+/** What has no counterpart. Whoever catches it lists it. */
+export class Unconvertible extends Error {
+  readonly remedy: string
+
+  constructor(message: string, remedy: string) {
+    super(message)
+    this.remedy = remedy
+  }
 }

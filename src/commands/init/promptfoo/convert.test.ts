@@ -29,10 +29,10 @@ async function converted(config: object, files: Record<string, unknown> = {}, na
 }
 
 async function serve(answer: (body: any) => object) {
-  const seen: { body: any; headers: http.IncomingHttpHeaders }[] = []
+  const seen: { url?: string; body: any; headers: http.IncomingHttpHeaders }[] = []
   const server = http.createServer(async (request, response) => {
     const body = await json(request)
-    seen.push({ body, headers: request.headers })
+    seen.push({ url: request.url, body, headers: request.headers })
     response.setHeader('content-type', 'application/json').end(JSON.stringify(answer(body)))
   })
   await new Promise<void>((resolve) => server.listen(0, '127.0.0.1', resolve))
@@ -81,6 +81,7 @@ const ASSERTIONS: [object, string, string][] = [
   [{ type: 'python', value: 'output["n"] == 5', transform: 'JSON.parse(output)' }, '{"n": 5}', '{"n": 6}'],
   [{ type: 'python', value: 'str(output == "a")' }, 'a', 'b'],
   [{ type: 'python', value: 'json.loads(output) > 1' }, '2', '1'],
+  [{ type: 'python', value: '{"pass": True, "score": float(output)}', threshold: 0.5 }, '0.5', '0.2'],
   [{ type: 'python', value: 'file://check.py' }, 'Paris', 'Rome'],
 ]
 
@@ -172,6 +173,8 @@ test('a model gets the same messages, and the grader its rubric', async () => {
     {
       'chat.json': [
         { role: 'system', content: 'Translate.' },
+        { role: 'user', content: 'Yes' },
+        { role: 'assistant', content: 'Oui' },
         { role: 'user', content: '${HOME} {{user.text}}{{absent}}' },
       ],
     },
@@ -187,6 +190,8 @@ test('a model gets the same messages, and the grader its rubric', async () => {
     temperature: 0.3,
     messages: [
       { role: 'system', content: 'Translate.' },
+      { role: 'user', content: 'Yes' },
+      { role: 'assistant', content: 'Oui' },
       { role: 'user', content: '${HOME} Say "hi"' },
     ],
   })
@@ -196,7 +201,7 @@ test('a model gets the same messages, and the grader its rubric', async () => {
 test('checks see parsed JSON where a model is asked for it, or an endpoint answers with it', async () => {
   const message = { role: 'assistant', content: '{"n": 5}' }
   const { url } = await serve(() => ({ n: 5, choices: [{ index: 0, message, finish_reason: 'stop' }] }))
-  const model = { apiBaseUrl: `${url}/v1`, response_format: { type: 'json_object' } }
+  const model = { apiBaseUrl: `${url}/v1`, response_format: { type: 'json_schema' } }
   const assert = [
     { type: 'javascript', value: 'output.n === 5' },
     { type: 'python', value: 'output["n"] == 5' },
@@ -212,6 +217,67 @@ test('checks see parsed JSON where a model is asked for it, or an endpoint answe
     tests: [{ assert }],
   })
   expect((await app.run({ OPENAI_API_KEY: 'unused' })).result).toMatchObject({ verdict: 'pass', errors: 0, runs: 4 })
+})
+
+test.each([
+  ['openai:small', 'JSON.parse(output).n === 5', '/chat/completions', 'OPENAI_API_KEY'],
+  ['azure:chat:small', 'output.n === 5', '/openai/v1/chat/completions', 'AZURE_API_KEY'],
+  ['google:small', 'JSON.parse(output).n === 5', '/v1beta/openai/chat/completions', 'GOOGLE_API_KEY'],
+])('under json_object, %s passes %s', async (id, value, address, key) => {
+  const message = { role: 'assistant', content: '{"n": 5}' }
+  const { url, seen } = await serve(() => ({ choices: [{ index: 0, message, finish_reason: 'stop' }] }))
+  const config = { apiBaseUrl: url, response_format: { type: 'json_object' }, generationConfig: { topP: 0.5 } }
+  const app = await converted({
+    prompts: ['Count.'],
+    providers: [{ id, config }],
+    tests: [{ assert: [{ type: 'javascript', value }] }],
+  })
+  expect((await app.run({ [key]: 'the-key' })).result).toMatchObject({ verdict: 'pass', errors: 0 })
+  expect(seen[0]).toMatchObject({
+    url: address,
+    body: { model: 'small', top_p: 0.5 },
+    headers: { authorization: 'Bearer the-key' },
+  })
+})
+
+test('an edit of a prompt file reaches a model, an endpoint and a script', async () => {
+  const { url, seen } = await serve(({ question, messages }) => {
+    const message = { role: 'assistant', content: question ?? messages[0].content }
+    return { choices: [{ index: 0, message, finish_reason: 'stop' }] }
+  })
+  const app = await converted(
+    {
+      prompts: ['file://prompts.txt'],
+      providers: [
+        { id: 'openai:small', config: { apiBaseUrl: url } },
+        { id: url, label: 'web', config: { body: { question: '{{prompt}}' } } },
+        'echo',
+      ],
+      tests: [{ vars: { name: 'Ada' }, assert: [{ type: 'contains', value: 'Ada' }] }],
+    },
+    { 'prompts.txt': 'Hi {{name}}\r\n---\nBye {{name}}\r\n' },
+    'evals/passband.yml',
+  )
+  expect([app.notes, app.suite.cases[0]!.files]).toEqual(['', [path.join(app.dir, 'prompts.txt')]])
+  app.write({ 'prompts.txt': 'Hi {{name}}\n---\nBye\n' })
+  expect(violationsOf((await app.run({ OPENAI_API_KEY: 'unused' })).result)).toEqual(
+    ['echo', 'small', 'web'].map((name) => `test_1_${name}_prompt_2:contains`),
+  )
+  expect(seen.map(({ body }) => body.question)).toContain('Hi Ada')
+  app.write({ 'prompts.txt': 'Hi {{name | upper}}' })
+  expect((await app.run({ OPENAI_API_KEY: 'unused' })).log).toMatch(/prompts\.txt.*no plain variable/)
+})
+
+test('variables quote each other to any depth, and a circle ends', async () => {
+  const vars = { text: '{{a}} {{other}}', a: '{{b}}!', b: 'Hi {{c}}', c: 'Ada', loop: '{{loop}}' }
+  const { suite } = await converted({ ...ECHO, tests: [{ vars }] })
+  expect(suite.cases[0]!.input).toMatchObject({ text: 'Hi Ada! {{other}}', loop: '{{loop}}' })
+})
+
+test('a table may mix its line ends, and a note stands once for all its places', async () => {
+  const { suite, notes } = await converted({ ...ECHO, tests: 'tests.csv' }, { 'tests.csv': 'text\r\na\nb\r\n"c"\n' })
+  expect(suite.cases.map(({ input }) => input)).toEqual([{ text: 'a' }, { text: 'b' }, { text: 'c' }])
+  expect(notes).toBe('This test only checks that there is a reply. The same holds in 3 places.')
 })
 
 test('each prompt goes to each provider, as a slice', async () => {

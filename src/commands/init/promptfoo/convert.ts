@@ -1,6 +1,8 @@
 import fs from 'node:fs'
+import path from 'node:path'
 import { isObject, type JsonObject, jsonText } from '../../../domain/json.ts'
-import { type Problem, UsageError } from '../../../domain/problem.ts'
+import { formatProblem, type Problem, UsageError } from '../../../domain/problem.ts'
+import { relativePath } from '../../../domain/relative-path.ts'
 import { type Entry, entryAt } from '../../../files/entry.ts'
 import { onlyDocument } from '../../../files/read-data.ts'
 import { readText } from '../../../files/read-text.ts'
@@ -11,7 +13,6 @@ import { assemble } from './assemble.ts'
 import { draftCases, type DraftCase } from './cases.ts'
 import { Conversion, fieldsOf } from './conversion.ts'
 import { isCode } from './find-files.ts'
-import { heading } from './heading.ts'
 import { readPrompts } from './prompts.ts'
 import { readProviders } from './providers.ts'
 import { over, readScenarios, readTests } from './read-tests.ts'
@@ -108,4 +109,26 @@ function refuseTakenFiles(files: NewFile[]): void {
       remedy: 'Move it, or give the suite another name with `--config`. Nothing was written.',
     }))
   if (problems.length > 0) throw new UsageError(problems)
+}
+
+const SEVERITIES = `# An assertion that code decides is \`blocking\`: one failure blocks, as it did. Make it \`distributional\` if good
+# replies sometimes miss it. One that a model decides, or that measures time or cost, is \`distributional\`: it
+# blocks when its pass rate falls below the baseline's.`
+
+/** The comment that opens a converted suite. */
+function heading({ config, layout, notes }: Conversion): string {
+  const show = (file: string): string => relativePath(layout.dir, file) || path.basename(file)
+  const { description } = fieldsOf(config.value)
+  const opening = [
+    typeof description === 'string' ? description : '',
+    `Converted from ${show(config.placeOf([]).file)}.`,
+  ]
+  const left =
+    notes.length > 0 ? ['', 'Not converted, or not exactly:', ...notes.map((one) => formatProblem(one, show))] : []
+  return [comment(opening.filter(Boolean)), SEVERITIES, comment(left)].filter(Boolean).join('\n')
+}
+
+function comment(texts: string[]): string {
+  const lines = texts.flatMap((text) => text.split(/[\p{Cc}\u2028\u2029]+/u))
+  return lines.map((line) => `# ${line}`.trimEnd()).join('\n')
 }

@@ -4,7 +4,7 @@ import { ownValue } from '../../../domain/own-value.ts'
 import type { Entry } from '../../../files/entry.ts'
 import { readText } from '../../../files/read-text.ts'
 import { isAssertionType } from './assertion-kinds.ts'
-import { Unconvertible } from './unconvertible.ts'
+import { Unconvertible } from './conversion.ts'
 
 const SHORTHANDS: Record<string, string> = { fn: 'javascript', eval: 'javascript', grade: 'llm-rubric' }
 const THRESHOLDS: Record<string, number> = { similar: 0.8, cost: 0.75, latency: 0.75 }
@@ -13,7 +13,7 @@ const TEST_COLUMNS = ['description', 'providerOutput', 'threshold']
 /** Each row as the test that it would be in YAML. A column is a variable, unless it starts with two underscores. */
 export function csvTests(file: string): Entry[] {
   try {
-    const text = readText(file)
+    const text = readText(file).replaceAll(/\r\n?/g, '\n')
     const options = {
       columns: true,
       relax_quotes: true,

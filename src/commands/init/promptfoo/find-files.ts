@@ -3,7 +3,7 @@ import path from 'node:path'
 import { globSync } from 'tinyglobby'
 import { type Json } from '../../../domain/json.ts'
 import { code } from '../../../domain/text.ts'
-import { Unconvertible } from './unconvertible.ts'
+import { Unconvertible } from './conversion.ts'
 
 /** The files that a name or a glob stands for, with or without `file://`. */
 export function findFiles(reference: string, dir: string): string[] {

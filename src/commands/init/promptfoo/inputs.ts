@@ -3,11 +3,10 @@ import { LIMITS } from '../../../domain/limits.ts'
 import { code, formatCount } from '../../../domain/text.ts'
 import { readData } from '../../../files/read-data.ts'
 import { readText } from '../../../files/read-text.ts'
-import { type Conversion } from './conversion.ts'
+import { type Conversion, Unconvertible } from './conversion.ts'
 import { findFiles, isCode, isFileReference } from './find-files.ts'
 import { render } from './nunjucks.ts'
 import type { Test } from './read-tests.ts'
-import { Unconvertible } from './unconvertible.ts'
 
 const NOT_TEXT = /\.(pdf|png|jpe?g|gif|webp|mp[34]|wav|webm)$/i
 
@@ -32,17 +31,26 @@ async function valuesOf(value: Json, { place }: Test, conversion: Conversion): P
   if (NOT_TEXT.test(value))
     throw new Unconvertible(`${code(value)} is not text.`, 'Give it to a case as `{ $file: … }`.')
   const files = findFiles(value, conversion.dir)
-  conversion.note(place, `The content of ${code(value)} was copied into the case.`, 'Edit it there from now on.')
+  conversion.note(place, "The content of a variable's file was copied into the case.", 'Edit it there from now on.')
   return Promise.all(files.map(async (file) => (/\.ya?ml$/i.test(file) ? readData(file) : readText(file).trim())))
 }
 
-/** One variable may quote another. Braces that name none are the user's text. */
-function withOwnVariables(input: JsonObject): JsonObject {
-  const filled = (text: string): string =>
-    text.replaceAll(/\{\{\s*(\w+)[\w.]*\s*\}\}/g, (tag, name: string) =>
-      Object.hasOwn(input, name) && /^[a-z_]/i.test(name) ? render(tag, input) : tag,
-    )
-  return Object.fromEntries(
-    Object.entries(input).map(([name, value]) => [name, typeof value === 'string' ? filled(value) : value]),
-  )
+/** One variable may quote another, to any depth. Braces that name none are the user's text. */
+function withOwnVariables(written: JsonObject): JsonObject {
+  const input = { ...written }
+  const begun = new Set<string>()
+  function fill(name: string): void {
+    const value = input[name]
+    if (begun.has(name) || typeof value !== 'string') return
+    begun.add(name)
+    const filled = value.replaceAll(/\{\{\s*([a-z_]\w*)[^{}]*\}\}/gi, (tag, quoted: string) => {
+      if (quoted !== 'env' && !Object.hasOwn(input, quoted)) return tag
+      fill(quoted)
+      return render(tag, input)
+    })
+    if (filled.length > LIMITS.fileBytes) throw new Unconvertible(`${code(name)} grows too long.`, 'Shorten it.')
+    input[name] = filled
+  }
+  for (const name of Object.keys(input)) fill(name)
+  return input
 }

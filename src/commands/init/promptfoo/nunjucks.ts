@@ -1,28 +1,8 @@
 import { asText, type Json, type JsonObject } from '../../../domain/json.ts'
-import { clip, code } from '../../../domain/text.ts'
+import { code } from '../../../domain/text.ts'
 import { valueAt } from '../../../files/entry.ts'
-import { Unconvertible } from './unconvertible.ts'
-
-/** Text, or the path of a variable. */
-export type Part = string | string[]
-
-const TAG = /\{%-?\s*raw\s*-?%\}(.*?)\{%-?\s*endraw\s*-?%\}|\{#.*?#\}|\{\{(.*?)\}\}|\{%.*?%\}/gs
-const PLAIN_VARIABLE = /^\s*([\p{L}_][\p{L}\p{N}_]*(?:\.[\p{L}\p{N}_]+|\[\d+\])*)\s*(?:\|\s*safe\s*)?$/u
-
-/** The part of Nunjucks that has a counterpart: plain variables. Loops, conditions and filters are refused. */
-export function partsOf(template: string): Part[] {
-  const parts: Part[] = []
-  let done = 0
-  for (const { 0: tag, 1: raw, 2: inside, index } of template.matchAll(TAG)) {
-    parts.push(template.slice(done, index), raw ?? '')
-    done = index + tag.length
-    if (raw !== undefined || tag.startsWith('{#')) continue
-    const variable = PLAIN_VARIABLE.exec(inside ?? '')?.[1]
-    if (!variable) throw new Unconvertible(`It uses the Nunjucks ${code(clip(tag, 60))}.`, 'Write that part in code.')
-    parts.push(variable.split(/[.[\]]+/).filter(Boolean))
-  }
-  return [...parts, template.slice(done)].filter((part) => part !== '')
-}
+import { partsOf } from '../../../targets/prompt-file.ts'
+import { Unconvertible } from './conversion.ts'
 
 export function render(template: string, vars: JsonObject): string {
   const textOf = (path: string[]): string => {

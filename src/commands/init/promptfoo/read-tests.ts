@@ -6,10 +6,9 @@ import { type Entry, entryAt, itemsOf } from '../../../files/entry.ts'
 import { parseDocuments } from '../../../files/parse-documents.ts'
 import { readData } from '../../../files/read-data.ts'
 import { readText } from '../../../files/read-text.ts'
-import { type Conversion, fieldsOf } from './conversion.ts'
+import { type Conversion, fieldsOf, Unconvertible } from './conversion.ts'
 import { csvTests } from './csv-tests.ts'
 import { findFiles } from './find-files.ts'
-import { Unconvertible } from './unconvertible.ts'
 
 export interface Test {
   place: Place

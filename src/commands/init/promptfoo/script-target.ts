@@ -1,12 +1,9 @@
-import type { JsonObject } from '../../../domain/json.ts'
+import { type JsonObject, jsonText } from '../../../domain/json.ts'
 import { code } from '../../../domain/text.ts'
-import { type Conversion } from './conversion.ts'
+import { type Conversion, Unconvertible } from './conversion.ts'
 import { findFiles, splitFunction } from './find-files.ts'
-import { partsOf } from './nunjucks.ts'
-import { messagesOf } from './prompts.ts'
 import type { Provider } from './providers.ts'
-import { LOAD_PYTHON } from './python-check.ts'
-import { Unconvertible } from './unconvertible.ts'
+import { LOAD_PYTHON } from './script-checks.ts'
 
 export const UNWRITTEN_TARGET = `// Call your application here. \`request.input\` holds the test's variables.
 export default async function answer(request) {
@@ -14,11 +11,10 @@ export default async function answer(request) {
 }
 `
 
-/** A small file that renders the prompt and calls the provider's own code, as promptfoo would. */
-export function scriptTarget({ id, config }: Provider, template: string, conversion: Conversion): JsonObject {
-  const messages = messagesOf(template)?.map(({ role, content }) => ({ role, content: partsOf(content) }))
-  const settings = { prompt: messages ? { messages } : { parts: partsOf(template) }, config }
-  if (/"\{\{\s*env\.|\["env",/.test(JSON.stringify(settings)))
+/** A small file that calls the provider's own code with the prompt, as promptfoo would. */
+export function scriptTarget({ id, config }: Provider, conversion: Conversion): JsonObject {
+  const settings = jsonText(config, 2)
+  if (/\{\{\s*env\./.test(settings))
     throw new Unconvertible('Its settings read `env`.', 'Read the variable in a `module` or `python` target.')
   const module = (imports: string, call: string): JsonObject => ({
     module: conversion.addFile('provider', 'mjs', javascript(settings, imports, call)),
@@ -39,63 +35,39 @@ const EXEC_IMPORT = "import { execFileSync } from 'node:child_process'\n\n"
 
 function execCall(command: string): string {
   const words = [...command.matchAll(/"([^"]*)"|'([^']*)'|\S+/g)].map((word) => word[1] ?? word[2] ?? word[0])
-  return `const args = [...${JSON.stringify(words.slice(1))}, prompt, JSON.stringify({ config: SETTINGS.config }), JSON.stringify({ vars })]
+  return `const args = [...${JSON.stringify(words.slice(1))}, prompt, JSON.stringify({ config }), JSON.stringify({ vars })]
   return { output: execFileSync(${JSON.stringify(words[0] ?? '')}, args, { encoding: 'utf8' }).trim() }`
 }
 
-const CLASS_CALL = `const response = await new Provider({ config: SETTINGS.config }).callApi(prompt, { vars })
+const CLASS_CALL = `const response = await new Provider({ config }).callApi(prompt, { vars })
   if (response.error) throw new Error(response.error)
   const { prompt: sent, completion } = response.tokenUsage ?? {}
   return { output: response.output, usage: { input_tokens: sent, output_tokens: completion, cost_usd: response.cost } }`
 
-function javascript(settings: object, imports: string, call: string): string {
-  return `${imports}// In the prompt, a list is the path of a variable.
-const SETTINGS = ${JSON.stringify(settings, null, 2)}
+function javascript(settings: string, imports: string, call: string): string {
+  return `${imports}const config = ${settings}
 
-function render(parts, vars) {
-  const values = parts.map((part) => (Array.isArray(part) ? (part.reduce((at, key) => at?.[key], vars) ?? '') : part))
-  return values.map((value) => (typeof value === 'string' ? value : JSON.stringify(value))).join('')
-}
-
-export default async function answer({ input: vars }) {
-  const { parts, messages } = SETTINGS.prompt
-  const prompt = parts
-    ? render(parts, vars)
-    : JSON.stringify(messages.map(({ role, content }) => ({ role, content: render(content, vars) })))
+export default async function answer({ input: vars, prompt: given }) {
+  const prompt = typeof given === 'string' ? given : JSON.stringify(given)
   ${call}
 }
 `
 }
 
-function python(settings: object, source: string, name: string): string {
+function python(settings: string, source: string, name: string): string {
   return `${LOAD_PYTHON}
 
-# In the prompt, a list is the path of a variable.
-SETTINGS = json.loads(
+CONFIG = json.loads(
     r"""
-${JSON.stringify(settings, null, 2)}
+${settings}
 """
 )
 provider = load(${source})
 
 
-def render(parts, variables):
-    text = ""
-    for part in parts:
-        value = variables if isinstance(part, list) else part
-        for key in part if isinstance(part, list) else []:
-            value = value[int(key)] if isinstance(value, list) else value[key]
-        text += value if isinstance(value, str) else json.dumps(value)
-    return text
-
-
 async def answer(request):
-    variables, written = request["input"], SETTINGS["prompt"]
-    if "parts" in written:
-        prompt = render(written["parts"], variables)
-    else:
-        prompt = json.dumps([{**one, "content": render(one["content"], variables)} for one in written["messages"]])
-    response = await settled(provider.${name}(prompt, {"config": SETTINGS["config"]}, {"vars": variables}))
+    prompt = request["prompt"] if isinstance(request["prompt"], str) else json.dumps(request["prompt"])
+    response = await settled(provider.${name}(prompt, {"config": CONFIG}, {"vars": request["input"]}))
     if response.get("error"):
         raise RuntimeError(response["error"])
     tokens = response.get("tokenUsage") or {}

@@ -2,9 +2,8 @@ import { asText, type Json } from '../../../domain/json.ts'
 import { asksForJson } from './models.ts'
 import type { Provider } from './providers.ts'
 import type { Test } from './read-tests.ts'
-import { Unconvertible } from './unconvertible.ts'
-
-export const PARSE_JSON = 'JSON.parse(output)'
+import { PARSE_JSON } from './script-checks.ts'
+import { Unconvertible } from './conversion.ts'
 
 /** The JavaScript that changes an output before a test's assertions see it, in order. */
 export function transformsOf(provider: Provider, { options, settings }: Test): string[] {

@@ -69,7 +69,7 @@ test('Back closes the case and then undoes the search, and Forward brings both b
 test('the grid shows the change, worst first, and a row of one property filters by it', async () => {
   const { page, ids } = await open(report)
   const rows = await page.locator('#case-rows tr').allInnerTexts()
-  expect(rows.slice(0, 3)).toEqual([/^c1\s.*crashed/s, /^c30\s.*8\/8 → 0\/8\s+regressed/s, /^c2\s.*8\/8 → 7\/8/s].map((row) => expect.stringMatching(row)))
+  expect(rows.slice(0, 3)).toEqual([/^c1\s.*crashed/s, /^c30\s.*8\/8 → 0\/8/s, /^c2\s.*8\/8 → 7\/8/s].map((row) => expect.stringMatching(row)))
   await page.locator('#slices a[href$="property=ends"]').first().dispatchEvent('click')
   expect(await page.locator('#property').inputValue()).toBe('ends')
   expect(await page.locator('#case-rows tr', { hasText: 'c2' }).first().innerText()).toContain('passing')
