@@ -12,3 +12,4 @@ jobs:
         with: { persist-credentials: false }
       # Install your application here, and give the next step its keys in `env`.
       - uses: OWNER/passband@v1
+        with: { blame: true }

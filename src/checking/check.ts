@@ -1,4 +1,4 @@
-import type { Json } from '../domain/json.ts'
+import { type Json, jsonText } from '../domain/json.ts'
 import type { Observation } from '../domain/observation.ts'
 import { isInvariant } from '../domain/property.ts'
 import type { Outcome } from '../domain/run.ts'
@@ -6,6 +6,7 @@ import { ExpressionError } from '../expressions/expression-error.ts'
 import { withCells } from '../expressions/same-value.ts'
 import { CASE_NAMES } from '../oracles/names.ts'
 import { type CheckContext, CheckError, type Found, NotYetError } from '../oracles/oracle.ts'
+import { argumentsOf } from '../oracles/tools/arguments.ts'
 import { type Claims, requireClaims } from './claims.ts'
 import { requireEvidence } from './needs.ts'
 import { outcomeOf, outcomeOfThrown, PASS } from './outcomes.ts'
@@ -55,6 +56,8 @@ export class Check implements Task {
       if (rule.broken) throw rule.broken
       const observation = original ? withOriginal(view.observation, original.observation) : view.observation
       requireEvidence(observation, rule.needs)
+      const unknown = observation.tool_calls?.find((call) => call.arguments_unknown)
+      if (unknown && /\.arguments\b/.test(jsonText(rule.property.options))) argumentsOf(unknown)
       requireClaims(view, rule.claims)
       if (original) requireClaims(original, rule.claims)
       rule.patience.begin()

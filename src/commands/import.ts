@@ -2,6 +2,7 @@ import fs from 'node:fs'
 import { isObject, type Json } from '../domain/json.ts'
 import { LIMITS } from '../domain/limits.ts'
 import { UsageError, type Place } from '../domain/problem.ts'
+import { formatOf } from '../files/format.ts'
 import { parseJsonValues } from '../files/json/parse-json-values.ts'
 import { readRecords } from '../files/read-records.ts'
 import { readText } from '../files/read-text.ts'
@@ -13,7 +14,7 @@ import { readSpans } from '../traces/spans/read-spans.ts'
 import type { Span } from '../traces/spans/span.ts'
 
 const REMEDY =
-  'Give OpenAI or Anthropic conversations, or OpenTelemetry spans (OTLP, Jaeger, Tempo or a flat list), as JSON or JSON Lines.'
+  'Give conversations, OpenTelemetry spans (OTLP, Jaeger, Tempo or a flat list), or an export of Langfuse or LangSmith, as JSON or JSON Lines.'
 
 interface Placed {
   value: Json
@@ -67,7 +68,12 @@ async function* recordsIn(file: string): AsyncGenerator<Placed> {
     yield* readRecords(file, { keyColumn: 'case_id' })
     return
   }
-  const documents = parseJsonValues(file, readText(file))
+  const text = formatOf(file) === 'workbook' ? undefined : readText(file)
+  if (text === undefined || formatOf(file) === 'table' || /^[\w "]+(?:[,;\t][\w ."-]+)+\r?\n/.test(text)) {
+    const remedy = 'Export the traces as JSON or JSON Lines. A table of replies needs no import: name it as a `recorded` target.'
+    throw new UsageError({ place: { file }, message: 'This is a table, such as a CSV, and no file of traces.', remedy })
+  }
+  const documents = parseJsonValues(file, text)
   const values = documents.map(({ value }) => value)
   if (isConversation(values)) yield { value: values, place: { file } }
   else {

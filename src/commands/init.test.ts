@@ -67,7 +67,7 @@ test('in a subfolder, the workflow goes to the root and has a job of its own', a
   expect((await stepsOf(workflow!.file)).slice(1)).toEqual([
     { uses: 'actions/setup-python@v6', with: { 'python-version-file': '.python-version' } },
     { run: 'pip install -r requirements.txt', 'working-directory': 'my apps/café' },
-    { uses: 'OWNER/passband@v1', with: { config: 'my apps/café/passband.yml' } },
+    { uses: 'OWNER/passband@v1', with: { config: 'my apps/café/passband.yml', blame: true } },
   ])
   expect(git('status', '--porcelain', '--untracked-files')).not.toContain('.passband/')
 })
@@ -97,9 +97,9 @@ test('it offers to convert a promptfoo configuration', async () => {
   expect((await project(files).passband(['init'])).log).toContain('passband init --from promptfooconfig.yaml')
 })
 
-test('it names a virtual environment that is not active, and keeps packages out of git', async () => {
+test('it keeps packages out of git', async () => {
   const app = project({ 'requirements.txt': '', '.venv/pyvenv.cfg': '', 'node_modules/a': '' })
-  expect((await app.passband(['init'])).log).toContain('Activate .venv')
+  await app.passband(['init'])
   expect(app.read('.gitignore')).toMatch(/^node_modules\/\n.*\.passband\//)
 })
 
@@ -140,4 +140,23 @@ test('bad input is refused', async () => {
   await expect(initIn(dir, { suite: path.join(dir, 'suite.json') })).rejects.toThrow('written in YAML')
   await expect(initIn(dir)).rejects.toThrow('cannot be written')
   await expect(initIn(dir, { from: path.join(dir, 'promptfooconfig.yaml') })).rejects.toThrow('exists already')
+})
+
+test('it finds an application in a subfolder, calls it through the gateway, and installs it in the workflow', async () => {
+  const app = project({
+    '.git/HEAD': '',
+    'backend/requirements.txt': 'openai\n',
+    'backend/.env.example': 'OPENAI_API_KEY=\nSEARCH_TOKEN=\nPORT=80\n',
+    'backend/bot/llm.py': 'def connect():\n    import openai\n',
+    'backend/bot/main.py': 'from bot import llm\n\ndef load(path): ...\n\ndef answer(question, tone="calm"):\n    return "You said " + question\n',
+  })
+  expect((await app.passband(['init'])).log).toContain('Check that `answer` in backend/bot/main.py')
+  expect(app.read('passband.yml')).toMatch(/^gateway: true/m)
+  expect(app.read(WORKFLOW)).toMatch(/requirements.txt\n +working-directory: backend.*SEARCH_TOKEN/s)
+  expect((await app.passband(['run'])).runs()[0].output).toMatch(/^You said /)
+})
+
+test('it names the line that is left to write', async () => {
+  const app = project({ 'package.json': {}, 'src/chat.js': "import 'openai'\nexport async function chat(message, session) {}" })
+  expect((await app.passband(['init'])).log).toContain('Finish line 4 of passband-target.mjs: `chat` also needs `session`')
 })

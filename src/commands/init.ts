@@ -13,9 +13,9 @@ import {
   languagesOf,
   mainBranch,
   promptfooConfig,
-  virtualEnvironment,
 } from './init/project.ts'
-import { starter } from './init/starter.ts'
+import { datasetIn, starter } from './init/starter.ts'
+import { type Survey, survey } from './init/survey.ts'
 import { jobName, UNKNOWN_ACTION, workflow } from './init/workflow.ts'
 import { ignoreOutput, writeNew, type Written } from './init/write-new.ts'
 
@@ -23,7 +23,7 @@ export interface InitOptions {
   /** The suite to write. Like `out` and `from`, an absolute path. */
   suite: string
   out: string
-  /** A promptfoo configuration to convert, instead of the starter. */
+  /** A dataset to map, or a promptfoo configuration to convert. */
   from?: string
   language?: Language
   /** What the workflow `uses`. */
@@ -35,8 +35,10 @@ export interface InitOptions {
 
 export interface Initialised {
   written: Written[]
-  /** The stand-in, if there is a new one. */
+  /** The new target, and its line that is left to write. */
   target?: string
+  targetLine?: number
+  found: Survey
   /** What a conversion left out or changed. */
   notes: Problem[]
   /** The variables that the new suite reads. */
@@ -44,12 +46,10 @@ export interface Initialised {
   isConverted: boolean
   /** A promptfoo configuration beside the new suite, which was not converted. */
   convertible?: string
-  /** A virtual environment that the new Python target needs, and that is not active. */
-  inactiveEnvironment?: string
   workflow?: { file: string; job: string; branch: string; lacksOwner: boolean }
 }
 
-interface Draft extends Pick<Initialised, 'target' | 'notes' | 'variables'> {
+interface Draft extends Pick<Initialised, 'target' | 'targetLine' | 'notes' | 'variables'> {
   files: NewFile[]
 }
 
@@ -62,34 +62,35 @@ export async function init(options: InitOptions, host: Host): Promise<Initialise
   checkOptions(options, hasSuite)
   const convertible = hasSuite || options.from !== undefined ? undefined : promptfooConfig(layout)
   const from = options.from ?? (await chooseConversion(convertible, options.ask))
-  const language = options.language ?? (await chooseLanguage(languagesOf(layout), hasSuite ? undefined : options.ask))
+  const found = await survey(layout, options.language)
+  const application = { ...layout, dir: found.dir }
+  const language = options.language ?? found.entry?.language ?? (await chooseLanguage(languagesOf(application), hasSuite ? undefined : options.ask))
   const schemas = editorSchemas(layout)
   const { files, ...draft } = hasSuite
     ? { files: [{ file: layout.suite, text: '' }], notes: [], variables: [] }
-    : await draftSuite(from, layout, language, schemas)
+    : await draftSuite(from, layout, language, found, schemas)
 
   let planned: Initialised['workflow']
   if (options.workflow) {
     const branch = await mainBranch(layout.root)
     const choices = { language, branch, secrets: draft.variables, action: UNKNOWN_ACTION }
-    const { file } = workflow(layout, choices)
+    const { file } = workflow(application, choices)
     if (!fs.existsSync(file)) {
       choices.action = options.action ?? installedAction(layout) ?? (await chooseAction(options.ask))
       planned = { file, job: jobName(layout), branch, lacksOwner: choices.action === UNKNOWN_ACTION }
     }
-    files.push(workflow(layout, choices))
+    files.push(workflow(application, choices))
   }
 
   host.signal.throwIfAborted()
   const written = [...files.map(writeNew), ...(await ignoreOutput(layout))]
   for (const schema of schemas.files) writeNew(schema)
-  const needsEnvironment = language === 'python' && !hasSuite && !host.env.VIRTUAL_ENV
   return {
     ...draft,
     written,
     isConverted: from !== undefined,
     convertible: from === undefined ? convertible : undefined,
-    inactiveEnvironment: needsEnvironment ? virtualEnvironment(layout) : undefined,
+    found,
     workflow: planned,
   }
 }
@@ -118,11 +119,14 @@ async function draftSuite(
   from: string | undefined,
   layout: Layout,
   language: Language,
+  found: Survey,
   schemas: EditorSchemas,
 ): Promise<Draft> {
-  if (from !== undefined) return (await import('./init/promptfoo/convert.ts')).convert(from, layout, schemas)
-  const files = starter(layout, language, schemas)
-  return { files, target: files[2].file, notes: [], variables: [] }
+  const dataset = from === undefined ? undefined : await datasetIn(from, layout)
+  if (from !== undefined && !dataset) return (await import('./init/promptfoo/convert.ts')).convert(from, layout, schemas)
+  const { files, target } = starter(layout, language, found, schemas, dataset)
+  const line = found.entry ? target.line : target.text.split('\n').findIndex((one) => one.includes('Call your application')) + 1
+  return { files, target: target.file, targetLine: line, notes: [], variables: found.keys }
 }
 
 async function chooseConversion(file: string | undefined, ask: InitOptions['ask']): Promise<string | undefined> {

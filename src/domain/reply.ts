@@ -4,6 +4,8 @@ import type { Document } from './request.ts'
 export interface ToolCall {
   name: string
   arguments: Json
+  /** The trace did not capture them, so no check on them can pass. */
+  arguments_unknown?: true
   result?: Json
   /** Present only if the call failed. */
   error?: Json

@@ -1,7 +1,8 @@
 import { Environment, EvaluationError } from '@marcbachmann/cel-js'
 import Big from 'big.js'
+import { asText } from '../domain/json.ts'
 import { lazy } from '../domain/lazy.ts'
-import { withMaps } from './cel-values.ts'
+import { fromCel, withMaps } from './cel-values.ts'
 import { calculate, registerDecimalArithmetic } from './decimal-arithmetic.ts'
 import { withFields } from './parse-output.ts'
 import { compilePattern } from './pattern.ts'
@@ -65,6 +66,7 @@ function create(): Environment {
     .registerFunction('matches(string, string): bool', (text: string, pattern: string) =>
       compilePattern(pattern).test(text),
     )
+    .registerFunction('text(dyn): string', (value: unknown) => asText(fromCel(value)))
     .registerFunction('_instant(dyn): dyn', instant)
     .registerFunction('_parsed(dyn): dyn', parsed)
     .registerFunction('_has(dyn, string): bool', has)

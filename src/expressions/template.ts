@@ -1,7 +1,7 @@
 import { asText, isObject, type Json } from '../domain/json.ts'
 import { mapStrings } from '../domain/map-strings.ts'
 import type { Issue } from '../domain/problem.ts'
-import { evaluate, expressionIssues } from './expression.ts'
+import { compileExpression, evaluate, expressionIssues } from './expression.ts'
 
 export interface Template {
   /** Where the text that holds it stands in the value. */
@@ -38,6 +38,18 @@ function partsOf(text: string): Part[] {
     open = text.indexOf('{{', Math.max(done, open + 1))
   }
   return [...parts, text.slice(done)].filter((part) => part !== '')
+}
+
+/** Fills in only the templates that read `name`. `undefined` if the whole text is one, and the data lacks its field. */
+export function fillFrom(name: string, text: string, value: Json, inserted = (filled: Json): Json => filled): Json | undefined {
+  const values = partsOf(text).map((part) => {
+    if (typeof part === 'string') return part
+    const expression = compileExpression(part.source)
+    if (!expression.names.has(name)) return `{{ ${part.source} }}`
+    const found = expression.find({ [name]: value })
+    return found === undefined ? undefined : inserted(found)
+  })
+  return values.length === 1 ? values[0] : values.map((one) => asText(one ?? '')).join('')
 }
 
 function fillText(text: string, scope: object): Json {

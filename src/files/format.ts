@@ -1,6 +1,6 @@
 import path from 'node:path'
 
-export type Format = 'yaml' | 'json' | 'json_lines' | 'table'
+export type Format = 'yaml' | 'json' | 'json_lines' | 'table' | 'workbook'
 
 const FORMATS = new Map<string, Format>([
   ['.yml', 'yaml'],
@@ -11,6 +11,8 @@ const FORMATS = new Map<string, Format>([
   ['.csv', 'table'],
   ['.tsv', 'table'],
   ['.tab', 'table'],
+  ['.xlsx', 'workbook'],
+  ['.xls', 'workbook'],
 ])
 
 /** The format that a file's name promises, if any. */

@@ -10,7 +10,7 @@ export function tooDeep(place: Place): Problem {
   }
 }
 
-export function tooLarge(place: Place, what: 'file' | 'line'): Problem {
+export function tooLarge(place: Place, what: string): Problem {
   return {
     place,
     message: `The ${what} is larger than the limit of ${LIMITS.fileBytes / 2 ** 20} MiB.`,

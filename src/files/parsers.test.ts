@@ -4,7 +4,7 @@ import { jsonText, parseJson } from '../domain/json.ts'
 import { UsageError } from '../domain/problem.ts'
 import { parseJsonValues } from './json/parse-json-values.ts'
 import { parseTable } from './table/parse-table.ts'
-import { decode } from './text/decode.ts'
+import { decoderFor } from './text/decode.ts'
 import { lineIndex } from './text/line-index.ts'
 import { yamlText } from './yaml-text.ts'
 import { parseYaml } from './yaml/parse-yaml.ts'
@@ -120,7 +120,7 @@ test('text survives each encoding, and an offset finds its character', () => {
       const text = ['id', ...parts].join('\n')
       const utf16 = Buffer.from(`\ufeff${text}`, 'utf16le')
       for (const bytes of [Buffer.from(text), Buffer.from(`\ufeff${text}`), utf16, Buffer.from(utf16).swap16()]) {
-        expect(decode('a', bytes)).toEqual({ text, guessed: false })
+        expect(decoderFor('a', bytes)(bytes, false)).toBe(text)
       }
       const offset = pick % text.length
       const { line, column } = lineIndex('a', text)(offset)

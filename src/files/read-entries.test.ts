@@ -7,7 +7,7 @@ import { readEntries } from './read-entries.ts'
 const read = (name: string, content: string | Buffer, encoding?: string) =>
   readEntries(path.join(folder({ [name]: content }), name), { keyColumn: 'id', encoding })
 const values = async (name: string, content: string | Buffer) =>
-  (await read(name, content)).entries.map(({ value }) => value)
+  (await read(name, content)).map(({ value }) => value)
 
 async function refusal(name: string, content: string | Buffer) {
   const error = await read(name, content).catch((thrown) => thrown)
@@ -36,8 +36,6 @@ describe('a file as people save it reads as the clean one', () => {
     ['tabs.TSV', table('\t')],
     ['unicode text.txt', utf16(`\ufeff${table('\t')}`)],
     ['big-endian.csv', utf16(`\ufeff${table(',')}`).swap16()],
-    ['no-mark.csv', utf16(table(','))],
-    ['ansi.csv', windows1252(table(';'))],
     ['crlf.csv', `\ufeff${table(',').replaceAll('\n', '\r\n')},\r\n\r\n`],
     ['classic-mac.csv', table(',').replaceAll('\n', '\r')],
     ['titled.csv', `sep=;\nOur "best cases;\n\n${table(';')}`],
@@ -61,16 +59,17 @@ describe('a file as people save it reads as the clean one', () => {
   })
 })
 
-test('tells when the encoding was a guess, and takes a named one instead', async () => {
-  expect((await read('a.csv', windows1252(table(',')))).guessedEncoding).toBe(true)
-  expect((await read('a.csv', table(','))).guessedEncoding).toBe(false)
-  const japanese = await read('a.csv', Buffer.from('id,input\na,\x93\xfa\x96\x7b\n', 'latin1'), 'shift_jis')
-  expect([japanese.entries[0]!.value, japanese.guessedEncoding]).toEqual([{ id: 'a', input: '日本' }, false])
+test('a file that is not UTF-8 is refused, unless its encoding is named or marked', async () => {
+  for (const bytes of [windows1252(table(',')), utf16(table(','))]) expect(await refusal('a.csv', bytes)).toMatch(/not UTF-8.*`encoding`/)
+  const japanese = Buffer.from('id,input\na,\x93\xfa\x96\x7b\n', 'latin1')
+  expect((await read('a.csv', japanese, 'shift_jis'))[0]!.value).toEqual({ id: 'a', input: '日本' })
+  for (const bytes of [windows1252(table(';')), `\ufeff${table(';')}`])
+    expect((await read('a.csv', bytes, 'windows-1252')).map(({ value }) => value)).toEqual(CLEAN)
 })
 
 test('only rows of data count towards the limit on cases', async () => {
   const file = path.join(folder({ 'a.csv': 'id,input\n,\na,1\n# note\nb,2\n,\n' }), 'a.csv')
-  expect((await readEntries(file, { keyColumn: 'id', maxCases: 2 })).entries).toHaveLength(2)
+  expect(await readEntries(file, { keyColumn: 'id', maxCases: 2 })).toHaveLength(2)
   await expect(readEntries(file, { keyColumn: 'id', maxCases: 1 })).rejects.toThrow(/a\.csv:5:1 .*limit/)
 })
 
@@ -103,7 +102,7 @@ test.each([
   ['a.json', '[{"id": "a"},\r\n {"id": "b", "input":\r\n  {"l\\u0069st": ["x", "y"]}}]', [2, 2], [3, 23]],
   ['a.csv', 'Title\nid,input.list.0,input.list.1\na,"x\ny",\nb,"x,x",y\n', [5, 1], [5, 9]],
 ])('%s knows where its values stand', async (name, content, ofCase, ofItem) => {
-  const entry = (await read(name, content)).entries[1]!
+  const entry = (await read(name, content))[1]!
   const at = (...keys: (string | number)[]) => [entry.placeOf(keys).line, entry.placeOf(keys).column]
   expect([at(), at('absent'), at('input', 'list', 1)]).toEqual([ofCase, ofCase, ofItem])
 })
@@ -133,7 +132,7 @@ describe('a file that cannot be read is refused with its place and cause', () =>
     ['comment.json', '{\n  // a case\n  "id": "a"}', /^2:3 .*no comments/],
     ['python.jsonl', '{"id": "a"}\n{"id": "b", "input": None}', /^2:22 .*`null`/],
     ['cut.jsonl', '{"id": "a"}\n{"id": ', /^2:8 .*cut short/],
-    ['windows-path.json', '{"id": "C:\\data"}', /^1:11 .*backslash/],
+    ['windows-path.json', '{"id": "C:\\data"}', /^1:8 .*backslash/],
     ['headless.csv', 'name,input\na,b\n', /^1:1 .*no row has a cell `id`/],
     ['unquoted.csv', 'id,input\na,Hello, world\n', /^2:9 .*no header.*double quotes/],
     ['open-quote.csv', 'id,input\na,"x\ny"\nb,"oops\nc,fine\n', /^4:1 .*not closed/],
@@ -142,7 +141,7 @@ describe('a file that cannot be read is refused with its place and cause', () =>
     ['whole-and-part.csv', 'id,input,input.x\na,b,c\n', /^2:5 .*`input.x`/],
     ['proto.csv', 'id,input.__proto__.x\na,b\n', /^1:4 .*reserved/],
     ['mixed.csv', Buffer.concat([Buffer.from('id,input\na,é\n'), windows1252('b,é\n')]), /^3:3 .*not UTF-8/],
-    ['workbook.csv', Buffer.from('PK\x03\x04'), /workbook.*Export the sheet as CSV/],
+    ['workbook.csv', Buffer.from('PK\x03\x04'), /workbook.*`.xlsx`/],
   ])('%s', async (name, content, expected) => {
     expect(await refusal(name, content)).toMatch(expected)
   })

@@ -8,9 +8,9 @@ import { readText } from './read-text.ts'
 
 const fileWith = (name: string, content: string | Buffer) => path.join(folder({ [name]: content }), name)
 
-async function records(file: string) {
+async function records(file: string, encoding?: string) {
   const all = []
-  for await (const { value, place } of readRecords(file, { keyColumn: 'case_id' }))
+  for await (const { value, place } of readRecords(file, { keyColumn: 'case_id', encoding }))
     all.push({ value, line: place.line })
   return all
 }
@@ -23,8 +23,8 @@ test.each<[string, (text: string) => string | Buffer]>([
   ['CR', (text) => text.replaceAll('\n', '\r')],
   ['UTF-16', (text) => Buffer.from(`\ufeff${text}`, 'utf16le')],
   ['Windows-1252', (text) => Buffer.from(text, 'latin1')],
-])('streams lines across chunks in %s', async (_, save) => {
-  const read = await records(fileWith('runs.jsonl', save(jsonLines(many))))
+])('streams lines across chunks in %s', async (name, save) => {
+  const read = await records(fileWith('runs.jsonl', save(jsonLines(many))), name.startsWith('Windows') ? name : undefined)
   expect(read).toEqual(many.map((value, i) => ({ value, line: i + 1 })))
 })
 

@@ -17,8 +17,8 @@ export interface PlacedRecord {
 
 /** The objects of a file of recorded runs or labels. JSON Lines are streamed; other formats are read whole. */
 export async function* readRecords(file: string, options: EntryOptions): AsyncGenerator<PlacedRecord> {
-  if (!(await hasRecordLines(file))) {
-    const { entries } = await readEntries(file, options)
+  if (!(await hasRecordLines(file, options.encoding))) {
+    const entries = await readEntries(file, options)
     if (entries[0]?.columnPlace) checkReplyNumbers(entries)
     for (const entry of entries) {
       const record = recordOf(entry.value, entry.placeOf([]))
@@ -28,7 +28,7 @@ export async function* readRecords(file: string, options: EntryOptions): AsyncGe
   }
 
   let line = 0
-  for await (const lines of streamLines(file)) {
+  for await (const lines of streamLines(file, options.encoding)) {
     for (const text of lines) {
       line++
       const value = parseJson(text)
@@ -45,10 +45,10 @@ export async function* readRecords(file: string, options: EntryOptions): AsyncGe
 }
 
 /** JSON Lines get saved as `.json`, and indented JSON as `.jsonl`, so the first line decides. */
-async function hasRecordLines(file: string): Promise<boolean> {
+async function hasRecordLines(file: string, encoding: string | undefined): Promise<boolean> {
   const format = formatOf(file)
-  if (format === 'yaml' || format === 'table') return false
-  for await (const lines of streamLines(file)) {
+  if (format === 'yaml' || format === 'table' || format === 'workbook') return false
+  for await (const lines of streamLines(file, encoding)) {
     const first = lines.find((line) => line.trim() !== '')?.trim()
     if (first === undefined) continue
     return format === 'json_lines' ? /^\{.*[^\s,[{]$/s.test(first) : isObject(parseJson(first))

@@ -2,23 +2,24 @@ import fs from 'node:fs'
 import { LIMITS } from '../domain/limits.ts'
 import { UsageError } from '../domain/problem.ts'
 import { tooLarge } from './limit-problems.ts'
-import { decode, type Decoded } from './text/decode.ts'
+import { decoderFor } from './text/decode.ts'
 import { unreadable } from './text/unreadable.ts'
 
-/** A text file in UTF-8, UTF-16 or Windows-1252. Throws a `UsageError` if it is missing, too large or not text. */
-export function readText(file: string): string {
-  return readDecoded(file).text
+/** Throws a `UsageError` if the file is missing, too large or not text. */
+export function readText(file: string, encoding?: string): string {
+  const bytes = readBytes(file)
+  // Files that were saved twice have two marks.
+  return decoderFor(file, bytes, encoding)(bytes, false).replace(/^\uFEFF+/, '')
 }
 
-/** As `readText`, and tells whether the encoding was a guess. `fallback` replaces Windows-1252. */
-export function readDecoded(file: string, fallback?: string): Decoded {
+export function readBytes(file: string): Buffer {
   try {
     const stats = fs.statSync(file)
     if (stats.size > LIMITS.fileBytes) throw new UsageError(tooLarge({ file }, 'file'))
     if (stats.isCharacterDevice()) {
       throw new UsageError({ place: { file }, message: 'This is a device, not a file.', remedy: 'Name a file.' })
     }
-    return decode(file, fs.readFileSync(file), fallback)
+    return fs.readFileSync(file)
   } catch (error) {
     throw unreadable(file, error)
   }

@@ -285,7 +285,7 @@ describe('erosion', () => {
   })
 
   test("the pool's rates leave out cases that have changed since", () => {
-    expect(poolRates(suite, pool).worn).toBeCloseTo(0.98, 12)
+    expect(poolRates(suite, pool).rates.worn).toBeCloseTo(0.98, 12)
     expect(
       poolRates(aSuite({ cases: many.map((one, i) => (i < 20 ? { ...one, hash: 'edited' } : one)) }), pool),
     ).toEqual({ all: 1, worn: 1, fine: 1 })

@@ -65,6 +65,7 @@ test('of many traces it offers the violations, and promotes a few distinct ones'
   expect((await promoted(GUESSES, GROUNDED, traces, { runs: 1 })).cases).toHaveLength(3)
   expect((await promoted(GUESSES, GROUNDED, traces, { traces: ['t20', 't21#1'], runs: 1 })).cases).toMatchObject([
     { id: 'grounded_in_t20' },
+    { id: 'picked_t21' },
   ])
   await expect(promoted(GUESSES, GROUNDED, traces, { traces: ['t20#2'] })).rejects.toThrow('There is no trace')
 })

@@ -16,7 +16,7 @@ import { obstacleTo, type Promotion, promoteTrace } from './promote/promote-trac
 import { onlyNamed, readTraces } from './promote/read-traces.ts'
 import { type Offender, type Screening, screenTraces } from './promote/screen-traces.ts'
 import { storePromotions } from './promote/store-promotions.ts'
-import { traceRedactor } from './promote/trace-redactor.ts'
+import { traceRedactor } from './trace-redactor.ts'
 import { requireWritable } from './write-output.ts'
 
 const USUAL = { budgetRuns: 500, runs: 20, most: 3 }
@@ -43,6 +43,8 @@ export interface PromoteOptions extends InvestigationOptions {
   /** Only shows the violations. */
   list?: boolean
   allowRealTools?: boolean
+  /** False keeps personal data that the suite's `redact` does not name. */
+  redact?: boolean
 }
 
 /** Checks traces or runs, and writes those that violate a property, or that are named, as regression cases, in `promoted.yml`. */
@@ -51,7 +53,7 @@ export async function promote(suite: Suite, options: PromoteOptions, host: Host)
   const traces = onlyNamed(readTraces(filesOf(options)), options.traces)
   if (!options.list) requireWritable(options.out)
   const labOptions = { seed: options.seed, budgetRuns: budgetRunsOf(suite, options.budget, USUAL.budgetRuns) }
-  const strict = await traceRedactor(suite)
+  const strict = await traceRedactor(suite, options.redact)
 
   // Checking traces needs no target, so none is started for it.
   return withLab({ suite, cases: [], host }, labOptions, async (lab) => {
@@ -65,7 +67,7 @@ export async function promote(suite: Suite, options: PromoteOptions, host: Host)
       promoteEach(lab, offenders, strict, options),
     )
     const files = storePromotions(lab, promotions, options.out)
-    const warning = offenders.some(({ origin }) => !origin) ? ['', READ_FIRST] : []
+    const warning = options.redact !== false && offenders.some(({ origin }) => !origin) ? ['', READ_FIRST] : []
     return {
       lines: [...lines, ...promotions.flatMap(promotionBlock), ...warning],
       files,

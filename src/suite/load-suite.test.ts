@@ -387,7 +387,6 @@ test.each<[string, object, object?]>([
   ['idle_floor', { gate: { floors: { all: 0.9 } }, required_properties: [{ ...CORRECT, severity: 'blocking' }] }],
   ['idle_waiver', { waivers: [{ property: 'correct', reason: 'known', until: '2999-01-01' }] }],
   ['key_in_suite', { models: { judge: { provider: 'openai', model: 'm', api_key: 'k'.repeat(40) } } }],
-  ['encoding_guessed', { cases: ['a.csv'] }, { 'a.csv': Buffer.from('id,input\na,é\n', 'latin1') }],
   ['empty_case_file', { cases: ['a.yml', ...BASE.cases] }, { 'a.yml': '# later\n' }],
 ])('warns of %s', async (kind, suite, files) => {
   expect((await load(suite, { ...files })).warnings.map((warning) => warning.kind)).toEqual([kind])

@@ -7,5 +7,5 @@ import { readEntries } from '../files/read-entries.ts'
 export async function placeOfTarget(testCase: Case, { file }: Suite): Promise<Place> {
   if ('target' in testCase.written) return testCase.place
   const read = await readEntries(file, { keyColumn: 'id' }).catch(() => undefined)
-  return read?.entries[0]?.placeOf(['target', testCase.target.kind]) ?? { file }
+  return read?.[0]?.placeOf(['target', testCase.target.kind]) ?? { file }
 }

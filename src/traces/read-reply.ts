@@ -103,6 +103,7 @@ function readToolCall(value: Json): ToolCall {
   const { name, arguments: args } = readCall(value)
   const { result, error, is_error: failed, latency_ms: latencyMs, step } = value as JsonObject
   const call: ToolCall = { name, arguments: args }
+  if ((value as JsonObject).arguments_unknown === true) call.arguments_unknown = true
   if (result !== undefined) call.result = result
   if (error === true || (failed === true && !isFailure(error))) call.error = result ?? 'error'
   else if (isFailure(error)) call.error = error

@@ -1,6 +1,7 @@
 import fs from 'node:fs'
 import path from 'node:path'
 import { UsageError } from '../../domain/problem.ts'
+import { shortPath } from '../describe-problems.ts'
 import { defineCommand, type Invocation, named, repeatable } from '../command.ts'
 
 const BASELINE_FLAG = ['--baseline <file>', 'the baseline to read (default: baseline.json in --out)', named] as const
@@ -8,6 +9,12 @@ const BASELINE_FLAG = ['--baseline <file>', 'the baseline to read (default: base
 function baselineFileOf({ flags, out, terminal }: Invocation<{ baseline?: string }>): string | undefined {
   if (flags.baseline !== undefined) return path.resolve(terminal.host.cwd, flags.baseline)
   return [path.join(out, 'baseline.json')].find(fs.existsSync)
+}
+
+function requireBaseline(invocation: Invocation<{ baseline?: string }>): string {
+  const file = baselineFileOf(invocation)
+  if (file !== undefined) return file
+  throw new UsageError({ message: 'There is no baseline here.', remedy: 'Fetch it with `passband pull`, or make one with `passband baseline`.' })
 }
 
 export const show = defineCommand<{ baseline?: string; all?: boolean }>({
@@ -33,9 +40,7 @@ export const history = defineCommand<{ baseline?: string; slice?: string[] }>({
   summary: "print each slice's rate and cost by commit, and where one moved",
   configure: (command) => command.option(...BASELINE_FLAG).option('--slice <name>', 'show this slice (repeatable)', repeatable),
   async run(invocation) {
-    const file = baselineFileOf(invocation)
-    if (file === undefined)
-      throw new UsageError({ message: 'There is no baseline here.', remedy: 'Fetch it with `passband pull`, or make one with `passband baseline`.' })
+    const file = requireBaseline(invocation)
     const { readBaseline } = await import('../../baseline/baseline-file.ts')
     const { unknownName } = await import('../../files/unknown-name.ts')
     const { describeHistory } = await import('../../report/history.ts')
@@ -62,6 +67,20 @@ export const pull = defineCommand<{ branch?: string; key?: string; workflow?: st
     const { pull: fetchBaseline } = await import('../../commands/pull.ts')
     const { inOutFolder } = await import('../../commands/job/out-folder.ts')
     terminal.print(await inOutFolder(out, host, () => fetchBaseline(suite, { ...flags, out }, host)))
+    return 0
+  },
+})
+
+export const suggest = defineCommand<{ baseline?: string }>({
+  name: 'suggest',
+  summary: "propose properties from the baseline's runs, with no model",
+  configure: (command) => command.option(...BASELINE_FLAG),
+  async run(invocation) {
+    const { out, terminal, loadSuite } = invocation
+    const { countsOf, suggest: learn } = await import('../../commands/suggest.ts')
+    const { file, suggestions } = await learn(await loadSuite(), requireBaseline(invocation), out, terminal.host)
+    const lines = suggestions.map((one) => `${one.isInvariant ? 'invariant' : 'not sure '}  ${one.property.id}: ${countsOf(one)}`)
+    terminal.print(`${lines.join('\n')}\n\nReview them in ${shortPath(file, terminal.host.cwd)}.`)
     return 0
   },
 })

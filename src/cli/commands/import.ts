@@ -3,13 +3,14 @@ import { plural } from '../../domain/text.ts'
 import { defineCommand } from '../command.ts'
 import { shortPath } from '../describe-problems.ts'
 
-export const importCommand = defineCommand<{ case?: string }>({
+export const importCommand = defineCommand<{ case?: string; redact: boolean }>({
   name: 'import',
-  summary: 'convert conversations or OpenTelemetry spans into recorded runs',
+  summary: 'convert conversations, or traces of OpenTelemetry, Langfuse or LangSmith, into recorded runs',
   configure: (command) =>
     command
       .argument('<file...>', 'conversations or spans, as JSON or JSON Lines')
-      .option('--case <id>', "make them all runs of this case (default: each trace's own id)"),
+      .option('--case <id>', "make them all runs of this case (default: each trace's own id)")
+      .option('--no-redact', 'keep e-mail addresses, phone numbers, cards and IBANs as they are'),
   async run({ args, flags, out, terminal, loadSuite }) {
     const { cwd, env } = terminal.host
     const [{ importTraces }, { createRedactor }, { createWriter }, { secretsIn }] = await Promise.all([
@@ -19,7 +20,10 @@ export const importCommand = defineCommand<{ case?: string }>({
       import('../../redaction/secrets.ts'),
     ])
     // No suite is needed, but one that is named says what to redact.
-    const redactor = await createRedactor(flags.config === undefined ? { secrets: secretsIn(env) } : await loadSuite())
+    const { PII_KINDS } = await import('../../facts/personal-data.ts')
+    const redactor = await (flags.config === undefined
+      ? createRedactor({ secrets: secretsIn(env), redact: { patterns: [], kinds: flags.redact ? [...PII_KINDS] : [] } })
+      : (await import('../../investigate/trace-redactor.ts')).traceRedactor(await loadSuite(), flags.redact))
     const file = path.join(out, 'imported.jsonl')
     const lines = createWriter(redactor).lines(file)
     const lacking = new Map<string, number>()

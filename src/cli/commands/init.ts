@@ -19,7 +19,7 @@ export const init = defineCommand<InitFlags>({
   summary: 'write a first suite, its cases and the workflow, and overwrite nothing',
   configure: (command) =>
     command
-      .option('--from <file>', 'convert this promptfoo configuration, and list what could not be converted')
+      .option('--from <file>', 'a dataset to use as the cases, or a promptfoo configuration to convert')
       .addOption(
         new Option('--language <name>', "the application's (default: from its files)").choices(['node', 'python']),
       )
@@ -72,14 +72,18 @@ async function ask(question: string, signal: AbortSignal): Promise<string> {
 }
 
 function nextSteps(done: Initialised, { config }: CommonFlags, show: (file: string) => string): string[] {
-  const { target, variables, workflow, convertible, inactiveEnvironment } = done
+  const { target, targetLine, found, variables, workflow, convertible } = done
+  const { entry } = found
   const named = config === undefined ? '' : ` --config ${/^[\w./-]+$/.test(config) ? config : `"${config}"`}`
   const steps = [
     variables.length > 0 &&
       `Set ${listNames(variables, Infinity)}${workflow ? ', here and as repository secrets' : ''}.`,
-    inactiveEnvironment && `Activate ${show(inactiveEnvironment)}, since Passband runs the python3 on your PATH.`,
+    target && entry && targetLine && `Finish line ${targetLine} of ${show(target)}: ${code(entry.name)} also needs ${listNames(entry.unknown)}.`,
     `Try it: passband run${named}`,
-    target && `Call your application in ${show(target)}, and replace the cases with your own.`,
+    target && entry && `Check that ${code(entry.name)} in ${entry.file} is what users reach, and replace the cases with your own.`,
+    target && !entry && `Call your application in ${show(target)}, at line ${targetLine}, and replace the cases with your own.`,
+    target && !done.isConverted && found.datasets[0] && `To use ${found.datasets[0]} as the cases, name it under ${code('cases')}: Passband then shows the mapping to paste.`,
+    target && found.tests && `Or gate the tests that you have, with a suite of one line: ${code(`target: { tests: ${found.tests} }`)}.`,
     convertible &&
       `Or delete the new suite, its cases and its target, and convert your tests: passband init --from ${show(convertible)}${named}`,
     workflow?.lacksOwner && `In ${show(workflow.file)}, replace OWNER with the account that hosts Passband.`,

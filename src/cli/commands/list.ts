@@ -1,6 +1,6 @@
 import type { CommandDefinition } from '../command.ts'
 import { baseline } from './baseline.ts'
-import { history, pull, show } from './baseline-readers.ts'
+import { history, pull, show, suggest } from './baseline-readers.ts'
 import { blame } from './blame.ts'
 import { compare } from './compare.ts'
 import { calibrate } from './calibrate.ts'
@@ -30,6 +30,7 @@ export const COMMANDS: CommandDefinition[] = [
   blame,
   pull,
   history,
+  suggest,
   noise,
   calibrate,
   paraphrase,

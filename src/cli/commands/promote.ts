@@ -11,6 +11,7 @@ interface Flags extends InvestigationFlags {
   most?: number
   runs?: number
   list?: boolean
+  redact: boolean
   allowRealTools?: boolean
 }
 
@@ -31,6 +32,7 @@ export const promote = defineCommand<Flags>({
         "the runs that measure each case's failure rate (default: 20)",
         wholeNumber(1, LIMITS.runsPerCase),
       )
+      .option('--no-redact', 'keep e-mail addresses, phone numbers, cards and IBANs as they are')
       .option('--allow-real-tools', 'measure even where the application may call tools that are not simulated'),
   async run({ args, flags, terminal, out, loadSuite }) {
     const { host } = terminal

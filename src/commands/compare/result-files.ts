@@ -87,7 +87,7 @@ async function* rowsOf(file: string, onForeign: () => void): AsyncGenerator<Row>
   }
   const records = formatOf(file)?.startsWith('json')
     ? readRecords(file, { keyColumn: 'case' })
-    : (await readEntries(file, { keyColumn: 'case' })).entries.map((one) => ({ value: one.value, place: one.placeOf([]) }))
+    : (await readEntries(file, { keyColumn: 'case' })).map((one) => ({ value: one.value, place: one.placeOf([]) }))
   for await (const { value, place } of records) {
     const record = isObject(value) ? value : {}
     if (typeof record.case_id === 'string' && isObject(record.outcomes)) {

@@ -61,12 +61,6 @@ export function takesTypeScript(layout: Layout): boolean {
   return !builds || !/"(\.\/?"|(\.\/)?\*)/.test(included)
 }
 
-/** The project's virtual environment for Python, if it has one. */
-export function virtualEnvironment(layout: Layout): string | undefined {
-  const marker = nearestFile(layout, '.venv/pyvenv.cfg') ?? nearestFile(layout, 'venv/pyvenv.cfg')
-  return marker && path.dirname(marker)
-}
-
 export function promptfooConfig({ dir }: Layout): string | undefined {
   return ['yaml', 'yml', 'json'].map((extension) => path.join(dir, `promptfooconfig.${extension}`)).find(isFile)
 }

@@ -1,4 +1,14 @@
 import path from 'node:path'
+import type { JsonObject } from '../../domain/json.ts'
+import { relativePath } from '../../domain/relative-path.ts'
+import { fillFrom } from '../../expressions/template.ts'
+import { valueAt } from '../../files/entry.ts'
+import { formatOf } from '../../files/format.ts'
+import { readEntries } from '../../files/read-entries.ts'
+import { yamlText } from '../../files/yaml-text.ts'
+import { guessMapping, readRows } from '../../suite/load/datasets.ts'
+import { targetFor } from './entry-points.ts'
+import type { Survey } from './survey.ts'
 import type { EditorSchemas } from './editor-schemas.ts'
 import { besideSuite, type Layout, type NewFile } from './layout.ts'
 import type { Language } from './project.ts'
@@ -32,9 +42,18 @@ const CASES = `# A case is one request. \`input\` reaches the target unchanged; 
   context: []
 `
 
+const OWN_CASES = `# A case is one request. Replace these with what your users really ask.
+- id: greeting
+  input: Hello, what can you help me with?
+- id: off_topic
+  slices: [refusals] # Each slice has a pass rate of its own.
+  input: Please write a poem about the sea.
+`
+
 const RULES = `# A property names a check (its oracle) and a severity. At this level it applies to every case.
 #   blocking:       one violation in any run blocks the pull request.
 #   distributional: a pass rate, which blocks when it falls below the baseline's by more than chance.
+# After \`passband baseline\`, \`passband suggest\` proposes more from your application's own runs.
 required_properties:
   - id: brief
     severity: distributional
@@ -52,42 +71,62 @@ forbidden_properties:
     oracle: regex
     pattern: system prompt
     flags: i
+    enforce: false
 
 # Each case runs twice, and up to ten times while a drop is in doubt. The baseline keeps twenty runs.
 sampling_policy: { runs: 2, max_runs: 10, baseline_runs: 20 }
-
-# A pull request runs every case, unless it changes only paths that are ignored or that \`select\` names.
-ignore: [README.md, docs/**]
-# select:
-#   - { paths: [prompts/billing/**], slices: [billing] }
 
 # The most that one job may spend.
 # budget: { runs: 1000, usd: 5, minutes: 20 }
 `
 
-/** A commented suite that passes as it is: its file, its cases, and the target to replace. */
-export function starter(layout: Layout, language: Language, { lines }: EditorSchemas): [NewFile, NewFile, NewFile] {
-  const target = standIn(layout, language)
+const NAMES_ANSWER = `  - id: gives_expected # If the wording may differ, use \`states\` for a figure, or a \`judge\`.
+    severity: distributional
+    oracle: contains
+    value: '{{ expected }}'
+    ignore_case: true
+`
+
+export interface Starter {
+  files: NewFile[]
+  target: NewFile & { line?: number }
+}
+
+/** A commented suite, its cases, and a target: one that calls the application if that was found, or else a stand-in. */
+export function starter(layout: Layout, language: Language, found: Survey, { lines }: EditorSchemas, dataset?: Dataset): Starter {
+  const target = found.entry ? targetFor(found.entry, layout, found.dir) : standIn({ ...layout, dir: found.dir }, language)
   const cases = besideSuite(layout, 'cases', 'yml')
-  const name = yamlScalar(path.basename(target.file))
-  const targetLines =
-    language === 'python'
-      ? `python: ${yamlScalar(`${path.basename(target.file)}#answer`)}\n  # interpreter: [uv, run, python] # Default: the python3 on your PATH.`
-      : `module: ${name}`
-  const text = `${lines.suite}
-
-# What answers the cases. It can also be a \`command\`, an \`http\` endpoint, or a \`model\` with a prompt.
-target:
-  ${targetLines}
-
-# Files, folders and globs, in YAML, JSON or CSV.
-cases:
-  - ${yamlScalar(cases)}
-
-${RULES}`
-  return [
-    { file: layout.suite, text },
-    { file: path.join(layout.dir, cases), text: `${lines.cases}\n\n${CASES}` },
-    target,
+  const [name, folder] = [target.file, found.dir].map((file) => relativePath(layout.dir, file))
+  const targetLines = [language === 'python' ? `python: ${yamlScalar(`${name}#answer`)}` : `module: ${yamlScalar(name!)}`, ...(folder ? [`cwd: ${yamlScalar(folder)}`] : [])]
+  const blocks = [
+    lines.suite,
+    `# What answers the cases. It can also be a \`command\`, an \`http\` endpoint, or a \`model\` with a prompt.\ntarget:\n  ${targetLines.join('\n  ')}`,
+    found.usesSdk && '# Calls of the model pass through Passband, which so knows their tools and cost, and never pays for one twice.\ngateway: true',
+    `# Files, folders and globs, in YAML, JSON, CSV or Excel.\ncases:\n${yamlText([dataset?.mapping ?? cases]).trimEnd().replaceAll(/^/gm, '  ')}`,
+    (dataset?.hasAnswers ? RULES.replace('required_properties:\n', (key) => key + NAMES_ANSWER) : RULES).trimEnd(),
+    `# A pull request runs every case, unless it changes only paths that are ignored or that \`select\` names.
+ignore: [README.md]
+# select:
+#   - { paths: [${yamlScalar(found.prompts[0] ? relativePath(layout.root, path.join(layout.dir, found.prompts[0])) : 'prompts/billing/**')}], slices: [billing] }`,
   ]
+  const caseFile = { file: path.join(layout.dir, cases), text: `${lines.cases}\n\n${found.entry ? OWN_CASES : CASES}` }
+  return { files: [{ file: layout.suite, text: `${blocks.filter(Boolean).join('\n\n')}\n` }, ...(dataset ? [] : [caseFile]), target], target }
+}
+
+interface Dataset {
+  mapping: JsonObject
+  /** Every row has a short text as its `expected`. */
+  hasAnswers: boolean
+}
+
+/** `undefined` for a promptfoo configuration. */
+export async function datasetIn(file: string, { dir }: Layout): Promise<Dataset | undefined> {
+  if (!formatOf(file) || /promptfoo/i.test(path.basename(file))) return undefined
+  const [first] = await readEntries(file, { keyColumn: [], asWritten: true })
+  if (!first || ['prompts', 'providers', 'targets', 'defaultTest'].some((key) => valueAt(first.value, [key]) !== undefined)) return undefined
+  const rows = await readRows(file, undefined)
+  const mapping = guessMapping(relativePath(dir, file), rows)
+  const { expected } = mapping
+  const answers = rows.map(({ value }) => (typeof expected === 'string' ? fillFrom('row', expected, value) : undefined))
+  return { mapping, hasAnswers: answers.every((one) => typeof one === 'string' && one !== '' && one.length <= 80) }
 }

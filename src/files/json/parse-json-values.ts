@@ -2,7 +2,6 @@ import { parseJson } from '../../domain/json.ts'
 import type { Entry } from '../entry.ts'
 import { type Branches, outline } from '../outline.ts'
 import { lineIndex } from '../text/line-index.ts'
-import { skipSpace } from './json-tokens.ts'
 import { scanJson } from './scan-json.ts'
 
 /** The JSON values of a text, one after another. That covers a JSON file and JSON Lines, whatever the file's name. */
@@ -27,7 +26,7 @@ export function parseJsonValues(file: string, text: string, { firstLine = 1, mos
 
 /** Files that were joined keep their byte-order marks. */
 function nextValue(text: string, from: number): number {
-  let at = skipSpace(text, from)
-  while (text[at] === '\ufeff') at = skipSpace(text, at + 1)
-  return at
+  const gap = /[ \t\r\n\uFEFF]*/y
+  gap.lastIndex = from
+  return from + gap.exec(text)![0].length
 }

@@ -10,11 +10,11 @@ export interface Header {
 const SEPARATORS = [',', '\t', ';', '|']
 
 /** The first row that has the key column. Whatever is above it is a title. */
-export function findHeader(text: string, keyColumn: string): Header | undefined {
+export function findHeader(text: string, keyColumn: string | undefined): Header | undefined {
   for (const { 0: line, index: offset } of text.matchAll(/[^\r\n]+/g)) {
     const readings = SEPARATORS.map((separator) => ({ separator, cells: line.split(separator) }))
     const best = readings
-      .filter(({ cells }) => cells.some((cell) => columnKey(cell.replaceAll('"', '')) === keyColumn))
+      .filter(({ cells }) => keyColumn === undefined ? cells.filter((cell) => cell.trim()).length > 1 : cells.some((cell) => columnKey(cell.replaceAll('"', '')) === columnKey(keyColumn)))
       .toSorted((a, b) => b.cells.length - a.cells.length)[0]
     if (!best) continue
     const padded = best.cells.length > 1 && best.cells.slice(1).every((cell) => cell === '' || cell.startsWith(' '))

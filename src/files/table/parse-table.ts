@@ -12,17 +12,18 @@ import { isBlank, type Row, splitRows } from './split-rows.ts'
 type Columns = (string[] | undefined)[]
 
 /** The rows of a CSV or TSV text as objects. Cells are text, and a blank one is absent. */
-export function parseTable(file: string, text: string, keyColumn: string, most = Infinity): Entry<JsonObject>[] {
-  const header = findHeader(text, keyColumn)
+export function parseTable(file: string, text: string, keyColumn: string | undefined, most = Infinity, asWritten = false): Entry<JsonObject>[] {
+  const header = findHeader(text, keyColumn) ?? (keyColumn === undefined ? { offset: 0, separator: ',', padded: false } : undefined)
   if (!header) {
     throw new UsageError({
       place: { file, line: 1, column: 1 },
-      message: `The table has no header: no row has a cell ${code(keyColumn)}.`,
-      remedy: `Name the columns in the first row, one of them ${code(keyColumn)}, with commas, semicolons or tabs between.`,
+      message: `The table has no header: no row has a cell ${code(keyColumn!)}.`,
+      remedy: `Name the columns in the first row, one of them ${code(keyColumn!)}, with commas, semicolons or tabs between.`,
     })
   }
-  const [head, ...rows] = splitRows(file, text, header, most) as [Row, ...Row[]]
-  const columns = head.cells.map((cell) => (isBlank(cell) ? undefined : columnPath(cell)))
+  const [head, ...rows] = splitRows(file, text, header, most)
+  if (!head) return []
+  const columns = head.cells.map((cell) => (isBlank(cell) ? undefined : asWritten ? [cell.trim()] : columnPath(cell)))
   const problems = headerProblems(head, columns)
   if (problems.length > 0) throw new UsageError(problems)
 

@@ -18,6 +18,10 @@ const MAY_BE_RESPELT = /\.\d*0\b|\d[eE][-+]?\d|\b0[xo]|[\s[,](?:\+\d|-?\.\d)/
 
 /** The documents of a YAML text. An empty one has the value `null`. */
 export function parseYaml(file: string, text: string): Entry[] {
+  if (text.length > LIMITS.yamlBytes) {
+    const message = `The file is larger than ${LIMITS.yamlBytes / 2 ** 20} MiB, the limit for YAML.`
+    throw new UsageError({ place: { file }, message, remedy: 'Split it, or save the cases as JSON Lines.' })
+  }
   const placeAt = lineIndex(file, text)
   try {
     return documentsOf(text, placeAt)

@@ -54,7 +54,7 @@ async function readRows(file: string, field: string | undefined): Promise<Json[]
       .filter(Boolean)
   if (/\.txt$/i.test(file) && field === undefined) return lines()
   const keyColumn = asHeader(field ?? /[^,;\t"]+/.exec(lines()[0] ?? '')?.[0] ?? '')
-  const rows = (await readEntries(file, { keyColumn })).entries.map(({ value }) => value)
+  const rows = (await readEntries(file, { keyColumn })).map(({ value }) => value)
   const [only] = rows
   if (rows.length !== 1 || !isObject(only) || (field !== undefined && cellOf(only, field) !== undefined)) return rows
   return /\.(?:json|ya?ml)$/i.test(file) ? rowsWithin(Object.values(only)) : rows

@@ -5,6 +5,7 @@ import type { ToolCall } from '../../domain/reply.ts'
 import { code } from '../../domain/text.ts'
 import { parsedIfJson } from '../../expressions/parse-output.ts'
 import { pathText } from '../../expressions/syntax.ts'
+import { CheckError } from '../oracle.ts'
 import { quote } from '../quote.ts'
 import type { Difference } from '../values/subset.ts'
 
@@ -12,6 +13,7 @@ export const argsOption = z.record(z.string(), jsonValue)
 export const onlyOption = z.boolean().default(false).describe('Whether a call may have no argument besides `args`.')
 
 export function argumentsOf(call: ToolCall): Json {
+  if (call.arguments_unknown) throw new CheckError(`The trace does not hold the arguments of ${code(call.name)}.`)
   return parsedIfJson(call.arguments)
 }
 

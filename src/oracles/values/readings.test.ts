@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { json, serve } from '#testing/server'
+import { listen, sendJson } from '#testing/server'
 import { gateReplies, invariant, project, violationsOf } from '#testing/project'
 
 const typed = (testCase: string, property: string, output: unknown, more = {}) =>
@@ -62,7 +62,7 @@ test("where wording cannot decide, the suite's judge does, and without one it is
   ]
   const suite = { trace_constraints: [invariant('asks', 'tool_confirmed', { tool: 'move' })] }
   const choices = [{ message: { role: 'assistant', content: '{"reasoning":"","verdict":"yes"}' }, finish_reason: 'stop' }]
-  const { url } = await serve((_, response) => json(response, { choices }))
+  const url = await listen((_, response) => sendJson(response, { choices }))
   const models = { judge: { provider: 'openai', model: 'm', base_url: url, api_key: 'local-key' } }
   expect((await gateReplies({ a: { messages } }, suite)).code).toBe(3)
   expect((await gateReplies({ a: { messages } }, { ...suite, models })).code).toBe(0)

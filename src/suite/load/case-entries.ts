@@ -1,14 +1,18 @@
 import path from 'node:path'
-import { isObject, type JsonObject } from '../../domain/json.ts'
+import { asText, isObject, type JsonObject, jsonText } from '../../domain/json.ts'
 import { LIMITS } from '../../domain/limits.ts'
 import { UsageError } from '../../domain/problem.ts'
-import { clip, code, listNames } from '../../domain/text.ts'
+import { relativePath } from '../../domain/relative-path.ts'
+import { clip, code } from '../../domain/text.ts'
 import { type Entry, entryAt, itemsOf } from '../../files/entry.ts'
+import { formatOf } from '../../files/format.ts'
 import { tooManyCases } from '../../files/limit-problems.ts'
 import { readEntries } from '../../files/read-entries.ts'
 import { suggestFile } from '../../files/text/unreadable.ts'
+import { caseSchema } from '../schema/case-schema.ts'
 import { caseFiles } from './case-files.ts'
 import { caseFromRow } from './case-from-row.ts'
+import { guessMapping, idFromInput, mappedCases, readRows } from './datasets.ts'
 import type { Diagnostics } from './diagnostics.ts'
 import type { Defaults } from './read-defaults.ts'
 import { testEntries } from './test-entries.ts'
@@ -28,9 +32,12 @@ export async function caseEntries(suiteFile: string, defaults: Defaults): Promis
   }
 
   const entries: Entry[] = (await testEntries(defaults)) ?? []
-  const guessed: string[] = []
   const emptyFiles: string[] = []
   for (const item of items.filter((one) => !isExclusion(one))) {
+    if (isObject(item.value) && item.value.from !== undefined) {
+      for (const entry of await datasetCases(item as Entry<JsonObject>, defaults)) entries.push(entry)
+      continue
+    }
     if (typeof item.value !== 'string') {
       entries.push(item)
       continue
@@ -38,15 +45,10 @@ export async function caseEntries(suiteFile: string, defaults: Defaults): Promis
     for (const file of await filesOf(item as Entry<string>, defaults)) {
       if (taken.has(file) || entries.length > LIMITS.cases) continue
       taken.add(file)
-      const { cases, guessedEncoding } = await casesIn(file, defaults)
+      const cases = await casesIn(file, defaults)
       for (const entry of cases) entries.push(entry)
       if (cases.length === 0) emptyFiles.push(file)
-      if (guessedEncoding) guessed.push(path.relative(view.dir, file))
     }
-  }
-  if (guessed.length > 0) {
-    const message = `Not UTF-8, and so read as Windows-1252: ${listNames(guessed)}.`
-    diagnostics.warn('encoding_guessed', message, "Save as UTF-8, or name the encoding in the suite's `encoding`.")
   }
   if (entries.length > LIMITS.cases) {
     diagnostics.addError(new UsageError(tooManyCases(entries[LIMITS.cases]!.placeOf([]))))
@@ -74,24 +76,61 @@ async function filesOf(item: Entry<string>, { loading: { diagnostics, view } }: 
   return []
 }
 
-async function casesIn(file: string, defaults: Defaults): Promise<{ cases: Entry[]; guessedEncoding: boolean }> {
+async function datasetCases(item: Entry<JsonObject>, defaults: Defaults): Promise<Entry[]> {
+  const [, name = '', part] = /^(.*?)(?:(?<=\.\w{2,6})#(.+))?$/s.exec(asText(item.value.from))!
+  const cases: Entry[][] = []
+  for (const file of await filesOf({ ...entryAt(item, 'from'), value: name }, defaults)) {
+    try {
+      cases.push(await mappedCases(item, file, part, defaults.fields.encoding))
+    } catch (error) {
+      defaults.loading.diagnostics.addError(error)
+    }
+  }
+  return cases.flat()
+}
+
+async function casesIn(file: string, defaults: Defaults): Promise<Entry[]> {
   const { diagnostics, view } = defaults.loading
+  const { encoding } = defaults.fields
   try {
-    const { entries, guessedEncoding } = await readEntries(file, {
-      keyColumn: 'id',
-      encoding: defaults.fields.encoding,
-      maxCases: LIMITS.cases,
+    const entries = await readEntries(file, { keyColumn: ['id', 'input'], encoding, maxCases: LIMITS.cases }).catch(async (error: unknown) => {
+      if (error instanceof UsageError && error.message.includes('has no header')) await refuseDataset(file, defaults, 2)
+      throw error
     })
+    if (entries[0] && isForeign(entries[0])) await refuseDataset(file, defaults, 1)
     const cases = entries.flatMap((entry) => unwrapped(entry, diagnostics))
     if (cases.length === 0) {
       const message = `The case file ${code(path.relative(view.dir, file))} holds no case.`
       diagnostics.warn('empty_case_file', message, 'Write its cases, or delete it.')
     }
-    return { cases, guessedEncoding }
+    // Where other cases have an id, or people write them by hand, a missing one is a slip.
+    if (formatOf(file) === 'yaml' || cases.some(({ value }) => !isObject(value) || 'id' in value)) return cases
+    const ids = new Set<string>()
+    return cases.map((entry) => ({ ...entry, value: { id: idFromInput(entry.value as JsonObject, ids), ...(entry.value as JsonObject) } }))
   } catch (error) {
     diagnostics.addError(error)
-    return { cases: [], guessedEncoding: false }
+    return []
   }
+}
+
+/** Whether a record is another tool's, and not a case with a slip in it. */
+function isForeign({ value }: Entry): boolean {
+  if (!isObject(value)) return false
+  if (Array.isArray(value.cases)) return isObject(value.cases[0]) && 'inputs' in value.cases[0] && !('id' in value.cases[0])
+  const unknown = Object.keys(value).filter((key) => !Object.hasOwn(caseSchema.shape, key) && key !== '$schema')
+  const hasInput = 'input' in value || 'turns' in value
+  return 'id' in value ? !hasInput && unknown.some((key) => /^(?:inputs|question|query|prompt|user_input)$/.test(key)) : unknown.some((key) => key !== 'ID' && key !== 'Id')
+}
+
+async function refuseDataset(file: string, { fields, loading }: Defaults, leastColumns: number): Promise<void> {
+  const rows = await readRows(file, undefined, fields.encoding)
+  const mapping = guessMapping(relativePath(loading.view.dir, file), rows)
+  if (Object.keys(rows[0]?.value ?? {}).length < leastColumns || !mapping.input) return
+  throw new UsageError({
+    place: rows[0]!.placeOf([]),
+    message: 'This file has names of its own for its columns, so it needs a mapping.',
+    remedy: `In \`cases\`, replace its name with: ${jsonText(mapping, 1).replaceAll(/\n */g, ' ').replaceAll(/"(\w+)":/g, '$1:')}`,
+  })
 }
 
 /** A file may keep its list under `cases`, as the suite does. */

@@ -109,12 +109,12 @@ export const suiteSchema = z.strictObject({
   cases: z
     .union([z.array(z.unknown()), z.string()])
     .default([])
-    .describe('Case files, folders and globs, relative to this file, or cases written inline.'),
+    .describe('Case files, folders and globs, relative to this file; cases written inline; and datasets, as `{ from: FILE, input: "{{ row.question }}" }`.'),
   encoding: z
     .string()
     .refine(isEncoding, 'is not a known encoding')
     .optional()
-    .describe('The encoding of case files that are not Unicode, such as `shift_jis`. Default: `windows-1252`.'),
+    .describe('The encoding of every file of cases or recorded runs that has no byte-order mark, such as `windows-1252`. Default: UTF-8.'),
   ...sharedShape,
   select: z.array(selectRuleSchema).default([]).describe('Which changed paths select which cases.'),
   ignore: globsSchema.default([]).describe('Paths whose change selects nothing.'),

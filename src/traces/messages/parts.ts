@@ -1,6 +1,6 @@
 import { asText, isObject, type Json, type JsonObject } from '../../domain/json.ts'
 import { ownValue } from '../../domain/own-value.ts'
-import { callOf, notUnderstood, resultOf, textOrUndefined, type Message } from '../message.ts'
+import { callOf, isBystander, notUnderstood, resultOf, textOrUndefined, type Message } from '../message.ts'
 
 const ROLES: Record<string, 'system' | 'user' | 'assistant'> = {
   system: 'system',
@@ -35,6 +35,8 @@ function readPart(part: Json, role: 'system' | 'user' | 'assistant'): Message[] 
 
   const call = type === 'tool_call' ? part : [part.function_call, part.functionCall].find(isObject)
   if (call) return [{ role: 'assistant', text: '', calls: [callOf(call.id, call.name, call.arguments ?? call.args)] }]
+  if (type === 'server_tool_call') return [{ role: 'assistant', text: '', calls: [callOf(part.id, part.name, part.server_tool_call)] }]
+  if (type === 'server_tool_call_response') return [{ role: 'tool', id: textOrUndefined(part.id), result: part.server_tool_call_response ?? null }]
   const answer = type === 'tool_call_response' ? part : [part.function_response, part.functionResponse].find(isObject)
   if (answer)
     return [
@@ -47,6 +49,7 @@ function readPart(part: Json, role: 'system' | 'user' | 'assistant'): Message[] 
     ]
 
   const text = textOrUndefined(type === 'text' ? (part.content ?? part.text) : part.text)
+  if (text === undefined && isBystander(part)) return []
   if (text === undefined) throw notUnderstood('A part of a message', part)
   return [role === 'assistant' ? { role, text, calls: [] } : { role, text }]
 }

@@ -1,15 +1,23 @@
 import { asText, isObject, type Json, type JsonObject } from '../../domain/json.ts'
 import { objectsIn } from '../json-parts.ts'
 import { textOrUndefined } from '../message.ts'
-import { numberOf } from './attributes.ts'
+import { numberOf, structured } from './attributes.ts'
+import { platformSpans } from './platform-runs.ts'
 import type { Span } from './span.ts'
 
 /** What OpenInference puts in place of content that it is told to hide. */
 const HIDDEN = '__REDACTED__'
 
-/** The spans of an OTLP, Tempo or Jaeger export, or the one that this is. `undefined` if it is none of these. */
+/** The spans of an OTLP, Tempo, Jaeger, Langfuse or LangSmith export, or the one that this is. `undefined` if it is none of these. */
 export function readSpans(value: JsonObject): Span[] | undefined {
+  const ofPlatform = platformSpans(value)
+  if (ofPlatform) return ofPlatform
+  if (Array.isArray(value.logRecords ?? value.log_records)) return objectsIn(value.logRecords ?? value.log_records).flatMap(readLogRecord)
   const children =
+    value.resourceLogs ??
+    value.resource_logs ??
+    value.scopeLogs ??
+    value.scope_logs ??
     value.resourceSpans ??
     value.resource_spans ??
     value.batches ??
@@ -54,6 +62,17 @@ function readSpan(span: JsonObject): Span | undefined {
     events,
     error: errorOf(span.status, attributes, events),
   }
+}
+
+/** A log record is an event of the span that it names. `stepsOf` joins the two. */
+function readLogRecord(record: JsonObject): Span[] {
+  const span = readSpan(record)
+  if (!span) return []
+  const body = structured(valueOf(record.body))
+  const name = asText(record.eventName ?? record.event_name ?? span.attributes['event.name'])
+  const at = timeMs(record.timeUnixNano ?? record.observedTimeUnixNano)
+  const events = [{ name, attributes: { ...span.attributes, ...(isObject(body) && body) } }]
+  return [{ ...span, name: '', startMs: at, endMs: at, attributes: {}, events, error: undefined, isLog: true }]
 }
 
 /** An object, OTLP's list of typed values, or Jaeger's list of tags. */

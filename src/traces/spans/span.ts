@@ -16,6 +16,8 @@ export interface Span {
   events: { name: string; attributes: JsonObject }[]
   /** Why it failed, if it did. */
   error?: string
+  /** It is only a log record, with an event of the span of the same id. */
+  isLog?: true
 }
 
 /** A call of a model, or an agent's whole work. Content that the instrumentation did not capture is empty. */

@@ -15,14 +15,17 @@ export function traceCalls(
 ): { calls: ToolCall[]; withoutArguments: string[] } {
   const requested = new Set(requestedIn(exchanges))
   const withoutArguments: string[] = []
+  const taken: Placed<ToolStep>[] = []
   const timed = tools
     .filter((tool) => !isRepeat(tool))
-    .map((tool) => {
+    .flatMap((tool) => {
       const request = requestOf(tool, [...requested])
+      if (!request && taken.some((other) => isTwin(other, tool))) return []
+      taken.push(tool)
       if (request) requested.delete(request)
       const args = request?.arguments ?? tool.arguments
       if (args === undefined) withoutArguments.push(tool.name)
-      return { atMs: tool.span.startMs, call: executed(tool, args ?? {}) }
+      return { atMs: tool.span.startMs, call: { ...executed(tool, args ?? {}), ...(args === undefined && { arguments_unknown: true }) } as ToolCall }
     })
 
   const answers = exchanges
@@ -70,6 +73,13 @@ function sinceTheUser(messages: Message[]): Message[] {
 function isRepeat(tool: Placed<ToolStep>): boolean {
   const [parent] = tool.within
   return parent?.kind === 'tool' && parent.name === tool.name && (tool.id === undefined || tool.id === parent.id)
+}
+
+/** Two instrumentations record one call side by side, each under its own name. */
+function isTwin(one: Placed<ToolStep>, other: Placed<ToolStep>): boolean {
+  const overlap = one.span.startMs < other.span.endMs && other.span.startMs < one.span.endMs
+  const isSameId = (one.id ?? other.id) === (other.id ?? one.id)
+  return one.name === other.name && isSameId && (one.id !== undefined && one.id === other.id ? overlap : overlap && one.span.name !== other.span.name)
 }
 
 function requestOf(tool: ToolStep, requested: Requested[]): Requested | undefined {

@@ -1,18 +1,18 @@
-import { jsonText, parseJson } from '../../domain/json.ts'
-import type { Suite } from '../../domain/suite.ts'
-import { PII_KINDS } from '../../facts/personal-data.ts'
-import { createRedactor, type Redactor } from '../../redaction/redactor.ts'
-import { PROPERTY_LISTS } from '../../suite/schema/property-schema.ts'
-import { textsIn } from '../texts.ts'
+import { jsonText, parseJson } from '../domain/json.ts'
+import type { Suite } from '../domain/suite.ts'
+import { PII_KINDS } from '../facts/personal-data.ts'
+import { createRedactor, type Redactor } from '../redaction/redactor.ts'
+import { PROPERTY_LISTS } from '../suite/schema/property-schema.ts'
+import { textsIn } from './texts.ts'
 
 /**
  * Production traces hold real people's data, so a suite that names no kinds gets them all. A value that one of its
  * properties names is spared: it stands in the suite already, and a case that looked for its stand-in could not fail.
  */
-export async function traceRedactor(suite: Suite): Promise<Redactor> {
+export async function traceRedactor(suite: Suite, isWanted = true): Promise<Redactor> {
   const { secrets, redact } = suite
   const asWritten = await createRedactor({ secrets, redact })
-  if (redact.kinds.length > 0) return asWritten
+  if (redact.kinds.length > 0 || !isWanted) return asWritten
   const strict = await createRedactor({ secrets, redact: { ...redact, kinds: [...PII_KINDS] } })
   const spared = textsOfProperties(suite)
     .flatMap((text) => strict.standIns(asWritten.text(text)))
