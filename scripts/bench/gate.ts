@@ -1,8 +1,10 @@
-// Usage: npm run bench:gate -- [CRUXEVAL_FOLDER] [--repetitions 20000] [--seed 1]
+// Usage: npm run bench:gate -- [CRUXEVAL_FOLDER] [--repetitions 20000] [--seed 1] [--only PART]...
 import fs from 'node:fs'
 import path from 'node:path'
 import { parseArgs } from 'node:util'
 import { type Random, seededRandom } from '../../src/stats/random.ts'
+import { blockedForCost, underDrift } from './gate/drift-and-cost.ts'
+import { blockedRewrites, readRates, REWRITES } from './gate/rewrites.ts'
 import { secondsForLargeSuite } from './gate/large-suite.ts'
 import { againstItself, readTrials, SYSTEMS } from './gate/real-trials.ts'
 import { CHANGES, SUITES } from './gate/scenarios.ts'
@@ -33,6 +35,7 @@ const { values, positionals } = parseArgs({
   options: {
     repetitions: { type: 'string', default: String(FULL_REPETITIONS) },
     seed: { type: 'string', default: '1' },
+    only: { type: 'string', multiple: true },
   },
 })
 const [folder] = positionals
@@ -107,13 +110,50 @@ function realTrials(from: string): void {
   }
 }
 
+async function driftAndCost(): Promise<void> {
+  const drift = await underDrift(SUITES.main(), CHANGES.unchanged, 0.5, scaled(2000), randomFor('drift'))
+  report('Under drift of 0.5 in log-odds: flagged', percent(drift.flagged), '', true)
+  report('The same: blocked after the recheck', percent(drift.blocked), 'at most 1%', drift.blocked <= 0.01)
+  const real = await underDrift(SUITES.main(), CHANGES.slice25, 0, scaled(2000), randomFor('real'))
+  report('Caught with the recheck: slice25 on main', percent(real.blocked), 'at least 95%', real.blocked >= 0.95)
+  const dearer = 1 + real.rechecks / real.calls
+  report('Its calls, as a multiple of those without', dearer.toFixed(2), 'at most 1.5', dearer <= 1.5)
+  const [same, risen] = [
+    blockedForCost(1, scaled(2000), randomFor('cost')),
+    blockedForCost(1.2, scaled(500), randomFor('dearer')),
+  ]
+  report('False blocks with a limit on cost', percent(same), 'at most 1%', same <= 0.01)
+  report('Caught: a rise of 20% in cost', percent(risen), 'at least 90%', risen >= 0.9)
+}
+
+async function rewrites(from: string): Promise<void> {
+  const rates = readRates(from)
+  console.log('\n| Change, blocked | 200 cases, 10 slices | 40 cases, 4 slices |\n|---|--:|--:|')
+  for (const [name, rewrite] of REWRITES) {
+    const shares = []
+    for (const size of [
+      { cases: 200, slices: 10 },
+      { cases: 40, slices: 4 },
+    ])
+      shares.push(await blockedRewrites(rates, rewrite, size, scaled(1000), randomFor(name)))
+    console.log(`| ${name} | ${shares.map((share) => `${(share * 100).toFixed(1)}%`).join(' | ')} |`)
+  }
+}
+
+const PARTS: Record<string, () => unknown> = {
+  async speed() {
+    const seconds = await secondsForLargeSuite(randomFor('large'))
+    report('Deciding 10,000 cases in 50 slices', `${seconds.toFixed(2)} s`, 'under 2 s', seconds < 2)
+  },
+  unchanged: unchangedPullRequests,
+  changed: changedPullRequests,
+  baselines: reusedBaselines,
+  drift: driftAndCost,
+  trials: () => folder && realTrials(folder),
+  rewrites: () => folder && rewrites(folder),
+}
 console.log('| Measure | Measured | Target |\n|---|--:|--:|')
-const seconds = await secondsForLargeSuite(randomFor('large'))
-report('Deciding 10,000 cases in 50 slices', `${seconds.toFixed(2)} s`, 'under 2 s', seconds < 2)
-await unchangedPullRequests()
-await changedPullRequests()
-await reusedBaselines()
-if (folder !== undefined) realTrials(folder)
+for (const [name, part] of Object.entries(PARTS)) if (values.only?.includes(name) ?? true) await part()
 
 if (missed.length > 0) {
   console.log(`\nMissed: ${missed.join('; ')}.${scale < 1 ? ' So few repetitions may miss a target by chance.' : ''}`)

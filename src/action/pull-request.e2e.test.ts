@@ -224,13 +224,19 @@ test('with `blame`, the verdict is posted first, and the comment then gains the 
   const { hub, action, openPull } = await shopWithBaseline()
   const step = await action(openPull({ ...REGRESSING, ...DOCS_ONLY }).run(), { blame: true })
   expect(step.code).toBe(1)
-  expect(step.requests.filter((id) => /(create|update)-comment/.test(id))).toEqual(['issues/create-comment', 'issues/update-comment'])
+  expect(step.requests.filter((id) => /(create|update)-comment/.test(id))).toEqual([
+    'issues/create-comment',
+    'issues/update-comment',
+  ])
   expect(hub.comments[0].body).toContain('Restoring this line brings `refunds` back from 0%')
   expect(step.log).toMatch(/^::notice title=The cause,file=prompts\/refunds.txt,line=1/m)
 })
 
 test('`pull` fetches what a trusted workflow stored, with its runs, and nothing of a pull request', async () => {
-  const { hub, action, push, artifacts } = await hosted({ ...SHOP, '.github/workflows/passband.yml': 'uses: o/passband@v1' })
+  const { hub, action, push, artifacts } = await hosted({
+    ...SHOP,
+    '.github/workflows/passband.yml': 'uses: o/passband@v1',
+  })
   await action(push())
   hub.addArtifact(hub.addRun({ event: 'pull_request' }), artifacts('baseline')[0]!.name, Buffer.from('forged'))
   const app = projectIn(hub.repo.dir)

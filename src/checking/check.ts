@@ -105,7 +105,9 @@ export class Check implements Task {
       else this.observed = value
       return
     }
-    const found = withCells(this.#context.case.is_row === true, () => oracle.check!(observation, options, this.#context))
+    const found = withCells(this.#context.case.is_row === true, () =>
+      oracle.check!(observation, options, this.#context),
+    )
     if (found instanceof Promise) this.#await(found, (settled) => this.#found(settled))
     else this.#found(found)
   }

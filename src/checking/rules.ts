@@ -53,7 +53,10 @@ export interface Job {
 
 /** The options for these values. Throws an `ExpressionError` if a template cannot be filled, or else a `CheckError`. */
 export function optionsFor(oracle: Oracle, { options }: Property, scope: Partial<Observation>): unknown {
-  const parsed = issuesOf(oracle.options, fillTemplates(options, { ...scope, expected: scope.expected === undefined ? {} : scope.expected }))
+  const parsed = issuesOf(
+    oracle.options,
+    fillTemplates(options, { ...scope, expected: scope.expected === undefined ? {} : scope.expected }),
+  )
   if ('value' in parsed) return parsed.value
   throw new CheckError(`The options of ${code(oracle.name)} are not valid once filled in: ${parsed.issues[0]?.message}`)
 }
@@ -115,7 +118,11 @@ export class Rules {
     const waits = fill === 'run' || property.change !== undefined || (readsInput && testCase.input === undefined)
     if (fill === 'never' || (waits && property.scope === 'run')) return rule
     try {
-      const { input = testCase.turns, expected, environment } = rule.oracle.searchesText ? { ...testCase, ...testCase.typed } : testCase
+      const {
+        input = testCase.turns,
+        expected,
+        environment,
+      } = rule.oracle.searchesText ? { ...testCase, ...testCase.typed } : testCase
       return this.#make(property, rule.oracle, optionsFor(rule.oracle, property, { input, expected, environment }))
     } catch (error) {
       return { ...rule, broken: new CheckError(error instanceof Error ? error.message : String(error)) }

@@ -37,7 +37,7 @@ export interface Checkout {
   /** For loading the suite and running the application there. */
   host: Host
   /** The twin of a path in the working tree. Any other path is its own twin. */
-  at(file: string): string
+  at(this: void, file: string): string
   close(): Promise<void>
 }
 

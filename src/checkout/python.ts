@@ -67,11 +67,9 @@ export async function withOwnPython(
 
   const shared = made.stdout.trim().split(/\r?\n/)
   const before = installsIn(shared)
-  try {
-    await setUp({ ...host, env: layered })
-  } finally {
+  await setUp({ ...host, env: layered }).finally(() => {
     if (installsIn(shared) !== before) throw new SharedPythonAltered(python ?? '')
-  }
+  })
   return { ...host, env: layered }
 }
 

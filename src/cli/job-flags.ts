@@ -24,8 +24,11 @@ export function addSeedFlag(command: Command): Command {
 }
 
 export function addBaselineFlags(command: Command): Command {
-  return addSeedFlag(command)
-    .option('--baseline <file>', 'the baseline to compare with (default: any baseline.json in --out)', named)
+  return addSeedFlag(command).option(
+    '--baseline <file>',
+    'the baseline to compare with (default: any baseline.json in --out)',
+    named,
+  )
 }
 
 /** The flags of `run` and `baseline`. */

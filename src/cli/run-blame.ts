@@ -34,9 +34,15 @@ export async function runBlame(invocation: Invocation<JobFlags>): Promise<number
     }
     const { seed, origin, baseCommit } = options
     const resume = known !== undefined && options.resume
-    const found = (await blame(suite, gated, { out, seed, origin, resume, baseCommit: baseCommit!, byCommit: true }, host)).blame!
-    const causes = found.causes.map(causeInWords).map(({ place, diff, effect }) => [place, diff, effect].filter(Boolean).join('\n'))
-    terminal.print([...causes, blameEnding(found), `The search made ${plural(found.runs, 'run')}.`].filter(Boolean).join('\n\n'))
+    const found = (
+      await blame(suite, gated, { out, seed, origin, resume, baseCommit: baseCommit!, byCommit: true }, host)
+    ).blame!
+    const causes = found.causes
+      .map(causeInWords)
+      .map(({ place, diff, effect }) => [place, diff, effect].filter(Boolean).join('\n'))
+    terminal.print(
+      [...causes, blameEnding(found), `The search made ${plural(found.runs, 'run')}.`].filter(Boolean).join('\n\n'),
+    )
     return causes.length === 0 && (found.ended === 'budget' || found.ended === 'cannot_run') ? 3 : 0
   })
 }
@@ -44,7 +50,9 @@ export async function runBlame(invocation: Invocation<JobFlags>): Promise<number
 async function lastResult(suite: Suite, { out, origin }: JobOptions): Promise<Result | undefined> {
   const file = path.join(out, 'result.json')
   const result = fs.existsSync(file) ? readResult(file) : undefined
-  const isOfThis = result?.suite.name === suite.name && (['commit', 'base_commit'] as const).every((key) => result.origin[key] === origin?.[key])
+  const isOfThis =
+    result?.suite.name === suite.name &&
+    (['commit', 'base_commit'] as const).every((key) => result.origin[key] === origin?.[key])
   if (!isOfThis || symptomsOf(result).length === 0) return undefined
   const ended = Date.parse(result.created_at)
   return (await editedFile(suite, out, ended - result.duration_ms, ended)) ? undefined : result

@@ -52,7 +52,8 @@ async function makeRuns(kind: Result['job'], suite: Suite, invocation: Invocatio
     return 0
   }
   const job = await (kind === 'check' ? check : recordBaseline)(suite, options, host)
-  if (kind === 'check' && flags.case) terminal.print(await (await import('../commands/show.ts')).lastReplies(flags.case, out))
+  if (kind === 'check' && flags.case)
+    terminal.print(await (await import('../commands/show.ts')).lastReplies(flags.case, out))
   return showJob(job, suite, invocation)
 }
 

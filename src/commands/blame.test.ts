@@ -1,7 +1,12 @@
 import { expect, test } from 'vitest'
 import { invariant, rated, versioned } from '#testing/project'
 
-const RULES = ['Greet the customer first.', 'Name the refund period.', 'Never guess an amount.', 'Offer some more help.']
+const RULES = [
+  'Greet the customer first.',
+  'Name the refund period.',
+  'Never guess an amount.',
+  'Offer some more help.',
+]
 const prompt = (rules: string[]) => ({ 'prompt.txt': `${rules.join('\n')}\n` })
 const reworded = RULES.map((rule) => `${rule} Always.`)
 

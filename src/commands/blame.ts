@@ -37,7 +37,8 @@ export async function blame(suite: Suite, gated: Result, options: BlameOptions, 
   return withWork(job, new Stores(job), async (work) => {
     const head = (await headCommit(root))!
     const base = await fetchCommit(options.baseCommit, root, host.remote)
-    const range = options.byCommit && (await askGit(['rev-list', '--first-parent', '--reverse', `${base}..${head}`], root))
+    const range =
+      options.byCommit && (await askGit(['rev-list', '--first-parent', '--reverse', `${base}..${head}`], root))
     const commits = range ? range.split('\n') : []
     const states = [...new Set([base, ...commits, await workingCommit(head, root, options.out)])]
     for (const symptom of symptoms) {
@@ -53,7 +54,9 @@ export async function blame(suite: Suite, gated: Result, options: BlameOptions, 
         await trials.close()
       }
       const isNew = (cause: Cause): boolean =>
-        !found.causes.some(({ commit, file, line }) => commit === cause.commit && file === cause.file && line === cause.line)
+        !found.causes.some(
+          ({ commit, file, line }) => commit === cause.commit && file === cause.file && line === cause.line,
+        )
       found.causes.push(...causes.filter(isNew))
       found.runs += trials.runs
       if (found.ended === 'budget') break

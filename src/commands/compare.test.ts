@@ -15,7 +15,8 @@ const FILES = {
   },
 }
 const sidesOf = (job: { read(name: string): string }) => JSON.parse(job.read('comparison.json')).sides
-const statuses = (job: { read(name: string): string }) => sidesOf(job).map((side: any) => [side.name, side.slices[0].status])
+const statuses = (job: { read(name: string): string }) =>
+  sidesOf(job).map((side: any) => [side.name, side.slices[0].status])
 
 test('a side that is clearly worse stops early, and an equal one is too close to call', async () => {
   const job = await versioned(FILES).passband(['compare', 'today', 'small', 'main'])

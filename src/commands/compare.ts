@@ -34,22 +34,33 @@ export interface CompareOptions extends Pick<JobOptions, 'out' | 'selection' | '
 /** Holds each side against the first, and writes `comparison.json`, `.md` and `.html`. */
 export async function compareSides(names: string[], options: CompareOptions, host: Host): Promise<SideComparison> {
   const twice = names.find((name, index) => names.indexOf(name) < index)
-  if (twice !== undefined) throw new UsageError({ message: `${code(twice)} is named twice.`, remedy: 'Name each side once.' })
+  if (twice !== undefined)
+    throw new UsageError({ message: `${code(twice)} is named twice.`, remedy: 'Name each side once.' })
   const isResults = (name: string): boolean => {
     const stats = name === '.' ? undefined : fs.statSync(path.resolve(host.cwd, name), { throwIfNoEntry: false })
     return stats?.isDirectory() ? fs.existsSync(path.resolve(host.cwd, name, 'runs.jsonl')) : stats !== undefined
   }
   const missing = names.find((name) => !isResults(name) && /\.(csv|tsv|xlsx|xml|jsonl?)$/i.test(name))
-  if (missing !== undefined) throw new UsageError({ place: { file: missing }, message: 'The file does not exist.', remedy: 'Check its path.' })
+  if (missing !== undefined)
+    throw new UsageError({ place: { file: missing }, message: 'The file does not exist.', remedy: 'Check its path.' })
   const suite = names.every(isResults) ? undefined : await options.loadSuite()
   const sources: Source[] = []
   for (const name of names)
-    sources.push(...(isResults(name) ? await readSides(name, path.resolve(host.cwd, name)) : [await sourceOf(name, suite!)]))
+    sources.push(
+      ...(isResults(name) ? await readSides(name, path.resolve(host.cwd, name)) : [await sourceOf(name, suite!)]),
+    )
   if (sources.length < 2)
-    throw new UsageError({ message: 'There is only one side.', remedy: 'Name two or more. Try: passband compare main .' })
+    throw new UsageError({
+      message: 'There is only one side.',
+      remedy: 'Name two or more. Try: passband compare main .',
+    })
 
   const replies = new Replies()
-  function finish({ contenders, rules }: Contest, writer: Writer, ran?: Pick<SideComparison, 'seed' | 'budget_ended'>): SideComparison {
+  function finish(
+    { contenders, rules }: Contest,
+    writer: Writer,
+    ran?: Pick<SideComparison, 'seed' | 'budget_ended'>,
+  ): SideComparison {
     const sides = contenders.map((side, index) => standingOf(side, index > 0 ? contenders[0] : undefined, rules))
     const comparison: SideComparison = { format: 1, alpha: rules.alpha, budget_ended: false, ...ran, sides }
     const file = path.join(options.out, 'comparison')
@@ -63,7 +74,8 @@ export async function compareSides(names: string[], options: CompareOptions, hos
     const files = sources.filter((source) => 'runs' in source)
     const redactor = await createRedactor({ secrets: secretsIn(host.env) })
     const measured = new Set(files.flatMap(({ runs }) => runs.flatMap(({ metrics }) => Object.keys(metrics))))
-    const readerOf = (name: string) => (run: RunRecord) => (typeof run.metrics[name] === 'number' ? run.metrics[name] : undefined)
+    const readerOf = (name: string) => (run: RunRecord) =>
+      typeof run.metrics[name] === 'number' ? run.metrics[name] : undefined
     const metrics = new Map(Array.from(measured, (name) => [name, readerOf(name)]))
     const rules = { alpha: ALPHA_WITHOUT_SUITE, rivals: files.length - 1, looks: 1, metrics }
     return finish({ contenders: contendersOf(files, redactor, replies), rules }, createWriter(redactor))
@@ -85,6 +97,9 @@ async function sourceOf(name: string, { written, dir }: Suite): Promise<Source> 
   if (commit) return { name, commit }
   throw new UsageError({
     message: `There is no variant, git ref or file ${code(name)}.`,
-    remedy: variants.length > 0 ? `The variants are ${listNames(variants, 20)}.` : 'Check the name, or add it under `variants`.',
+    remedy:
+      variants.length > 0
+        ? `The variants are ${listNames(variants, 20)}.`
+        : 'Check the name, or add it under `variants`.',
   })
 }

@@ -8,13 +8,29 @@ async function imported(content: unknown, ...flags: string[]) {
   return JSON.parse(job.read('imported.jsonl').split('\n')[0]!)
 }
 const at = (second: number) => `2026-01-01T00:00:0${second}Z`
-const RUN = { input: 'Rain?', output: 'Yes.', tool_calls: [{ name: 'forecast', arguments: { town: 'Bergen' }, result: 'Wet' }] }
-const asks = { role: 'assistant', content: '', tool_calls: [{ id: 'c', function: { name: 'forecast', arguments: '{"town":"Bergen"}' } }] }
+const RUN = {
+  input: 'Rain?',
+  output: 'Yes.',
+  tool_calls: [{ name: 'forecast', arguments: { town: 'Bergen' }, result: 'Wet' }],
+}
+const asks = {
+  role: 'assistant',
+  content: '',
+  tool_calls: [{ id: 'c', function: { name: 'forecast', arguments: '{"town":"Bergen"}' } }],
+}
 
 test("Langfuse's export gives the reply of the trace, and not that of a step in it", async () => {
   const step = (id: number, type: string, name: string, input: unknown, output: unknown) => ({
-    id: `${id}`, traceId: 't', parentObservationId: id > 1 ? '1' : null, type, name, startTime: at(id), endTime: at(id === 1 ? 9 : id + 1),
-    input: JSON.stringify(input), output: JSON.stringify(JSON.stringify(output)), usageDetails: { input: 10, output: 2 },
+    id: `${id}`,
+    traceId: 't',
+    parentObservationId: id > 1 ? '1' : null,
+    type,
+    name,
+    startTime: at(id),
+    endTime: at(id === 1 ? 9 : id + 1),
+    input: JSON.stringify(input),
+    output: JSON.stringify(JSON.stringify(output)),
+    usageDetails: { input: 10, output: 2 },
   })
   const observations = [
     step(1, 'SPAN', 'chain', { input: 'Rain?' }, { input: 'Rain?', answer: 'Yes.' }),
@@ -27,12 +43,29 @@ test("Langfuse's export gives the reply of the trace, and not that of a step in 
 
 test("LangSmith's runs are joined by their trace", async () => {
   const run = (id: number, run_type: string, name: string, inputs: object, outputs: object) => ({
-    id: `${id}`, trace_id: '1', parent_run_id: id > 1 ? '1' : null, run_type, name, start_time: at(id), end_time: at(id === 1 ? 9 : id + 1), inputs, outputs,
+    id: `${id}`,
+    trace_id: '1',
+    parent_run_id: id > 1 ? '1' : null,
+    run_type,
+    name,
+    start_time: at(id),
+    end_time: at(id === 1 ? 9 : id + 1),
+    inputs,
+    outputs,
   })
   const message = (kind: string, kwargs: object) => ({ lc: 1, type: 'constructor', id: ['langchain', kind], kwargs })
-  const calls = message('AIMessage', { content: '', tool_calls: [{ id: 'c', name: 'forecast', args: { town: 'Bergen' } }] })
+  const calls = message('AIMessage', {
+    content: '',
+    tool_calls: [{ id: 'c', name: 'forecast', args: { town: 'Bergen' } }],
+  })
   const runs = [
-    run(2, 'llm', 'ChatOpenAI', { messages: [[message('HumanMessage', { content: 'Rain?' })]] }, { generations: [[{ text: '', message: calls }]] }),
+    run(
+      2,
+      'llm',
+      'ChatOpenAI',
+      { messages: [[message('HumanMessage', { content: 'Rain?' })]] },
+      { generations: [[{ text: '', message: calls }]] },
+    ),
     run(3, 'tool', 'forecast', { input: "{'town': 'Bergen'}" }, { output: 'Wet' }),
     run(4, 'retriever', 'notes', { query: 'Rain?' }, { documents: [{ page_content: 'It rains.' }] }),
     run(1, 'chain', 'agent', { input: 'Rain?' }, { output: 'Yes.' }),
@@ -44,8 +77,15 @@ const IDS = { traceId: 'a1', spanId: 'b2' }
 const span = (attributes: object) => ({ ...IDS, name: 'step', startTime: 1, endTime: 2, attributes })
 
 test('content in log records joins its span', async () => {
-  const record = (eventName: string, fields: object) => ({ ...IDS, eventName, body: { stringValue: JSON.stringify(fields) } })
-  const logRecords = [record('gen_ai.user.message', { content: 'Rain?' }), record('gen_ai.choice', { message: { content: 'Yes.' } })]
+  const record = (eventName: string, fields: object) => ({
+    ...IDS,
+    eventName,
+    body: { stringValue: JSON.stringify(fields) },
+  })
+  const logRecords = [
+    record('gen_ai.user.message', { content: 'Rain?' }),
+    record('gen_ai.choice', { message: { content: 'Yes.' } }),
+  ]
   const lines = [{ resourceLogs: [{ scopeLogs: [{ logRecords }] }] }, span({ 'gen_ai.operation.name': 'chat' })]
   expect(await imported(jsonLines(lines))).toMatchObject({ input: 'Rain?', output: 'Yes.' })
 })
@@ -58,8 +98,14 @@ test('arguments that were not captured pass no check on them', async () => {
     invariant('used', 'tool_called', { tool: 'refund' }),
   ]
   const suite = { target: { recorded: 'runs.jsonl' }, cases: [{ id: 'a1', input: 'q' }], trace_constraints }
-  const job = await project({ 'passband.yml': suite, 'runs.jsonl': jsonLines([{ ...run, output: '' }]) }).passband(['run'])
-  expect(job.runs()[0].outcomes).toMatchObject({ own: { status: 'error' }, small: { status: 'error' }, used: { status: 'pass' } })
+  const job = await project({ 'passband.yml': suite, 'runs.jsonl': jsonLines([{ ...run, output: '' }]) }).passband([
+    'run',
+  ])
+  expect(job.runs()[0].outcomes).toMatchObject({
+    own: { status: 'error' },
+    small: { status: 'error' },
+    used: { status: 'pass' },
+  })
 })
 
 test('personal data gets stand-ins, unless it is to be kept', async () => {

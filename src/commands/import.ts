@@ -70,7 +70,8 @@ async function* recordsIn(file: string): AsyncGenerator<Placed> {
   }
   const text = formatOf(file) === 'workbook' ? undefined : readText(file)
   if (text === undefined || formatOf(file) === 'table' || /^[\w "]+(?:[,;\t][\w ."-]+)+\r?\n/.test(text)) {
-    const remedy = 'Export the traces as JSON or JSON Lines. A table of replies needs no import: name it as a `recorded` target.'
+    const remedy =
+      'Export the traces as JSON or JSON Lines. A table of replies needs no import: name it as a `recorded` target.'
     throw new UsageError({ place: { file }, message: 'This is a table, such as a CSV, and no file of traces.', remedy })
   }
   const documents = parseJsonValues(file, text)

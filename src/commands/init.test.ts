@@ -148,7 +148,8 @@ test('it finds an application in a subfolder, calls it through the gateway, and 
     'backend/requirements.txt': 'openai\n',
     'backend/.env.example': 'OPENAI_API_KEY=\nSEARCH_TOKEN=\nPORT=80\n',
     'backend/bot/llm.py': 'def connect():\n    import openai\n',
-    'backend/bot/main.py': 'from bot import llm\n\ndef load(path): ...\n\ndef answer(question, tone="calm"):\n    return "You said " + question\n',
+    'backend/bot/main.py':
+      'from bot import llm\n\ndef load(path): ...\n\ndef answer(question, tone="calm"):\n    return "You said " + question\n',
   })
   expect((await app.passband(['init'])).log).toContain('Check that `answer` in backend/bot/main.py')
   expect(app.read('passband.yml')).toMatch(/^gateway: true/m)
@@ -157,6 +158,11 @@ test('it finds an application in a subfolder, calls it through the gateway, and 
 })
 
 test('it names the line that is left to write', async () => {
-  const app = project({ 'package.json': {}, 'src/chat.js': "import 'openai'\nexport async function chat(message, session) {}" })
-  expect((await app.passband(['init'])).log).toContain('Finish line 4 of passband-target.mjs: `chat` also needs `session`')
+  const app = project({
+    'package.json': {},
+    'src/chat.js': "import 'openai'\nexport async function chat(message, session) {}",
+  })
+  expect((await app.passband(['init'])).log).toContain(
+    'Finish line 4 of passband-target.mjs: `chat` also needs `session`',
+  )
 })

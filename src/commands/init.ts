@@ -6,14 +6,7 @@ import { code } from '../domain/text.ts'
 import { repositoryRoot } from '../processes/git.ts'
 import { editorSchemas, type EditorSchemas } from './init/editor-schemas.ts'
 import type { Layout, NewFile } from './init/layout.ts'
-import {
-  installedAction,
-  type Language,
-  LANGUAGES,
-  languagesOf,
-  mainBranch,
-  promptfooConfig,
-} from './init/project.ts'
+import { installedAction, type Language, LANGUAGES, languagesOf, mainBranch, promptfooConfig } from './init/project.ts'
 import { datasetIn, starter } from './init/starter.ts'
 import { type Survey, survey } from './init/survey.ts'
 import { jobName, UNKNOWN_ACTION, workflow } from './init/workflow.ts'
@@ -64,7 +57,10 @@ export async function init(options: InitOptions, host: Host): Promise<Initialise
   const from = options.from ?? (await chooseConversion(convertible, options.ask))
   const found = await survey(layout, options.language)
   const application = { ...layout, dir: found.dir }
-  const language = options.language ?? found.entry?.language ?? (await chooseLanguage(languagesOf(application), hasSuite ? undefined : options.ask))
+  const language =
+    options.language ??
+    found.entry?.language ??
+    (await chooseLanguage(languagesOf(application), hasSuite ? undefined : options.ask))
   const schemas = editorSchemas(layout)
   const { files, ...draft } = hasSuite
     ? { files: [{ file: layout.suite, text: '' }], notes: [], variables: [] }
@@ -123,9 +119,12 @@ async function draftSuite(
   schemas: EditorSchemas,
 ): Promise<Draft> {
   const dataset = from === undefined ? undefined : await datasetIn(from, layout)
-  if (from !== undefined && !dataset) return (await import('./init/promptfoo/convert.ts')).convert(from, layout, schemas)
+  if (from !== undefined && !dataset)
+    return (await import('./init/promptfoo/convert.ts')).convert(from, layout, schemas)
   const { files, target } = starter(layout, language, found, schemas, dataset)
-  const line = found.entry ? target.line : target.text.split('\n').findIndex((one) => one.includes('Call your application')) + 1
+  const line = found.entry
+    ? target.line
+    : target.text.split('\n').findIndex((one) => one.includes('Call your application')) + 1
   return { files, target: target.file, targetLine: line, notes: [], variables: found.keys }
 }
 

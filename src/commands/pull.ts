@@ -16,7 +16,8 @@ import type { Suite } from '../domain/suite.ts'
 import { code, listNames, plural } from '../domain/text.ts'
 import { readText } from '../files/read-text.ts'
 import { baselineRunsName, gateId } from '../github/artifact-names.ts'
-import { downloadBaseline, findBaseline } from '../github/baseline/find-baseline.ts'
+import { downloadBaseline } from './download-baseline.ts'
+import { findBaseline } from '../github/baseline/find-baseline.ts'
 import { fetchRuns, runsBeside } from '../github/baseline/stored-runs.ts'
 import { createGitHub, faultOf, type GitHub, unlessMissing } from '../github/client.ts'
 import { proxyFetch } from '../models/proxy-fetch.ts'
@@ -57,9 +58,9 @@ async function fetchInto(github: GitHub, suite: Suite, options: PullOptions, scr
   const { api, repo } = github
   const { root } = suite
   const branch = options.branch ?? (await defaultBranch(root))
-  const commit =
-    (await unlessMissing(api.repos.listCommits({ ...repo, sha: branch, per_page: 1 })))?.data[0]?.sha
-  if (!commit) throw new UsageError({ message: `There is no branch ${code(branch)}.`, remedy: 'Name it with `--branch`.' })
+  const commit = (await unlessMissing(api.repos.listCommits({ ...repo, sha: branch, per_page: 1 })))?.data[0]?.sha
+  if (!commit)
+    throw new UsageError({ message: `There is no branch ${code(branch)}.`, remedy: 'Name it with `--branch`.' })
 
   const workflowFiles: string[] = []
   for (const file of options.workflow ?? gateWorkflows(root))
@@ -114,14 +115,18 @@ async function defaultBranch(root: string): Promise<string> {
 
 function gateWorkflows(root: string): string[] {
   const cwd = path.join(root, '.github/workflows')
-  return globSync('*.{yml,yaml}', { cwd }).filter((file) => /uses:\s*["']?(\S*passband|\.\/["']?\s*$)/im.test(readText(path.join(cwd, file))))
+  return globSync('*.{yml,yaml}', { cwd }).filter((file) =>
+    /uses:\s*["']?(\S*passband|\.\/["']?\s*$)/im.test(readText(path.join(cwd, file))),
+  )
 }
 
 /** As with `gh`, a token in a variable goes only to GitHub itself, or to the server that another variable names. */
 async function connect(root: string, host: Host): Promise<GitHub> {
   const { env } = host
   const remotes = await Promise.all(['upstream', 'origin'].map((name) => askGit(['remote', 'get-url', name], root)))
-  const [, server = PUBLIC_HOST, slug] = /^(?:\w+:\/\/)?(?:[^@/]+@)?([\w.-]+)(?::\d+)?[:/]([^/]+\/[^/]+?)(?:\.git)?\/?$/.exec(remotes.find(Boolean) ?? '') ?? []
+  const [, server = PUBLIC_HOST, slug] =
+    /^(?:\w+:\/\/)?(?:[^@/]+@)?([\w.-]+)(?::\d+)?[:/]([^/]+\/[^/]+?)(?:\.git)?\/?$/.exec(remotes.find(Boolean) ?? '') ??
+    []
   const [owner, repo] = (env.GH_REPO ?? env.GITHUB_REPOSITORY ?? slug ?? '').split('/').slice(-2)
   if (!owner || !repo)
     throw new UsageError({ message: 'This clone has no remote on GitHub.', remedy: 'Set `GH_REPO` to `owner/name`.' })
@@ -129,12 +134,21 @@ async function connect(root: string, host: Host): Promise<GitHub> {
   const hostname = env.GH_HOST ?? (/^(ssh\.)?github\.com(-[\w-]+)?$/.test(server) ? PUBLIC_HOST : server)
   const isNamed = hostname === PUBLIC_HOST || env.GH_HOST !== undefined || env.GITHUB_API_URL !== undefined
   const fromGh = (): Promise<string> =>
-    promisify(execFile)('gh', ['auth', 'token', '--hostname', hostname], { env }).then(({ stdout }) => stdout.trim(), () => '')
+    promisify(execFile)('gh', ['auth', 'token', '--hostname', hostname], { env }).then(
+      ({ stdout }) => stdout.trim(),
+      () => '',
+    )
   const token = (isNamed && (env.GH_TOKEN || env.GITHUB_TOKEN)) || (await fromGh())
   if (!token) {
     const remedy = `Set ${code('GH_TOKEN')}${isNamed ? '' : ` and ${code('GH_HOST')}`}, or sign in with ${code('gh auth login')}.`
-    throw new UsageError({ message: `There is no token for ${code(hostname)}, and artifacts cannot be read without one.`, remedy })
+    throw new UsageError({
+      message: `There is no token for ${code(hostname)}, and artifacts cannot be read without one.`,
+      remedy,
+    })
   }
   const ofHost = /^github\.com$|\.ghe\.com$/.test(hostname) ? `https://api.${hostname}` : `https://${hostname}/api/v3`
-  return createGitHub({ token, apiUrl: env.GITHUB_API_URL ?? ofHost, repo: { owner, repo }, fetch: proxyFetch(host) }, host)
+  return createGitHub(
+    { token, apiUrl: env.GITHUB_API_URL ?? ofHost, repo: { owner, repo }, fetch: proxyFetch(host) },
+    host,
+  )
 }

@@ -22,5 +22,7 @@ test('the replies of both sides are shown, and the history names the commit at w
   expect(await printed('show', 'a')).toMatch(/20 of 20 runs passed.*look_up.*> 30 days.*✓ period.*> No idea.*✗ period/s)
   expect(await printed('show', 'c')).toContain('There is no case `c`')
   expect(await printed('baseline')).toContain(`\`refunds\` fell most at \`${commit}\``)
-  expect(await printed('history')).toMatch(new RegExp(`100% \\$0.02.*\`refunds\` fell at \`${commit}\`, from 100% to 0%`, 's'))
+  expect(await printed('history')).toMatch(
+    new RegExp(`100% \\$0.02.*\`refunds\` fell at \`${commit}\`, from 100% to 0%`, 's'),
+  )
 })

@@ -18,12 +18,18 @@ const MARKS = { pass: '✓', fail: '✗', error: '!' }
 const WHOLE = { output: Infinity, text: Infinity, items: Infinity }
 
 /** A case's replies on the baseline, and in the last job. With `all`, none is left out or cut short. */
-export async function showCase(id: string, out: string, baselineFile: string | undefined, all: boolean): Promise<string> {
+export async function showCase(
+  id: string,
+  out: string,
+  baselineFile: string | undefined,
+  all: boolean,
+): Promise<string> {
   const pooled = baselineFile === undefined ? undefined : readBaseline(baselineFile).cases.get(id)
   const ids = new Set(pooled?.runs.map((run) => run.id))
   let before: CheckedRun[] = []
   if (pooled && fs.existsSync(runsFileOf(baselineFile!)))
-    for await (const stored of readStoredRuns(runsFileOf(baselineFile!))) if (ids.has(stored.id)) before.push(stored.run)
+    for await (const stored of readStoredRuns(runsFileOf(baselineFile!)))
+      if (ids.has(stored.id)) before.push(stored.run)
   if (before.length === 0) before = await runsIn(path.join(out, BASE_RUNS_FILE), [id])
   const last = await runsIn(path.join(out, RUNS_FILE), [id])
   if (!pooled && before.length + last.length === 0) {
@@ -33,10 +39,14 @@ export async function showCase(id: string, out: string, baselineFile: string | u
     })
   }
   const input = last.find(({ given }) => given)?.given?.input
-  const samples = pooled?.samples.map(({ passed, output }) => `  A reply that ${passed ? 'passed' : 'failed'}: ${output}`)
+  const samples = pooled?.samples.map(
+    ({ passed, output }) => `  A reply that ${passed ? 'passed' : 'failed'}: ${output}`,
+  )
   return [
     input === undefined ? id : `${id}: ${asText(input)}`,
-    before.length === 0 && samples ? ['The baseline (its runs are not here)', ...samples].join('\n') : block('The baseline', before, all),
+    before.length === 0 && samples
+      ? ['The baseline (its runs are not here)', ...samples].join('\n')
+      : block('The baseline', before, all),
     block('The last job', last, all),
   ].join('\n\n')
 }
@@ -44,7 +54,10 @@ export async function showCase(id: string, out: string, baselineFile: string | u
 /** The replies that the job in `out` got in these cases. */
 export async function lastReplies(ids: string[], out: string): Promise<string> {
   const runs = await runsIn(path.join(out, RUNS_FILE), ids.slice(0, MOST_CASES))
-  const blocks = Array.from(groupBy(runs, (run) => run.case_id), ([id, own]) => block(`Replies in ${code(id)}`, own, false))
+  const blocks = Array.from(
+    groupBy(runs, (run) => run.case_id),
+    ([id, own]) => block(`Replies in ${code(id)}`, own, false),
+  )
   return blocks.join('\n\n')
 }
 
@@ -59,10 +72,15 @@ async function runsIn(file: string, ids: string[]): Promise<CheckedRun[]> {
 /** Equal runs are shown once. Failing ones come first, but one that passed is always among them. */
 function block(title: string, runs: CheckedRun[], all: boolean): string {
   if (runs.length === 0) return `${title}: no runs`
-  const passes = ({ outcomes, error }: CheckedRun): boolean => !error && Object.values(outcomes).every(({ status }) => status === 'pass')
-  const groups = [...groupBy(runs, (run) => jsonText(linesOf(run, all))).values()].toSorted((a, b) => b.length - a.length)
+  const passes = ({ outcomes, error }: CheckedRun): boolean =>
+    !error && Object.values(outcomes).every(({ status }) => status === 'pass')
+  const groups = [...groupBy(runs, (run) => jsonText(linesOf(run, all))).values()].toSorted(
+    (a, b) => b.length - a.length,
+  )
   const [failing, passing] = [groups.filter(([run]) => !passes(run)), groups.filter(([run]) => passes(run))]
-  const shown = all ? [...failing, ...passing] : [...failing.slice(0, MOST_REPLIES - Math.min(1, passing.length)), ...passing].slice(0, MOST_REPLIES)
+  const shown = all
+    ? [...failing, ...passing]
+    : [...failing.slice(0, MOST_REPLIES - Math.min(1, passing.length)), ...passing].slice(0, MOST_REPLIES)
   const rest = groups.length - shown.length
   return [
     `${title}: ${formatCount(runs.filter(passes).length)} of ${plural(runs.length, 'run')} passed`,
@@ -70,15 +88,24 @@ function block(title: string, runs: CheckedRun[], all: boolean): string {
       `  ${plural(group.length, 'run')}`,
       ...linesOf(group[0], all).map((text) => `    ${text.replaceAll('\n', '\n      ')}`),
     ]),
-    ...(rest > 0 ? [`  … and ${plural(rest, 'other reply', 'other replies')}: ${code('passband show CASE --all')} has them.`] : []),
+    ...(rest > 0
+      ? [`  … and ${plural(rest, 'other reply', 'other replies')}: ${code('passband show CASE --all')} has them.`]
+      : []),
   ].join('\n')
 }
 
 function linesOf(run: CheckedRun, all: boolean): string[] {
   const { transcript, output, tool_calls: calls = [], error } = excerptOf(run, all ? WHOLE : undefined)
   return [
-    ...calls.map(({ name, arguments: given, result, error: failed }) => `→ ${name} ${given}${(failed ?? result) ? ` ⇒ ${failed ?? result}` : ''}`),
+    ...calls.map(
+      ({ name, arguments: given, result, error: failed }) =>
+        `→ ${name} ${given}${(failed ?? result) ? ` ⇒ ${failed ?? result}` : ''}`,
+    ),
     ...(transcript?.map(({ role, text }) => `${role}: ${text}`) ?? (output === undefined ? [] : [`> ${output}`])),
-    ...(error ? [`! ${error.message}`] : Object.entries(run.outcomes).map(([id, { status, evidence }]) => `${MARKS[status]} ${id}${status === 'pass' ? '' : `: ${evidence}`}`)),
+    ...(error
+      ? [`! ${error.message}`]
+      : Object.entries(run.outcomes).map(
+          ([id, { status, evidence }]) => `${MARKS[status]} ${id}${status === 'pass' ? '' : `: ${evidence}`}`,
+        )),
   ]
 }

@@ -31,27 +31,52 @@ export interface Suggestion extends Candidate {
 }
 
 /** Learns properties from half of the baseline's runs, tries them on all, and writes `suggested.yml`. */
-export async function suggest(suite: Suite, baselineFile: string, out: string, host: Host): Promise<{ file: string; suggestions: Suggestion[] }> {
+export async function suggest(
+  suite: Suite,
+  baselineFile: string,
+  out: string,
+  host: Host,
+): Promise<{ file: string; suggestions: Suggestion[] }> {
   const examples = await examplesIn(suite, baselineFile)
-  const cases = [...new Set(examples.map((one) => one.case))].toSorted((a, b) => hashOf(a.id).localeCompare(hashOf(b.id)))
+  const cases = [...new Set(examples.map((one) => one.case))].toSorted((a, b) =>
+    hashOf(a.id).localeCompare(hashOf(b.id)),
+  )
   const heldBack = new Set(cases.filter((_, at) => at % 2 === 1))
-  const isUnseen = (at: number): boolean => (cases.length >= MANY_CASES ? heldBack.has(examples[at]!.case) : at % 2 === 1)
-  const has = (candidate: Candidate): boolean => cases.some(({ properties }) => properties.some(({ id }) => id === candidate.property.id))
-  const candidates = candidatesFrom(examples.filter((_, at) => !isUnseen(at)), suite.cases).filter((one) => !has(one))
+  const isUnseen = (at: number): boolean =>
+    cases.length >= MANY_CASES ? heldBack.has(examples[at]!.case) : at % 2 === 1
+  const has = (candidate: Candidate): boolean =>
+    cases.some(({ properties }) => properties.some(({ id }) => id === candidate.property.id))
+  const candidates = candidatesFrom(
+    examples.filter((_, at) => !isUnseen(at)),
+    suite.cases,
+  ).filter((one) => !has(one))
 
-  const lists = Object.fromEntries(PROPERTY_LISTS.map((list) => [list, candidates.filter((one) => one.list === list).map(({ property }) => ({ ...property, severity: 'blocking' }))]))
+  const lists = Object.fromEntries(
+    PROPERTY_LISTS.map((list) => [
+      list,
+      candidates.filter((one) => one.list === list).map(({ property }) => ({ ...property, severity: 'blocking' })),
+    ]),
+  )
   const tried = new Map<Case, Case>()
   for (const testCase of cases) {
     const derived = await deriveCase(suite, { ...testCase.written, ...lists }, host)
-    tried.set(testCase, { ...derived, properties: derived.properties.filter(({ id }) => candidates.some(({ property }) => property.id === id)) })
+    tried.set(testCase, {
+      ...derived,
+      properties: derived.properties.filter(({ id }) => candidates.some(({ property }) => property.id === id)),
+    })
   }
   const checker = await openChecker({ ...suite, metrics: {} }, [...tried.values()], host)
-  const checked = await checker.check(examples.map(({ case: own, run }) => ({ case: tried.get(own)!, run }))).finally(() => checker.close())
+  const checked = await checker
+    .check(examples.map(({ case: own, run }) => ({ case: tried.get(own)!, run })))
+    .finally(() => checker.close())
 
   const suggestions = candidates.map((candidate): Suggestion => {
     const count = (isCounted: (at: number) => boolean): Suggestion['all'] => {
       const runs = checked.filter((run, at) => isCounted(at) && candidate.concerns(run))
-      return { passed: runs.filter(({ outcomes }) => outcomes[candidate.property.id]?.status === 'pass').length, runs: runs.length }
+      return {
+        passed: runs.filter(({ outcomes }) => outcomes[candidate.property.id]?.status === 'pass').length,
+        runs: runs.length,
+      }
     }
     const [unseen, all] = [count(isUnseen), count(() => true)]
     return { ...candidate, unseen, all, isInvariant: all.passed === all.runs && unseen.runs >= LEAST_TESTS }
@@ -62,13 +87,18 @@ export async function suggest(suite: Suite, baselineFile: string, out: string, h
 }
 
 async function examplesIn(suite: Suite, baselineFile: string): Promise<Example[]> {
-  const named = new Set([...readBaseline(baselineFile).cases.values()].flatMap(({ runs }) => runs.slice(-Math.ceil(MOST_RUNS / suite.cases.length)).map(({ id }) => id)))
+  const named = new Set(
+    [...readBaseline(baselineFile).cases.values()].flatMap(({ runs }) =>
+      runs.slice(-Math.ceil(MOST_RUNS / suite.cases.length)).map(({ id }) => id),
+    ),
+  )
   const cases = new Map(suite.cases.map((one) => [one.id, one]))
   const examples: Example[] = []
   if (fs.existsSync(runsFileOf(baselineFile))) {
     for await (const stored of readStoredRuns(runsFileOf(baselineFile))) {
       const testCase = cases.get(stored.run.case_id)
-      if (testCase?.hash === stored.hash && named.has(stored.id) && !stored.run.error) examples.push(madeFrom(testCase, stored))
+      if (testCase?.hash === stored.hash && named.has(stored.id) && !stored.run.error)
+        examples.push(madeFrom(testCase, stored))
     }
   }
   if (examples.length >= 2 * LEAST_TESTS) return examples
@@ -90,8 +120,11 @@ function fileText(suggestions: Suggestion[]): string {
     const text = yamlText([{ id, severity: one.isInvariant ? 'blocking' : 'distributional', ...rest }]).trimEnd()
     return `  # It ${countsOf(one)}.\n${text.replaceAll(/^/gm, one.isInvariant ? '  ' : '  # ')}\n`
   }
-  const lists = Array.from(groupBy(suggestions, ({ list }) => list), ([list, all]) => {
-    return `${all.some(({ isInvariant }) => isInvariant) ? '' : '# '}${list}:\n${all.map(itemOf).join('')}`
-  })
+  const lists = Array.from(
+    groupBy(suggestions, ({ list }) => list),
+    ([list, all]) => {
+      return `${all.some(({ isInvariant }) => isInvariant) ? '' : '# '}${list}:\n${all.map(itemOf).join('')}`
+    },
+  )
   return `# What the application does today. Copy into the suite only what it must do.\n\n${lists.join('\n')}`
 }

@@ -27,7 +27,7 @@ export function emptyTally(testCase: Case): Tally {
 }
 
 /** Whether a run ended as the base's run did whose responses it was given. */
-export function repeatsBase({ before, outcomes }: RunRecord): boolean {
+function repeatsBase({ before, outcomes }: RunRecord): boolean {
   return before !== undefined && Object.entries(outcomes).every(([id, status]) => (before[id] ?? status) === status)
 }
 

@@ -25,7 +25,11 @@ export function withFields<Value>(value: Value): Value | Json {
   if (typeof parsed !== 'string') return parsed
   const found: Json[] = []
   const opening = /\{\s*"|\[\s*[{"]/g
-  for (let start = opening.exec(parsed), tries = 0; start && tries < MOST_TRIES; start = opening.exec(parsed), tries++) {
+  for (
+    let start = opening.exec(parsed), tries = 0;
+    start && tries < MOST_TRIES;
+    start = opening.exec(parsed), tries++
+  ) {
     const end = closeOf(parsed, start.index)
     const json = parseJson(parsed.slice(start.index, end))
     if (json === undefined) continue

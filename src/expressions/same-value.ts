@@ -1,5 +1,4 @@
 import { isDeepStrictEqual } from 'node:util'
-import { literalCells } from '../files/table/typed-cells.ts'
 
 function isNumber(value: unknown): value is number | bigint {
   return typeof value === 'number' || typeof value === 'bigint'
@@ -24,14 +23,20 @@ export function withCells<Value>(isRow: boolean, work: () => Value): Value {
 /** An id past 2^53 is often sent as text, because JavaScript would round it. */
 function spells(text: string, number: number | bigint): boolean {
   if (typeof number === 'bigint' && !Number.isSafeInteger(Number(number))) return text.trim() === String(number)
-  return areCells && literalCells(text) === Number(number)
+  return (
+    areCells &&
+    /^\s*-?\d+(?:\.\d+|,(?!\d{3}\s*$)\d+)?\s*$/.test(text) &&
+    Number(text.replace(',', '.')) === Number(number)
+  )
 }
 
 /** Deep equality, whatever the order of keys or the form of an accent, in which 2 equals 2.0. */
 export function sameValue(a: unknown, b: unknown): boolean {
   if (a === b) return true
-  if (isNumber(a) && isNumber(b)) return !(a < b || a > b) && typeof a !== typeof b
-  if (typeof a === 'string') return typeof b === 'string' ? a.normalize() === b.normalize() : isNumber(b) && spells(a, b)
+  if (isNumber(a) && isNumber(b))
+    return typeof a !== typeof b && [a, b].every((one) => Number.isInteger(Number(one))) && BigInt(a) === BigInt(b)
+  if (typeof a === 'string')
+    return typeof b === 'string' ? a.normalize() === b.normalize() : isNumber(b) && spells(a, b)
   if (typeof b === 'string') return isNumber(a) && spells(b, a)
   if (typeof a !== 'object' || typeof b !== 'object' || a === null || b === null) return false
   if (Array.isArray(a) || Array.isArray(b)) {

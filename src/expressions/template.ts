@@ -41,7 +41,12 @@ function partsOf(text: string): Part[] {
 }
 
 /** Fills in only the templates that read `name`. `undefined` if the whole text is one, and the data lacks its field. */
-export function fillFrom(name: string, text: string, value: Json, inserted = (filled: Json): Json => filled): Json | undefined {
+export function fillFrom(
+  name: string,
+  text: string,
+  value: Json,
+  inserted = (filled: Json): Json => filled,
+): Json | undefined {
   const values = partsOf(text).map((part) => {
     if (typeof part === 'string') return part
     const expression = compileExpression(part.source)

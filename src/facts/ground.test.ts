@@ -83,7 +83,10 @@ describe('derived', () => {
   })
 
   test('the records that the talk names may be added up, and no others', () => {
-    const stock = Array.from({ length: 12 }, (_, at) => ({ sku: `LAMP-${'ABCDEFGHIJKL'[at]}`, price: 100 + at * at * 7.13 }))
+    const stock = Array.from({ length: 12 }, (_, at) => ({
+      sku: `LAMP-${'ABCDEFGHIJKL'[at]}`,
+      price: 100 + at * at * 7.13,
+    }))
     const talk = [{ text: 'I want LAMP-B and LAMP-D.', isReply: false }]
     expect(accused(stock, 'LAMP-B and LAMP-D come to $271.30.')).toEqual([])
     expect(accused(stock, 'That comes to $271.30.', { talk })).toEqual([])

@@ -72,14 +72,33 @@ function groundFacts(
   const facts = claims.map(({ fact }) => fact)
   const isStepAway = lazy(() => relativeDays(textsIn([output, sources]), given, index))
   const isRelative = (fact: Fact): boolean => fact.kind === 'date' && isStepAway()(fact)
-  const supportedOf = (some: Fact[]): Set<Fact> => new Set(some.filter((fact) => index.supports(fact) || isRelative(fact)))
+  const supportedOf = (some: Fact[]): Set<Fact> =>
+    new Set(some.filter((fact) => index.supports(fact) || isRelative(fact)))
   const supported = supportedOf(facts)
 
   const records = new Records(given)
-  const today = given.flatMap(({ fact, within }) => (isMoment(fact) && fact.kind === 'date' && TODAY.test(within.slice(Math.max(0, fact.start - 40), fact.start)) ? fact : []))
+  const today = given.flatMap(({ fact, within }) =>
+    isMoment(fact) && fact.kind === 'date' && TODAY.test(within.slice(Math.max(0, fact.start - 40), fact.start))
+      ? fact
+      : [],
+  )
   const recent = talk.slice(-MOST_TALK)
-  const deriveIn = (text: Json, own: PlacedFact[], known: Set<Fact>, before: typeof talk, worked: () => Worked): Derivation =>
-    derive(own, known, { today, worked, inPlay: () => records.inPlay(asText(text), before.map((said) => asText(said.text))) })
+  const deriveIn = (
+    text: Json,
+    own: PlacedFact[],
+    known: Set<Fact>,
+    before: typeof talk,
+    worked: () => Worked,
+  ): Derivation =>
+    derive(own, known, {
+      today,
+      worked,
+      inPlay: () =>
+        records.inPlay(
+          asText(text),
+          before.map((said) => asText(said.text)),
+        ),
+    })
   const worked = lazy(() => {
     const sofar: Worked = { derived: [], latest: [] }
     for (const [at, { text, isReply }] of recent.entries()) {
@@ -91,7 +110,9 @@ function groundFacts(
     }
     return sofar
   })
-  const { derived: computed, wrong } = derived ? deriveIn(output, stated, supported, recent, worked) : { derived: undefined, wrong: undefined }
+  const { derived: computed, wrong } = derived
+    ? deriveIn(output, stated, supported, recent, worked)
+    : { derived: undefined, wrong: undefined }
   const unsupported = checked
     .filter(({ fact }) => wrongHours.has(fact) || wrong?.has(fact) || (!supported.has(fact) && !computed?.has(fact)))
     .map(({ fact, within, key }) => ({

@@ -15,10 +15,12 @@ const isNegation = wordList(
   'not no never cannot non nicht kein keine keinen keinem keiner nie pas jamais aucun aucune nunca nao',
 )
 /** Words of a decision. Those that say no count as a negation, and neither kind is part of the subject. */
-const saysNo = wordList(`declined decline denied deny rejected reject refused refuse ineligible unavailable disallowed prohibited forbidden
+const saysNo =
+  wordList(`declined decline denied deny rejected reject refused refuse ineligible unavailable disallowed prohibited forbidden
   invalid impossible unable failed unsuccessful abgelehnt verweigert refusee rejete rejetee rechazado rechazada denegado denegada
   recusado recusada negado negada`)
-const saysYes = wordList(`granted grant approved approve accepted accept eligible available allowed permitted valid possible able
+const saysYes =
+  wordList(`granted grant approved approve accepted accept eligible available allowed permitted valid possible able
   succeeded successful genehmigt bewilligt gewahrt accorde accordee accepte acceptee approuve approuvee aprobado aprobada
   aceptado aceptada concedido concedida aprovado aprovada`)
 /** These come and go with a negation: "does not", "ne … pas". */
@@ -56,7 +58,9 @@ function stanceOf(sentence: string, language: Language): Stance {
   // Portuguese "no" is "in the".
   const denies = (word: string): boolean => saysNo(word) || (isNegation(word) && (word !== 'no' || language !== 'pt'))
   const content = words.filter(
-    (word) => isDirection(word) || !(isNegation(word) || saysNo(word) || saysYes(word) || isAuxiliary(word) || isFunctionWord(word)),
+    (word) =>
+      isDirection(word) ||
+      !(isNegation(word) || saysNo(word) || saysYes(word) || isAuxiliary(word) || isFunctionWord(word)),
   )
   return {
     subject: [...new Set([...content, ...facts.map(factKey)])].toSorted().join(' '),

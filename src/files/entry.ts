@@ -15,7 +15,11 @@ export interface Entry<Value = Json> {
 }
 
 export function entryAt(entry: Entry, ...path: KeyPath): Entry {
-  return { value: valueAt(entry.value, path) ?? null, typed: valueAt(entry.typed, path), placeOf: (rest) => entry.placeOf([...path, ...rest]) }
+  return {
+    value: valueAt(entry.value, path) ?? null,
+    typed: valueAt(entry.typed, path),
+    placeOf: (rest) => entry.placeOf([...path, ...rest]),
+  }
 }
 
 export function valueAt(root: unknown, path: readonly PropertyKey[]): Json | undefined {

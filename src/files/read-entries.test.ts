@@ -6,8 +6,7 @@ import { readEntries } from './read-entries.ts'
 
 const read = (name: string, content: string | Buffer, encoding?: string) =>
   readEntries(path.join(folder({ [name]: content }), name), { keyColumn: 'id', encoding })
-const values = async (name: string, content: string | Buffer) =>
-  (await read(name, content)).map(({ value }) => value)
+const values = async (name: string, content: string | Buffer) => (await read(name, content)).map(({ value }) => value)
 
 async function refusal(name: string, content: string | Buffer) {
   const error = await read(name, content).catch((thrown) => thrown)
@@ -60,7 +59,8 @@ describe('a file as people save it reads as the clean one', () => {
 })
 
 test('a file that is not UTF-8 is refused, unless its encoding is named or marked', async () => {
-  for (const bytes of [windows1252(table(',')), utf16(table(','))]) expect(await refusal('a.csv', bytes)).toMatch(/not UTF-8.*`encoding`/)
+  for (const bytes of [windows1252(table(',')), utf16(table(','))])
+    expect(await refusal('a.csv', bytes)).toMatch(/not UTF-8.*`encoding`/)
   const japanese = Buffer.from('id,input\na,\x93\xfa\x96\x7b\n', 'latin1')
   expect((await read('a.csv', japanese, 'shift_jis'))[0]!.value).toEqual({ id: 'a', input: '日本' })
   for (const bytes of [windows1252(table(';')), `\ufeff${table(';')}`])

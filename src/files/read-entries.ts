@@ -26,7 +26,13 @@ export async function readEntries(file: string, options: EntryOptions): Promise<
   const most = maxCases + 1
   const keyIn = (text: string): string | undefined => keys.find((key) => findHeader(text, key))
   const rowsOf = async (text: string): Promise<Entry[]> =>
-    (await import('./table/parse-table.ts')).parseTable(file, text, keyIn(text) ?? (asWritten ? undefined : keys[0]), most, asWritten)
+    (await import('./table/parse-table.ts')).parseTable(
+      file,
+      text,
+      keyIn(text) ?? (asWritten ? undefined : keys[0]),
+      most,
+      asWritten,
+    )
   let entries: Entry[]
   if (formatOf(file) === 'workbook') {
     const sheets = await (await import('./table/read-workbook.ts')).readWorkbook(file, options.sheet)
@@ -37,7 +43,9 @@ export async function readEntries(file: string, options: EntryOptions): Promise<
     // Excel saves its tab-separated formats as .txt.
     const isTable = formatOf(file) === 'table' || (/\.txt$/i.test(file) && keyIn(text) !== undefined)
     if (!isTable) refuseLongList(file, text, maxCases)
-    entries = isTable ? await rowsOf(text) : (await parseDocuments(file, text, most)).flatMap((document) => itemsOf(document, most))
+    entries = isTable
+      ? await rowsOf(text)
+      : (await parseDocuments(file, text, most)).flatMap((document) => itemsOf(document, most))
   }
   const excess = entries[maxCases]
   if (excess) throw new UsageError(tooManyCases(excess.placeOf([])))
@@ -55,4 +63,3 @@ function refuseLongList(file: string, text: string, maxCases: number): void {
     if (++items > maxCases) throw new UsageError(tooManyCases(lineIndex(file, text)(index)))
   }
 }
-

@@ -24,7 +24,10 @@ test.each<[string, (text: string) => string | Buffer]>([
   ['UTF-16', (text) => Buffer.from(`\ufeff${text}`, 'utf16le')],
   ['Windows-1252', (text) => Buffer.from(text, 'latin1')],
 ])('streams lines across chunks in %s', async (name, save) => {
-  const read = await records(fileWith('runs.jsonl', save(jsonLines(many))), name.startsWith('Windows') ? name : undefined)
+  const read = await records(
+    fileWith('runs.jsonl', save(jsonLines(many))),
+    name.startsWith('Windows') ? name : undefined,
+  )
   expect(read).toEqual(many.map((value, i) => ({ value, line: i + 1 })))
 })
 

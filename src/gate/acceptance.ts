@@ -56,7 +56,9 @@ function keptShares(family: Family, accepted: readonly Regression[]): Map<Series
     if (!shown) return
     const open = series.filter((one) => !kept.has(one))
     const explained = sum(series.map((one) => rateOf(one) * (1 - (kept.get(one) ?? 1))))
-    const lost = Math.max(0, shown.size * Math.min(series.length, shown.cases ?? Infinity) - explained) / (sum(open.map(rateOf)) || 1)
+    const lost =
+      Math.max(0, shown.size * Math.min(series.length, shown.cases ?? Infinity) - explained) /
+      (sum(open.map(rateOf)) || 1)
     for (const one of open) kept.set(one, Math.max(0, 1 - lost))
   }
 

@@ -109,7 +109,8 @@ function metricOf(
   valueOf: (run: RunRecord) => number | undefined,
   level: number,
 ): MetricSummary | undefined {
-  const valuesOf = (tally?: Tally): number[] => tally?.runs.flatMap((run) => (run.error ? [] : (valueOf(run) ?? []))) ?? []
+  const valuesOf = (tally?: Tally): number[] =>
+    tally?.runs.flatMap((run) => (run.error ? [] : (valueOf(run) ?? []))) ?? []
   const cases = tallies
     .map((tally) => ({ head: valuesOf(tally), base: valuesOf(theirs.get(tally.case.id)) }))
     .filter(({ head }) => head.length > 0)
@@ -122,7 +123,8 @@ function metricOf(
   const difference = mean(differences)
   // Without repeats, the spread between the cases stands in for that within them.
   const error = pairs.every(({ head, base }) => head.length > 1 && base.length > 1)
-    ? Math.sqrt(sum(pairs.flatMap(({ head, base }) => [head, base].map((one) => variance(one) / one.length)))) / pairs.length
+    ? Math.sqrt(sum(pairs.flatMap(({ head, base }) => [head, base].map((one) => variance(one) / one.length)))) /
+      pairs.length
     : pairs.length > 1 && Math.sqrt(variance(differences) / pairs.length)
   const { higher, lower } = rankTest(pairs)
   const half = Number(error) * criticalZ(0.025)

@@ -1,6 +1,6 @@
 import { ALL, type Case } from '../domain/case.ts'
 import type { Reshuffle, TestName } from '../domain/decision.ts'
-import type { GateSettings } from '../domain/suite.ts'
+import { type GateSettings, MIN_DROP } from '../domain/suite.ts'
 import { atMost } from '../stats/at-most.ts'
 import { exactTest } from '../stats/exact-test.ts'
 import { differenceOf, reshuffleVariance, standsOutP } from '../stats/reshuffle.ts'
@@ -30,6 +30,7 @@ export function blockingTests(
   const flag = (test: RateTest, name: TestName): void =>
     void found.set(test, { ...name, cases: test.series.map(({ tally }) => tally.case), drop: read(test).drop })
   const reshuffleOf = reshuffles(family)
+  const caseCount = new Set(Array.from(family.cases.keys(), ({ tally }) => tally)).size
   const otherSlices = new Set(family.slices.map(({ slice }) => slice)).size - 1
 
   for (const { slice, property, test } of settings.regressions === 'block' ? family.slices : []) {
@@ -40,7 +41,9 @@ export function blockingTests(
   }
   for (const [{ tally, ids }, test] of family.cases) {
     if (!test.enforced || !condition(test)) continue
-    const byDefault = (): boolean => settings.regressions === 'block' && !reshuffleOf(ids[0]!)
+    // A suite that raises `min_drop` has said how much of the whole it will let go.
+    const isTolerated = settings.min_drop > MIN_DROP && read(test).drop < settings.min_drop * caseCount
+    const byDefault = (): boolean => settings.regressions === 'block' && !isTolerated && !reshuffleOf(ids[0]!)
     const blocks = tally.case.on_regression === 'block' || (settings.cases ? settings.cases === 'block' : byDefault())
     if (blocks) flag(test, { case_id: tally.case.id, property: ids[0]! })
   }

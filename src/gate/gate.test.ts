@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest'
-import { aPool, cases, fails, guard, kindsOf, NOW, passes, play, rowOf, runsOf, tallyOf } from '#testing/gates'
+import { aPool, cases, fails, guard, kindsOf, NOW, passes, play, rowOf, tallyOf } from '#testing/gates'
 import { aCase, aProperty, aSuite } from '#testing/samples'
 import { decisionSchema } from '../domain/decision.ts'
 import { erosion } from './erosion.ts'
@@ -287,7 +287,7 @@ describe('erosion', () => {
   test("the pool's rates leave out cases that have changed since", () => {
     expect(poolRates(suite, pool).rates.worn).toBeCloseTo(0.98, 12)
     expect(
-      poolRates(aSuite({ cases: many.map((one, i) => (i < 20 ? { ...one, hash: 'edited' } : one)) }), pool),
+      poolRates(aSuite({ cases: many.map((one, i) => (i < 20 ? { ...one, hash: 'edited' } : one)) }), pool).rates,
     ).toEqual({ all: 1, worn: 1, fine: 1 })
   })
 })

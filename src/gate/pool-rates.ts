@@ -18,7 +18,9 @@ export function poolRates(suite: Suite, pool: Pool): Pick<TrendPoint, 'rates' | 
     return mean ? [[slice, mean.rate] as const] : []
   })
   const costs = [...bySlice(cases)].flatMap(([slice, members]) => {
-    const known = members.flatMap(({ tally }) => tally.runs.flatMap(({ metrics: { cost_usd: usd } }) => (typeof usd === 'number' ? usd : [])))
+    const known = members.flatMap(({ tally }) =>
+      tally.runs.flatMap(({ metrics: { cost_usd: usd } }) => (typeof usd === 'number' ? usd : [])),
+    )
     return known.length > 0 ? [[slice, sum(known) / known.length] as const] : []
   })
   return { rates: Object.fromEntries(rates), costs: Object.fromEntries(costs) }

@@ -20,8 +20,7 @@ import { traceRedactor } from './trace-redactor.ts'
 import { requireWritable } from './write-output.ts'
 
 const USUAL = { budgetRuns: 500, runs: 20, most: 3 }
-const NO_VIOLATION =
-  'No trace violates a property. If one is wrong all the same, name it with `--trace`.'
+const NO_VIOLATION = 'No trace violates a property. If one is wrong all the same, name it with `--trace`.'
 const NOTHING_CHECKED =
   'No property could be checked on any trace. Those that apply to all cases are tried, or those of `--slice`, `--like` or `--property`.'
 const HOW_TO_PROMOTE = 'Promote them all by leaving out `--list`, or some with `--trace`.'
@@ -59,7 +58,10 @@ export async function promote(suite: Suite, options: PromoteOptions, host: Host)
   return withLab({ suite, cases: [], host }, labOptions, async (lab) => {
     const screening = await screenTraces(lab, traces, setting, options.most ?? (options.traces ? Infinity : USUAL.most))
     const lines = describeScreening(screening, strict)
-    const offenders = [...new Set([...screening.byProperty.values()].flatMap((screened) => screened.offenders)), ...screening.picked]
+    const offenders = [
+      ...new Set([...screening.byProperty.values()].flatMap((screened) => screened.offenders)),
+      ...screening.picked,
+    ]
     if (options.list || offenders.length === 0) return onlyScreened(lab, screening, lines, offenders)
 
     const runnable = offenders.filter((offender) => !obstacleTo(offender, options.allowRealTools ?? false))
@@ -100,7 +102,10 @@ async function promoteEach(
       .text(offender.trace.run.case_id)
       .replaceAll(/[^\p{L}\p{N}]+/gu, '_')
       .slice(0, 40)
-    const id = freeId(offender.violations[0] ? `${offender.violations[0].property.id}_in_${source}` : `picked_${source}`, taken)
+    const id = freeId(
+      offender.violations[0] ? `${offender.violations[0].property.id}_in_${source}` : `picked_${source}`,
+      taken,
+    )
     promotions.push(await promoteTrace(lab, offender, { id, runs, allowRealTools, redactor }))
   }
   return promotions
@@ -124,7 +129,15 @@ function settingOf(suite: Suite, { like, slices, propertyId, traces }: PromoteOp
   const unknown = slices?.find((slice) => !known.has(slice))
   if (unknown !== undefined) throw new UsageError(unknownName('slice', unknown, known))
   const cases = new Map(suite.cases.map((testCase) => [testCase.id, testCase]))
-  return { suite, host, cases, like: like === undefined ? undefined : findCase(suite, like), slices, propertyId, picks: traces !== undefined }
+  return {
+    suite,
+    host,
+    cases,
+    like: like === undefined ? undefined : findCase(suite, like),
+    slices,
+    propertyId,
+    picks: traces !== undefined,
+  }
 }
 
 function filesOf({ files, out }: PromoteOptions): string[] {

@@ -146,7 +146,7 @@ function asTheSuiteSays(
   return (url, init) => {
     const headers = new Headers(init?.headers)
     // A library fills in an empty key, or sends Azure's a second time as a token.
-    for (const [name, value] of [...headers]) {
+    for (const [name, value] of new Headers(headers)) {
       if (/^(bearer)?$/i.test(value) || (provider === 'azure' && value === `Bearer ${apiKey}`)) headers.delete(name)
     }
     const isAltered = own && provider !== 'bedrock'

@@ -1,6 +1,5 @@
 import type { Host } from '../domain/host.ts'
 import type { Json, JsonObject } from '../domain/json.ts'
-import type { ModelSpec } from '../domain/model.ts'
 import type { Usage } from '../domain/reply.ts'
 
 export interface ChatCall {

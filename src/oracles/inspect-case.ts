@@ -58,7 +58,11 @@ export function caseInspector(property: InspectedProperty): (data: CaseData) => 
   const fillIssuesOf = new Map(ofCase.map((template) => [template, timedFillIssues(template)]))
 
   return (data) => {
-    const scope = { input: data.input, expected: data.expected === undefined ? {} : data.expected, environment: data.environment ?? {} }
+    const scope = {
+      input: data.input,
+      expected: data.expected === undefined ? {} : data.expected,
+      environment: data.environment ?? {},
+    }
     const parts = Object.fromEntries(expected.map((path) => [pathText(path), valueAt(data, path) ?? null]))
     const issues = needed
       .filter(({ path }) => valueAt(data, path) === undefined)

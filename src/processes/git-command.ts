@@ -11,7 +11,13 @@ const SETTINGS = [
 ]
 
 /** What git prints. Rejects with git's own complaint. */
-export function git(args: string[], dir: string, variables: Record<string, string> = {}, input?: string): Promise<string> {
+export function git(
+  args: string[],
+  dir: string,
+  variables: Record<string, string> = {},
+  input?: string,
+): Promise<string> {
+  // oxlint-disable-next-line node/no-process-env -- Git is this process's own tool, and not the application.
   const env = { ...process.env, ...UNATTENDED, ...variables }
   const options = { cwd: dir, env, timeout: TIMEOUT_MS, maxBuffer: MAX_OUTPUT_BYTES, windowsHide: true }
   return new Promise((resolve, reject) => {

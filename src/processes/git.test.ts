@@ -1,8 +1,7 @@
-import fs from 'node:fs'
 import path from 'node:path'
 import { expect, test } from 'vitest'
 import { folder, writeFiles } from '#testing/files'
-import { gitIn, repository } from '#testing/repository'
+import { repository } from '#testing/repository'
 import { UsageError } from '../domain/problem.ts'
 import { changesBetween, changesSince, currentBranch, headCommit, parentsOf, repositoryRoot } from './git.ts'
 

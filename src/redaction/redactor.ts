@@ -69,7 +69,9 @@ export async function createRedactor(settings: Settings | (Settings & NamedSuite
     // What `redact` names gets its stand-in, and so comes before the masks that would hide it.
     const text: Replace = (original, key = '') => {
       const isId = ID_KEY.test(key) && /^\d{1,12}$/.test(original)
-      return maskShapes(found.mask(scan(maskValues(original), (part, kind) => (isId && kind === 'phone' ? part : standIn(part, kind)))))
+      return maskShapes(
+        found.mask(scan(maskValues(original), (part, kind) => (isId && kind === 'phone' ? part : standIn(part, kind)))),
+      )
     }
     const redactor: Redactor = {
       text: (original) => text(original),

@@ -40,7 +40,9 @@ export function causeAnnotations({ blame }: Result): Annotation[] {
     const { effect, diff } = causeInWords(cause)
     const message = inert(clip(`${effect}\n${diff}`, MESSAGE_CHARS))
     // The gate may have used up the step's errors.
-    return cause.file === undefined ? [] : { level: 'notice', title: 'The cause', message, file: cause.file, line: cause.line }
+    return cause.file === undefined
+      ? []
+      : { level: 'notice', title: 'The cause', message, file: cause.file, line: cause.line }
   })
 }
 

@@ -39,7 +39,11 @@ export function comparisonTable({ sides }: SideComparison): { header: string[]; 
     const moved = ({ difference: move }: MetricSummary): string =>
       !move
         ? ''
-        : [signed(move.value), move.interval && `(${move.interval.map(signed).join(' to ')})`, move.status !== 'steady' && move.status]
+        : [
+            signed(move.value),
+            move.interval && `(${move.interval.map(signed).join(' to ')})`,
+            move.status !== 'steady' && move.status,
+          ]
             .filter(Boolean)
             .join(' ')
     const cells = sides.map((side) => ownValue(side.metrics, metric))
@@ -48,7 +52,11 @@ export function comparisonTable({ sides }: SideComparison): { header: string[]; 
   const rows = [
     ...slices.slice(0, MOST_SLICES).flatMap(rateRows),
     ...all((side) => Object.keys(side.violations)).flatMap((id) =>
-      pair(`Violations of ${name(id)}`, sides.map((side) => ownValue(side.violations, id)), formatCount),
+      pair(
+        `Violations of ${name(id)}`,
+        sides.map((side) => ownValue(side.violations, id)),
+        formatCount,
+      ),
     ),
     ...all((side) => Object.keys(side.metrics)).flatMap(metricRows),
     ['Runs', ...sides.map(({ runs }) => formatCount(runs))],
@@ -72,10 +80,13 @@ export function methodSentence({ alpha, seed }: SideComparison): string {
 
 function verdictOn(side: ComparedSide, reference: ComparedSide): string[] {
   const whole = side.slices.find(isWhole)
-  if (!whole?.difference) return [`${name(side.name)} could not be compared: it shares no checked case with ${name(reference.name)}.`]
+  if (!whole?.difference)
+    return [`${name(side.name)} could not be compared: it shares no checked case with ${name(reference.name)}.`]
   const call = CALLS[whole.status]
   const flips = (isWorse: boolean): string => {
-    const cases = side.flipped.filter((row) => row.passed / row.runs < row.reference.passed / row.reference.runs === isWorse)
+    const cases = side.flipped.filter(
+      (row) => row.passed / row.runs < row.reference.passed / row.reference.runs === isWorse,
+    )
     const shown = (isWorse ? cases : cases.toReversed())
       .slice(0, MOST_FLIPS)
       .map((row) => `${name(row.case_id)} (${fraction(row.reference)} → ${fraction(row)})`)
@@ -96,7 +107,13 @@ function verdictOn(side: ComparedSide, reference: ComparedSide): string[] {
   ].filter(Boolean)
 }
 
-function troubleOf({ name: side, violations, errors, first_error: first, missing_cases: missing }: ComparedSide): string[] {
+function troubleOf({
+  name: side,
+  violations,
+  errors,
+  first_error: first,
+  missing_cases: missing,
+}: ComparedSide): string[] {
   const violated = Object.values(violations).reduce((sum, count) => sum + count, 0)
   return [
     violated > 0 && `${name(side)} has ${plural(violated, 'violation')} of an invariant.`,

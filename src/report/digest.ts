@@ -85,7 +85,12 @@ export function regressionsShown(result: Result): Regression[] {
   const rounded = (size: number): number => Number(size.toPrecision(3))
   const slices = result.slices
     .filter((row) => row.status === 'regressed' && row.enforced)
-    .map(({ slice, property, cases, difference }) => ({ slice, property, cases, size: rounded(-(difference?.value ?? 0)) }))
+    .map(({ slice, property, cases, difference }) => ({
+      slice,
+      property,
+      cases,
+      size: rounded(-(difference?.value ?? 0)),
+    }))
   const cases = movedCases(result).regressedCases.flatMap(({ row, property, counts: { baseline, passed, runs } }) =>
     baseline ? [{ case_id: row.id, property, size: rounded(baseline.passed / baseline.runs - passed / runs) }] : [],
   )

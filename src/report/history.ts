@@ -19,15 +19,26 @@ export function describeHistory(trend: readonly TrendPoint[], slices: readonly s
     const [rate, usd] = [ownValue(point.rates, slice), ownValue(point.costs, slice)]
     return [rate !== undefined && percent(rate), usd !== undefined && dollars(usd)].filter(Boolean).join(' ')
   }
-  const rows = trend.map((point) => [`${day(point.created_at)} ${point.commit?.slice(0, 7) ?? ''}`, ...slices.map((slice) => cell(point, slice))])
+  const rows = trend.map((point) => [
+    `${day(point.created_at)} ${point.commit?.slice(0, 7) ?? ''}`,
+    ...slices.map((slice) => cell(point, slice)),
+  ])
   const moves = slices.flatMap((slice) =>
     stepsOf(trend, slice)
-      .filter(({ point, from, to }) => (point.moved ? point.moved.includes(slice) && percent(from) !== percent(to) : Math.abs(to - from) >= PLAIN_STEP))
+      .filter(({ point, from, to }) =>
+        point.moved ? point.moved.includes(slice) && percent(from) !== percent(to) : Math.abs(to - from) >= PLAIN_STEP,
+      )
       .map((step) => `${subjectOf(slice)} ${step.to < step.from ? 'fell' : 'rose'} ${inWords(step)}.`),
   )
   const table = columns([['', ...slices.map((slice) => line(slice))], ...rows])
-  const costs = trend.some(({ costs: known }) => known && Object.keys(known).length > 0) ? ', and the cost of a run' : ''
-  return [`The pass rate after each baseline job${costs}:`, table, moves.join('\n') || 'No slice has moved by more than chance.'].join('\n\n')
+  const costs = trend.some(({ costs: known }) => known && Object.keys(known).length > 0)
+    ? ', and the cost of a run'
+    : ''
+  return [
+    `The pass rate after each baseline job${costs}:`,
+    table,
+    moves.join('\n') || 'No slice has moved by more than chance.',
+  ].join('\n\n')
 }
 
 /** Names the commit at which an eroded slice lost most. */

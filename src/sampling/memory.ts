@@ -27,7 +27,7 @@ export interface Remembering {
   redactor: Redactor
   /** Makes the ids of this job's runs differ from those of every job that the baseline has runs of. */
   salt: string
-  now(): Date
+  now(this: void): Date
 }
 
 export interface Recall {

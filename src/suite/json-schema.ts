@@ -16,7 +16,10 @@ export function suiteJsonSchema(): JsonObject {
   const definitions: JsonObject = {}
   const suite = withProperties(convert(suiteSchema, 'suite', definitions))
   const keys = suite.properties as Record<string, JsonObject>
-  const items = { if: { type: 'string' }, else: { if: { type: 'object', required: ['from'] }, else: reference('case') } }
+  const items = {
+    if: { type: 'string' },
+    else: { if: { type: 'object', required: ['from'] }, else: reference('case') },
+  }
   keys.cases = { description: keys.cases!.description!, type: ['array', 'string'], minItems: 1, items }
   return { $schema: DRAFT, title: 'Passband suite', ...suite, definitions: withCase(definitions) }
 }

@@ -75,7 +75,10 @@ async function* recordedRuns(name: string, cases: Case[], { suite }: TargetConte
       continue
     }
     const shown = path.relative(suite.dir, file)
-    for await (const { value, place } of readRecords(file, { keyColumn: 'case_id', encoding: suite.written?.encoding as string | undefined })) {
+    for await (const { value, place } of readRecords(file, {
+      keyColumn: 'case_id',
+      encoding: suite.written?.encoding as string | undefined,
+    })) {
       const id = caseIdOf(value.case_id, place)
       if (counts.has(id)) yield readRun(value, nextOf(id), `${shown}:${place.line}`)
       // A run under a misspelt id would never be checked, and it may be the one that holds the violation.

@@ -60,7 +60,10 @@ function failsDigitCheck({ output, source }: Reply): boolean {
 
 export function benchRagtruth(folder: string): void {
   const replies = readReplies(folder)
-  const outcomes = outcomesOn(replies.map(({ output, source }) => ({ output, context: [{ id: 'source', text: source }] })), { oracle: 'grounded' })
+  const outcomes = outcomesOn(
+    replies.map(({ output, source }) => ({ output, context: [{ id: 'source', text: source }] })),
+    { oracle: 'grounded' },
+  )
   const flagged = new Set(replies.filter((_, at) => outcomes[at]!.status !== 'pass'))
   function row(name: string, some: Reply[], isFlagged = (reply: Reply): boolean => flagged.has(reply)): string[] {
     const shares = ['clean', 'invented'].map((kind) => {

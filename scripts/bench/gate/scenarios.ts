@@ -18,8 +18,7 @@ export function scenario(size: number, slicesOf: (i: number) => string[], ratesO
   const rates = Array.from({ length: size }, (_, i) => ratesOf(i))
   const properties = rates[0]!.map((_, k) => aProperty({ id: `p${k}` }))
   const cases = rates.map((_, i) => aCase({ id: `c${i}`, slices: slicesOf(i), properties }))
-  // The strictest settings: any regression blocks, however small, and a single case does too.
-  return { suite: aSuite({ cases, gate: { min_drop: 0, cases: 'block' } }), rates }
+  return { suite: aSuite({ cases }), rates }
 }
 
 function mainSlices(i: number): string[] {

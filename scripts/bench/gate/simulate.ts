@@ -56,7 +56,7 @@ export function drawBaseline({ suite, rates }: Scenario, random: Random): Pool {
 }
 
 /** One pull request, through the product's own gate and rounds. Only the target is simulated. */
-async function pullRequest(
+export async function pullRequest(
   { suite, rates }: Scenario,
   baseline: Pool,
   random: Random,

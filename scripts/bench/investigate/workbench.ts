@@ -29,7 +29,10 @@ const SUITE = {
 
 function repository(dir: string) {
   const git = (...args: string[]): string =>
-    execFileSync('git', ['-c', 'user.name=bench', '-c', 'user.email=bench@example.com', ...args], { cwd: dir, encoding: 'utf8' }).trim()
+    execFileSync('git', ['-c', 'user.name=bench', '-c', 'user.email=bench@example.com', ...args], {
+      cwd: dir,
+      encoding: 'utf8',
+    }).trim()
   fs.mkdirSync(dir)
   fs.writeFileSync(path.join(dir, 'app.mjs'), APP)
   fs.writeFileSync(path.join(dir, 'passband.yml'), JSON.stringify(SUITE))
@@ -41,24 +44,39 @@ function repository(dir: string) {
       git('commit', '--quiet', '--message', 'Edit the rules')
       return git('rev-parse', 'HEAD')
     },
-    passband: (...args: string[]): Promise<unknown> => promisify(execFile)(process.execPath, [CLI, ...args], { cwd: dir }),
+    passband: (...args: string[]): Promise<unknown> =>
+      promisify(execFile)(process.execPath, [CLI, ...args], { cwd: dir }),
     read: (name: string): unknown => JSON.parse(fs.readFileSync(path.join(dir, '.passband', name), 'utf8')),
   }
 }
 
-async function blameOnce(dir: string, seed: number, edits: number, byCommit: boolean): Promise<{ right: boolean; wrong: boolean; blocked: boolean; share: number }> {
+async function blameOnce(
+  dir: string,
+  seed: number,
+  edits: number,
+  byCommit: boolean,
+): Promise<{ right: boolean; wrong: boolean; blocked: boolean; share: number }> {
   const repo = repository(dir)
   const culprit = seed % edits
   const rulesAfter = (made: number): string[] =>
-    Array.from({ length: edits }, (_, at) => (at < made ? `Rule ${at} is new.` : `Rule ${at} ${at === culprit ? 'names the period' : 'is old'}.`))
+    Array.from({ length: edits }, (_, at) =>
+      at < made ? `Rule ${at} is new.` : `Rule ${at} ${at === culprit ? 'names the period' : 'is old'}.`,
+    )
   const base = repo.commit(rulesAfter(0))
   await repo.passband('baseline', '--seed', `${1000 + seed}`)
-  const commits = byCommit ? Array.from({ length: edits }, (_, at) => repo.commit(rulesAfter(at + 1))) : [repo.commit(rulesAfter(edits))]
+  const commits = byCommit
+    ? Array.from({ length: edits }, (_, at) => repo.commit(rulesAfter(at + 1)))
+    : [repo.commit(rulesAfter(edits))]
   await repo.passband('blame', '--since', base, '--seed', `${seed}`)
   const { causes, runs } = repo.read('blame.json') as Blame
   const { spent, verdict } = repo.read('result.json') as Result
   const hits = causes.map((cause) => (byCommit ? cause.commit === commits[culprit] : cause.removed?.includes('period')))
-  return { right: hits.includes(true), wrong: hits.includes(false), blocked: verdict === 'block', share: runs / spent.calls }
+  return {
+    right: hits.includes(true),
+    wrong: hits.includes(false),
+    blocked: verdict === 'block',
+    share: runs / spent.calls,
+  }
 }
 
 /** Two at a time. */
@@ -69,13 +87,24 @@ async function forSeeds<Value>(seeds: number[], work: (seed: number) => Promise<
 }
 
 export async function benchBlame({ dir, seeds }: Bench): Promise<boolean> {
-  console.log("\n| Blame, for a fall of 25 points | Blocked | Right | Wrong | Runs, as a share of the gate's (mean, most) |\n|---|--:|--:|--:|--:|")
+  console.log(
+    "\n| Blame, for a fall of 25 points | Blocked | Right | Wrong | Runs, as a share of the gate's (mean, most) |\n|---|--:|--:|--:|--:|",
+  )
   let isMet = true
-  for (const [name, edits, byCommit] of [['One hunk of 8', 8, false], ['One commit of 32', 32, true]] as const) {
-    const trials = await forSeeds(seeds, (seed) => blameOnce(path.join(dir, `blame-${edits}-${seed}`), seed, edits, byCommit))
-    const [blocked, right, wrong] = (['blocked', 'right', 'wrong'] as const).map((key) => trials.filter((one) => one[key]).length)
+  for (const [name, edits, byCommit] of [
+    ['One hunk of 8', 8, false],
+    ['One commit of 32', 32, true],
+  ] as const) {
+    const trials = await forSeeds(seeds, (seed) =>
+      blameOnce(path.join(dir, `blame-${edits}-${seed}`), seed, edits, byCommit),
+    )
+    const [blocked, right, wrong] = (['blocked', 'right', 'wrong'] as const).map(
+      (key) => trials.filter((one) => one[key]).length,
+    )
     const shares = trials.map(({ share }) => share)
-    console.log(`| ${name} | ${blocked} | ${right} of ${seeds.length} | ${wrong} | ${mean(shares).toFixed(2)}, ${Math.max(...shares).toFixed(2)} |`)
+    console.log(
+      `| ${name} | ${blocked} | ${right} of ${seeds.length} | ${wrong} | ${mean(shares).toFixed(2)}, ${Math.max(...shares).toFixed(2)} |`,
+    )
     isMet &&= right! >= 0.9 * seeds.length && wrong! <= 0.04 * seeds.length && mean(shares) <= 2
   }
   return isMet
@@ -90,6 +119,8 @@ export async function benchCompare({ dir, seeds }: Bench): Promise<boolean> {
     return sides.some(({ slices }) => slices.some(({ status }) => status === 'improved' || status === 'regressed'))
   })
   const winners = calls.filter(Boolean).length
-  console.log(`\nAmong three equal variants, compare called one better or worse, in any row, in ${winners} of ${calls.length} trials.`)
+  console.log(
+    `\nAmong three equal variants, compare called one better or worse, in any row, in ${winners} of ${calls.length} trials.`,
+  )
   return winners <= 0.02 * calls.length
 }

@@ -44,7 +44,8 @@ export async function runGate(step: Step): Promise<void> {
   await publish(step, { result }, { commenter, baselinePath })
   await keepChangeRuns(step)
   if (!failsWorkflow(job.result)) return
-  if (inputs.blame && result.verdict === 'block') await (await import('./add-cause.ts')).addCause(step, suite, result, commenter)
+  if (inputs.blame && result.verdict === 'block')
+    await (await import('./add-cause.ts')).addCause(step, suite, result, commenter)
   const { verdict, cause } = headlineOf(digestOf(result))
   const message = `${verdict}: ${cause}.`
   if (inputs.fail) log.fail(message)

@@ -14,7 +14,10 @@ function baselineFileOf({ flags, out, terminal }: Invocation<{ baseline?: string
 function requireBaseline(invocation: Invocation<{ baseline?: string }>): string {
   const file = baselineFileOf(invocation)
   if (file !== undefined) return file
-  throw new UsageError({ message: 'There is no baseline here.', remedy: 'Fetch it with `passband pull`, or make one with `passband baseline`.' })
+  throw new UsageError({
+    message: 'There is no baseline here.',
+    remedy: 'Fetch it with `passband pull`, or make one with `passband baseline`.',
+  })
 }
 
 export const show = defineCommand<{ baseline?: string; all?: boolean }>({
@@ -38,7 +41,8 @@ export const show = defineCommand<{ baseline?: string; all?: boolean }>({
 export const history = defineCommand<{ baseline?: string; slice?: string[] }>({
   name: 'history',
   summary: "print each slice's rate and cost by commit, and where one moved",
-  configure: (command) => command.option(...BASELINE_FLAG).option('--slice <name>', 'show this slice (repeatable)', repeatable),
+  configure: (command) =>
+    command.option(...BASELINE_FLAG).option('--slice <name>', 'show this slice (repeatable)', repeatable),
   async run(invocation) {
     const file = requireBaseline(invocation)
     const { readBaseline } = await import('../../baseline/baseline-file.ts')
@@ -60,7 +64,11 @@ export const pull = defineCommand<{ branch?: string; key?: string; workflow?: st
     command
       .option('--branch <name>', "the base branch (default: the repository's default branch)", named)
       .option('--key <key>', "the Action's input `key`, if the workflow sets it", named)
-      .option('--workflow <file>', 'a workflow whose baselines count (repeatable; default: those that use Passband)', repeatable),
+      .option(
+        '--workflow <file>',
+        'a workflow whose baselines count (repeatable; default: those that use Passband)',
+        repeatable,
+      ),
   async run({ flags, out, terminal, loadSuite }) {
     const { host } = terminal
     const suite = await loadSuite()
@@ -79,7 +87,9 @@ export const suggest = defineCommand<{ baseline?: string }>({
     const { out, terminal, loadSuite } = invocation
     const { countsOf, suggest: learn } = await import('../../commands/suggest.ts')
     const { file, suggestions } = await learn(await loadSuite(), requireBaseline(invocation), out, terminal.host)
-    const lines = suggestions.map((one) => `${one.isInvariant ? 'invariant' : 'not sure '}  ${one.property.id}: ${countsOf(one)}`)
+    const lines = suggestions.map(
+      (one) => `${one.isInvariant ? 'invariant' : 'not sure '}  ${one.property.id}: ${countsOf(one)}`,
+    )
     terminal.print(`${lines.join('\n')}\n\nReview them in ${shortPath(file, terminal.host.cwd)}.`)
     return 0
   },

@@ -9,10 +9,14 @@ export const compare = defineCommand<JobFlags>({
   summary: 'hold variants, commits or files of results against the first',
   configure: (command) =>
     addSeedFlag(command)
-      .argument('<side...>', "a name under `variants`, a git ref, `.` for the working tree, or a file of results")
+      .argument('<side...>', 'a name under `variants`, a git ref, `.` for the working tree, or a file of results')
       .option('--case <id>', 'select this case (repeatable)', repeatable)
       .option('--slice <name>', 'select this slice (repeatable)', repeatable)
-      .option('--runs <n>', 'make at least this many runs of each case on each side', wholeNumber(1, LIMITS.runsPerCase))
+      .option(
+        '--runs <n>',
+        'make at least this many runs of each case on each side',
+        wholeNumber(1, LIMITS.runsPerCase),
+      )
       .option('--resume', 'go on with the comparison that was interrupted in --out'),
   async run({ args, flags, terminal, out, loadSuite }) {
     const { host } = terminal

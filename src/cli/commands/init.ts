@@ -78,12 +78,24 @@ function nextSteps(done: Initialised, { config }: CommonFlags, show: (file: stri
   const steps = [
     variables.length > 0 &&
       `Set ${listNames(variables, Infinity)}${workflow ? ', here and as repository secrets' : ''}.`,
-    target && entry && targetLine && `Finish line ${targetLine} of ${show(target)}: ${code(entry.name)} also needs ${listNames(entry.unknown)}.`,
+    target &&
+      entry &&
+      targetLine &&
+      `Finish line ${targetLine} of ${show(target)}: ${code(entry.name)} also needs ${listNames(entry.unknown)}.`,
     `Try it: passband run${named}`,
-    target && entry && `Check that ${code(entry.name)} in ${entry.file} is what users reach, and replace the cases with your own.`,
-    target && !entry && `Call your application in ${show(target)}, at line ${targetLine}, and replace the cases with your own.`,
-    target && !done.isConverted && found.datasets[0] && `To use ${found.datasets[0]} as the cases, name it under ${code('cases')}: Passband then shows the mapping to paste.`,
-    target && found.tests && `Or gate the tests that you have, with a suite of one line: ${code(`target: { tests: ${found.tests} }`)}.`,
+    target &&
+      entry &&
+      `Check that ${code(entry.name)} in ${entry.file} is what users reach, and replace the cases with your own.`,
+    target &&
+      !entry &&
+      `Call your application in ${show(target)}, at line ${targetLine}, and replace the cases with your own.`,
+    target &&
+      !done.isConverted &&
+      found.datasets[0] &&
+      `To use ${found.datasets[0]} as the cases, name it under ${code('cases')}: Passband then shows the mapping to paste.`,
+    target &&
+      found.tests &&
+      `Or gate the tests that you have, with a suite of one line: ${code(`target: { tests: ${found.tests} }`)}.`,
     convertible &&
       `Or delete the new suite, its cases and its target, and convert your tests: passband init --from ${show(convertible)}${named}`,
     workflow?.lacksOwner && `In ${show(workflow.file)}, replace OWNER with the account that hosts Passband.`,

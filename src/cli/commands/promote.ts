@@ -22,7 +22,11 @@ export const promote = defineCommand<Flags>({
     addInvestigationFlags(command, '500')
       .argument('[file...]', 'an imported.jsonl or a runs.jsonl (default: the one in --out)')
       .option('--list', 'show the violations, and write nothing')
-      .option('--trace <id>', 'make a case of this trace, even if it violates nothing, as ID or ID#NUMBER (repeatable)', repeatable)
+      .option(
+        '--trace <id>',
+        'make a case of this trace, even if it violates nothing, as ID or ID#NUMBER (repeatable)',
+        repeatable,
+      )
       .option('--property <id>', 'check this property alone, whatever its severity and slices')
       .option('--like <case>', "give production traces this case's target, slices, tools and shape of input")
       .option('--slice <name>', 'put production traces in this slice (repeatable)', repeatable)

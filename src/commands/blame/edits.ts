@@ -64,7 +64,12 @@ export async function changeBetween(from: string, to: string, root: string): Pro
     const textOf = (id: string): Promise<string> => git(['cat-file', 'blob', id], root).catch(() => '\0')
     const isEdited = oldMode === mode && mode.startsWith('100') && files.length < MOST_SPLIT_FILES
     const parts = isEdited ? partsOf(name, await textOf(oldBlob), await textOf(blob)) : undefined
-    files.push({ name, mode, before: `${oldMode} ${oldBlob}`, parts: parts ?? [{ file: name, line: 1, removed: '', added: '' }] })
+    files.push({
+      name,
+      mode,
+      before: `${oldMode} ${oldBlob}`,
+      parts: parts ?? [{ file: name, line: 1, removed: '', added: '' }],
+    })
   }
   const editsOf = ({ parts }: ChangedFile): Edit[] => parts.filter((part) => typeof part !== 'string')
 
@@ -73,7 +78,9 @@ export async function changeBetween(from: string, to: string, root: string): Pro
     if (files.flatMap(editsOf).every((edit) => undone.has(edit))) return from
     const entries: string[] = []
     for (const file of files.filter((one) => editsOf(one).some((edit) => undone.has(edit)))) {
-      const text = file.parts.map((part) => (typeof part === 'string' ? part : undone.has(part) ? part.removed : part.added))
+      const text = file.parts.map((part) =>
+        typeof part === 'string' ? part : undone.has(part) ? part.removed : part.added,
+      )
       const entry = editsOf(file).every((edit) => undone.has(edit))
         ? file.before
         : `${file.mode} ${(await git(['hash-object', '-w', '--stdin'], root, {}, text.join(''))).trim()}`
@@ -114,7 +121,9 @@ function partsOf(file: string, before: string, after: string): ChangedFile['part
     }
     const removed = change.removed ? change.value : []
     const added = change.added ? change.value : changes[at + 1]?.added ? changes[at + 1]!.value : []
-    for (const [old, now] of isProse(file, [...removed, ...added]) ? lineByLine(removed, added) : [[removed, added] as const]) {
+    for (const [old, now] of isProse(file, [...removed, ...added])
+      ? lineByLine(removed, added)
+      : [[removed, added] as const]) {
       parts.push({ file, line, removed: old.join(''), added: now.join('') })
       line += now.length
     }
@@ -130,7 +139,9 @@ function isProse(file: string, lines: string[]): boolean {
 
 /** Pairs each line with its rewording. The lines between two such pairs are paired in their order. */
 function lineByLine(removed: string[], added: string[]): (readonly [string[], string[]])[] {
-  const words = new Map([...removed, ...added].map((line) => [line, new Set(line.toLowerCase().match(/[\p{L}\p{N}]+/gu))]))
+  const words = new Map(
+    [...removed, ...added].map((line) => [line, new Set(line.toLowerCase().match(/[\p{L}\p{N}]+/gu))]),
+  )
   const isAlike = (one: string, other: string): boolean => {
     const [a, b] = [words.get(one)!, words.get(other)!]
     return 2 * [...a].filter((word) => b.has(word)).length > Math.max(a.size, b.size)
@@ -138,7 +149,8 @@ function lineByLine(removed: string[], added: string[]): (readonly [string[], st
   const pairs: (readonly [string[], string[]])[] = []
   let [old, now, oldEnd, nowEnd] = [0, 0, 0, 0]
   const flush = (): void => {
-    while (old < oldEnd || now < nowEnd) pairs.push([old < oldEnd ? [removed[old++]!] : [], now < nowEnd ? [added[now++]!] : []])
+    while (old < oldEnd || now < nowEnd)
+      pairs.push([old < oldEnd ? [removed[old++]!] : [], now < nowEnd ? [added[now++]!] : []])
   }
   const whole = [{ count: Math.max(removed.length, added.length), added: false, removed: false }]
   for (const change of diffArrays(removed, added, { comparator: isAlike, timeout: DIFF_MS }) ?? whole) {

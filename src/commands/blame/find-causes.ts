@@ -16,7 +16,12 @@ const BASE_RUNS = 60
  * The edits of one change that did the harm. They are applied one after another until the rate falls, and that edit is
  * then taken back from the whole change. Each better answer is given to `found`, since the budget may end at any time.
  */
-export async function findEdits(trials: Trials, change: Change, symptom: Symptom, found: (causes: Cause[]) => void): Promise<void> {
+export async function findEdits(
+  trials: Trials,
+  change: Change,
+  symptom: Symptom,
+  found: (causes: Cause[]) => void,
+): Promise<void> {
   const { edits } = change
   const [whole, base] = [await change.without([]), await change.without(edits)]
   const causesOf = (group: Edit[], proof: Proof, together?: Cause['together']): Cause[] =>
@@ -46,14 +51,21 @@ export async function findEdits(trials: Trials, change: Change, symptom: Symptom
     // An edit that was picked by chance is not needed once the right one is taken back.
     for (const group of groups.length > 1 ? groups.toReversed() : []) {
       const rest = groups.filter((other) => other !== group)
-      if (rest.length > 0 && !(await trials.confirm(await change.without(rest.flat()), await change.without(groups.flat()))))
+      if (
+        rest.length > 0 &&
+        !(await trials.confirm(await change.without(rest.flat()), await change.without(groups.flat())))
+      )
         groups = rest
     }
     proof = await trials.confirm(whole, await change.without(groups.flat()))
     if (!proof) continue
     found(causesOf(groups.flat(), proof))
-    const [good, bad, restored] = [symptom.good, proof.broken, proof.restored].map(({ passed, runs }) => passed / runs) as [number, number, number]
-    const isShort = exactTest([{ base: { passed: Math.round(good * BASE_RUNS), runs: BASE_RUNS }, head: proof.restored }]).worse < 0.02
+    const [good, bad, restored] = [symptom.good, proof.broken, proof.restored].map(
+      ({ passed, runs }) => passed / runs,
+    ) as [number, number, number]
+    const isShort =
+      exactTest([{ base: { passed: Math.round(good * BASE_RUNS), runs: BASE_RUNS }, head: proof.restored }]).worse <
+      0.02
     if (!isShort || good - restored < (good - bad) / 4) break
     rates = { good: symptom.good, bad: { passed: restored * symptom.bad.runs, runs: symptom.bad.runs } }
   }

@@ -33,9 +33,16 @@ export function symptomsOf(result: Result): Symptom[] {
   const slices = result.slices
     .filter(({ status, enforced }) => status === 'regressed' && enforced)
     .toSorted((a, b) => a.difference!.value - b.difference!.value || Number(a.slice === ALL) - Number(b.slice === ALL))
-  const regressed = (id: string): CaseRow[] => result.cases.filter(({ properties }) => properties[id]?.status === 'regressed')
+  const regressed = (id: string): CaseRow[] =>
+    result.cases.filter(({ properties }) => properties[id]?.status === 'regressed')
   const found = [
-    ...Array.from(violations, ([id, all]) => symptomOf(id, id, all.map(({ case_id: one }) => rows.get(one)!))),
+    ...Array.from(violations, ([id, all]) =>
+      symptomOf(
+        id,
+        id,
+        all.map(({ case_id: one }) => rows.get(one)!),
+      ),
+    ),
     ...slices.map(({ slice, property, mostly }) => {
       const members = result.cases.filter((row) => isInSlice(row, slice))
       const ids = property === OVERALL ? (mostly ? [mostly] : rated) : [property]
@@ -54,20 +61,26 @@ function symptomOf(name: string, property: string, rows: CaseRow[]): Symptom | u
   const falls = rows
     .flatMap((row) => {
       const counts = row.properties[property]
-      return counts?.runs ? [{ row, counts, good: counts.baseline ? rateOf(counts.baseline) : 1, bad: rateOf(counts) }] : []
+      return counts?.runs
+        ? [{ row, counts, good: counts.baseline ? rateOf(counts.baseline) : 1, bad: rateOf(counts) }]
+        : []
     })
     .filter(({ good, bad }) => good > bad)
     .toSorted((a, b) => b.good - b.bad - (a.good - a.bad))
   if (!falls[0]) return undefined
   const least = (falls[0].good - falls[0].bad) / 3
   const worst = falls.filter(({ good, bad }) => good - bad >= least).slice(0, MOST_CASES)
-  const weighed = (key: 'good' | 'bad'): Counts => ({ passed: mean(worst.map((one) => one[key])) * WEIGHTS[key], runs: WEIGHTS[key] })
+  const weighed = (key: 'good' | 'bad'): Counts => ({
+    passed: mean(worst.map((one) => one[key])) * WEIGHTS[key],
+    runs: WEIGHTS[key],
+  })
   return {
     name,
     property,
     cases: worst.map(({ row }) => row.id),
     good: weighed('good'),
     bad: weighed('bad'),
-    crashes: 2 * mean(worst.map(({ row }) => row.errors)) > mean(worst.map(({ counts }) => counts.runs - counts.passed)),
+    crashes:
+      2 * mean(worst.map(({ row }) => row.errors)) > mean(worst.map(({ counts }) => counts.runs - counts.passed)),
   }
 }

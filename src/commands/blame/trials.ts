@@ -131,7 +131,9 @@ export class Trials {
     if (this.obstacles.has(commit)) return undefined
 
     const known = this.#sides.get(name)
-    const side = known ?? sides.add({ name, cases: this.#cases, application: other.application, memory: new Memory(name, remembering) })
+    const side =
+      known ??
+      sides.add({ name, cases: this.#cases, application: other.application, memory: new Memory(name, remembering) })
     this.#sides.set(name, side)
     this.#running = [side, ...this.#running.filter((one) => one !== side)]
     for (const idle of this.#running.splice(side.exclusive ? 1 : 2)) await idle.rest()

@@ -116,7 +116,9 @@ async function takeFile(side: Side, { name, file, runs, own }: FileSide): Promis
     throw new UsageError({ place: { file }, message, remedy: "Give its runs the ids of the suite's cases." })
   }
   if (own) {
-    await side.check(known.map((run) => madeFrom(cases.get(run.case_id)!, { id: '', side: name, hash: '', at: '', run })))
+    await side.check(
+      known.map((run) => madeFrom(cases.get(run.case_id)!, { id: '', side: name, hash: '', at: '', run })),
+    )
     return
   }
   for (const run of known) {

@@ -21,7 +21,11 @@ export function contendersOf(files: FileSide[], redactor: Redactor, replies: Rep
   return sides.map(({ name, file, runs }) => {
     if (!runs.some(({ case_id: id }) => referenced.has(id))) {
       const message = `${code(name)} has no case in common with ${code(sides[0]!.name)}.`
-      throw new UsageError({ place: { file }, message, remedy: 'Compare results of the same cases, under the same names.' })
+      throw new UsageError({
+        place: { file },
+        message,
+        remedy: 'Compare results of the same cases, under the same names.',
+      })
     }
     const ledger = createLedger([...cases.values()], redactor, replies.keeper(name))
     for (const run of runs) ledger.add(cases.get(run.case_id)!, run)

@@ -27,7 +27,8 @@ export class Replies {
       return rates.length > 0 ? Math.max(...rates) - Math.min(...rates) : -1
     }
     const rows = contenders[0]!.tallies.map(({ case: { id } }, index): CaseReplies => {
-      const replyOf = (name: string, failed: boolean): Excerpt | undefined => this.#kept.get(jsonText([name, id, failed]))
+      const replyOf = (name: string, failed: boolean): Excerpt | undefined =>
+        this.#kept.get(jsonText([name, id, failed]))
       const sides = contenders.map(({ name, tallies }) => {
         const counts = passesOf(tallies[index]!)
         const mostlyFails = 2 * counts.passed <= counts.runs

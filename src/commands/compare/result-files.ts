@@ -46,7 +46,13 @@ export async function readSides(name: string, given: string): Promise<FileSide[]
   const sides = new Map<string | undefined, FileSide & { counts: Map<string, number> }>()
   let isOwn = true
   for await (const { slices, column, ...row } of rowsOf(file, () => (isOwn = false))) {
-    const side: FileSide & { counts: Map<string, number> } = sides.get(column) ?? { name, file, runs: [], slices: new Map(), counts: new Map<string, number>() }
+    const side: FileSide & { counts: Map<string, number> } = sides.get(column) ?? {
+      name,
+      file,
+      runs: [],
+      slices: new Map(),
+      counts: new Map<string, number>(),
+    }
     sides.set(column, side)
     const run = side.counts.set(row.case_id, (side.counts.get(row.case_id) ?? 0) + 1).get(row.case_id)!
     side.runs.push({ seed: 0, outcomes: {}, metrics: {}, ...row, run })
@@ -64,7 +70,8 @@ export async function readSides(name: string, given: string): Promise<FileSide[]
 /** A job's `result.json` knows the slices and the severities. */
 function besideRuns(file: string): Partial<FileSide> {
   const resultFile = path.join(path.dirname(file), 'result.json')
-  if (path.basename(file) !== RUNS_FILE || !fs.existsSync(resultFile)) return { own: { invariants: [], unenforced: [] } }
+  if (path.basename(file) !== RUNS_FILE || !fs.existsSync(resultFile))
+    return { own: { invariants: [], unenforced: [] } }
   const { cases, properties } = readResult(resultFile)
   return {
     slices: new Map(cases.map(({ id, slices }) => [id, slices])),
@@ -81,7 +88,13 @@ async function* rowsOf(file: string, onForeign: () => void): AsyncGenerator<Row>
     for (const { id, classname, status, message, ms } of await readJUnit(file)) {
       const passed = status === 'skipped' ? undefined : status === 'passed'
       const metrics = numbersIn({ latency_ms: ms ?? null })
-      yield { case_id: id, slices: [classname].filter(Boolean), output: message, metrics, ...outcomeOf(passed, message) }
+      yield {
+        case_id: id,
+        slices: [classname].filter(Boolean),
+        output: message,
+        metrics,
+        ...outcomeOf(passed, message),
+      }
     }
     return
   }
@@ -111,7 +124,8 @@ function ofTable(row: JsonObject, place: Place): Row {
         id === undefined || cell === ''
           ? `This row has no ${code(id === undefined ? 'case' : PASSED)}.`
           : `${code(PASSED)} is ${code(clip(cell, 40))}, which is neither true nor false.`,
-      remedy: "Give each run a `case` and a `passed` of true or false, or name Passband's runs, JUnit XML or promptfoo's JSON.",
+      remedy:
+        "Give each run a `case` and a `passed` of true or false, or name Passband's runs, JUnit XML or promptfoo's JSON.",
     })
   }
   const slices = [row.slices ?? row.slice ?? []].flat().flatMap((one) => asText(one).split(/[,;|]/))

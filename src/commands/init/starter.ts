@@ -93,16 +93,30 @@ export interface Starter {
 }
 
 /** A commented suite, its cases, and a target: one that calls the application if that was found, or else a stand-in. */
-export function starter(layout: Layout, language: Language, found: Survey, { lines }: EditorSchemas, dataset?: Dataset): Starter {
-  const target = found.entry ? targetFor(found.entry, layout, found.dir) : standIn({ ...layout, dir: found.dir }, language)
+export function starter(
+  layout: Layout,
+  language: Language,
+  found: Survey,
+  { lines }: EditorSchemas,
+  dataset?: Dataset,
+): Starter {
+  const target = found.entry
+    ? targetFor(found.entry, layout, found.dir)
+    : standIn({ ...layout, dir: found.dir }, language)
   const cases = besideSuite(layout, 'cases', 'yml')
   const [name, folder] = [target.file, found.dir].map((file) => relativePath(layout.dir, file))
-  const targetLines = [language === 'python' ? `python: ${yamlScalar(`${name}#answer`)}` : `module: ${yamlScalar(name!)}`, ...(folder ? [`cwd: ${yamlScalar(folder)}`] : [])]
+  const targetLines = [
+    language === 'python' ? `python: ${yamlScalar(`${name}#answer`)}` : `module: ${yamlScalar(name!)}`,
+    ...(folder ? [`cwd: ${yamlScalar(folder)}`] : []),
+  ]
   const blocks = [
     lines.suite,
     `# What answers the cases. It can also be a \`command\`, an \`http\` endpoint, or a \`model\` with a prompt.\ntarget:\n  ${targetLines.join('\n  ')}`,
-    found.usesSdk && '# Calls of the model pass through Passband, which so knows their tools and cost, and never pays for one twice.\ngateway: true',
-    `# Files, folders and globs, in YAML, JSON, CSV or Excel.\ncases:\n${yamlText([dataset?.mapping ?? cases]).trimEnd().replaceAll(/^/gm, '  ')}`,
+    found.usesSdk &&
+      '# Calls of the model pass through Passband, which so knows their tools and cost, and never pays for one twice.\ngateway: true',
+    `# Files, folders and globs, in YAML, JSON, CSV or Excel.\ncases:\n${yamlText([dataset?.mapping ?? cases])
+      .trimEnd()
+      .replaceAll(/^/gm, '  ')}`,
     (dataset?.hasAnswers ? RULES.replace('required_properties:\n', (key) => key + NAMES_ANSWER) : RULES).trimEnd(),
     `# A pull request runs every case, unless it changes only paths that are ignored or that \`select\` names.
 ignore: [README.md]
@@ -110,7 +124,14 @@ ignore: [README.md]
 #   - { paths: [${yamlScalar(found.prompts[0] ? relativePath(layout.root, path.join(layout.dir, found.prompts[0])) : 'prompts/billing/**')}], slices: [billing] }`,
   ]
   const caseFile = { file: path.join(layout.dir, cases), text: `${lines.cases}\n\n${found.entry ? OWN_CASES : CASES}` }
-  return { files: [{ file: layout.suite, text: `${blocks.filter(Boolean).join('\n\n')}\n` }, ...(dataset ? [] : [caseFile]), target], target }
+  return {
+    files: [
+      { file: layout.suite, text: `${blocks.filter(Boolean).join('\n\n')}\n` },
+      ...(dataset ? [] : [caseFile]),
+      target,
+    ],
+    target,
+  }
 }
 
 interface Dataset {
@@ -123,7 +144,11 @@ interface Dataset {
 export async function datasetIn(file: string, { dir }: Layout): Promise<Dataset | undefined> {
   if (!formatOf(file) || /promptfoo/i.test(path.basename(file))) return undefined
   const [first] = await readEntries(file, { keyColumn: [], asWritten: true })
-  if (!first || ['prompts', 'providers', 'targets', 'defaultTest'].some((key) => valueAt(first.value, [key]) !== undefined)) return undefined
+  if (
+    !first ||
+    ['prompts', 'providers', 'targets', 'defaultTest'].some((key) => valueAt(first.value, [key]) !== undefined)
+  )
+    return undefined
   const rows = await readRows(file, undefined)
   const mapping = guessMapping(relativePath(dir, file), rows)
   const { expected } = mapping

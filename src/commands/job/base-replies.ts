@@ -9,10 +9,20 @@ const MOST_CASES = 3000
 const LOOKED_AT = 5
 
 /** Writes what each case answered on the base, for the page. A job in which nothing failed fetches no store for it. */
-export async function writeBaseReplies({ job, stores }: Work, { reference, tallies }: Sampled, rows: CaseRow[]): Promise<void> {
-  const failing = new Set(rows.filter(({ properties }) => Object.values(properties).some(({ passed, runs }) => passed < runs)).map(({ id }) => id))
+export async function writeBaseReplies(
+  { job, stores }: Work,
+  { reference, tallies }: Sampled,
+  rows: CaseRow[],
+): Promise<void> {
+  const failing = new Set(
+    rows
+      .filter(({ properties }) => Object.values(properties).some(({ passed, runs }) => passed < runs))
+      .map(({ id }) => id),
+  )
   if (!reference.pool || (failing.size === 0 && !stores.ofBaseline && reference.baseRuns === 0)) return
-  const cases = tallies.map((tally) => tally.case).toSorted((a, b) => Number(failing.has(b.id)) - Number(failing.has(a.id)))
+  const cases = tallies
+    .map((tally) => tally.case)
+    .toSorted((a, b) => Number(failing.has(b.id)) - Number(failing.has(a.id)))
   const lines: string[] = []
   for (const testCase of cases.slice(0, MOST_CASES)) {
     const runs = (await reference.newestRuns(testCase, LOOKED_AT)).map(({ run }) => run)

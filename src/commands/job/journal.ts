@@ -119,7 +119,12 @@ function readHeader(file: string): Interrupted | undefined {
 }
 
 /** A file that git tracks or the suite names counts from the job's start. Any other may be its target's own output. */
-export async function editedFile(suite: Suite, out: string, startMs: number, endMs: number): Promise<string | undefined> {
+export async function editedFile(
+  suite: Suite,
+  out: string,
+  startMs: number,
+  endMs: number,
+): Promise<string | undefined> {
   const listed = (...flags: string[]): Promise<string[]> => listPaths(['ls-files', '-z', ...flags], suite.root)
   const tracked = await listed().catch(() => [])
   const others = await listed('--others', '--exclude-standard').catch(() =>

@@ -57,7 +57,7 @@ export async function openOtherCommit(commit: string, cases: readonly Case[], to
 }
 
 /** The suite of a checkout, as its files are now. */
-export async function readIn(checkout: Checkout, commit: string, today: Today): Promise<OtherCommit> {
+async function readIn(checkout: Checkout, commit: string, today: Today): Promise<OtherCommit> {
   const file = checkout.at(today.suite.file)
   const close = (): Promise<void> => checkout.close()
   if (!fs.existsSync(file)) return { ...unrunnable(null, `${shortCommit(commit)} has no such suite.`), close }

@@ -21,7 +21,7 @@ import type { OtherCommit } from './other-commit.ts'
 import type { Prepared } from './prepare.ts'
 import { CHECKED_AGAIN, type Stores } from './stores.ts'
 
-export const BASE = 'base'
+const BASE = 'base'
 
 /** What the parts of one job work with. */
 export interface Work {

@@ -41,9 +41,10 @@ export async function storePool(
   const pool = { commit, created_at: now, cases }
   const moved = options.moveAnchor === true
   const anchor = updateAnchor(earlier?.anchor, pool, suite.cases, moved)
-  const trend = [...(earlier?.trend ?? []), { commit, created_at: now, ...poolRates(suite, pool), moved: refilled.slices }].slice(
-    -TREND_POINTS,
-  )
+  const trend = [
+    ...(earlier?.trend ?? []),
+    { commit, created_at: now, ...poolRates(suite, pool), moved: refilled.slices },
+  ].slice(-TREND_POINTS)
   const baseline: Baseline = {
     ...pool,
     suite: suite.name,

@@ -16,8 +16,10 @@ const NOT_A_PHONE = [
 const LABELLED_OTHERWISE =
   /(?:#|[$€£]|\b(?:order|invoice|ticket|tracking|reference|ref|account|id|sku|isbn|bestellung|rechnung|commande|facture|pedido|factura|fatura)(?: (?:number|no\.?|id))?(?: is)?["':]{0,2})[ "]{0,2}$/i
 
-const PHONE_WORD = /phone|\btel\b|telef|téléph|mobil|\bcell|\bfax|\bcall|\bring\b|\bdial|\btext\b(?!")|\bsms|whatsapp|\breach|contact|hotline|handy|anruf|rufnummer|erreich|appel|llam|móvil|celular|\b(?:my|your|his|her|their|our) number/gi
-const OTHER_WORD = /(?:\b|_)(?:ids?|items?|products?|variants?|skus?|orders?|accounts?|codes?|tracking|invoices?|serial)\b/i
+const PHONE_WORD =
+  /phone|\btel\b|telef|téléph|mobil|\bcell|\bfax|\bcall|\bring\b|\bdial|\btext\b(?!")|\bsms|whatsapp|\breach|contact|hotline|handy|anruf|rufnummer|erreich|appel|llam|móvil|celular|\b(?:my|your|his|her|their|our) number/gi
+const OTHER_WORD =
+  /(?:\b|_)(?:ids?|items?|products?|variants?|skus?|orders?|accounts?|codes?|tracking|invoices?|serial)\b/i
 
 /** Digits with no plus, trunk zero or grouping are as likely an id, so the words near them decide. Alone, they may be either. */
 function isCalledPhone(text: string, index: number, length: number): boolean {
@@ -25,7 +27,12 @@ function isCalledPhone(text: string, index: number, length: number): boolean {
   const before = text.slice(Math.max(0, index - 80), index)
   const cue = [...before.matchAll(PHONE_WORD)].at(-1)
   if (cue) return !OTHER_WORD.test(before.slice(cue.index))
-  return text.slice(index + length, index + length + 24).split(/[,;\n]/)[0]!.search(PHONE_WORD) >= 0
+  return (
+    text
+      .slice(index + length, index + length + 24)
+      .split(/[,;\n]/)[0]!
+      .search(PHONE_WORD) >= 0
+  )
 }
 
 function isRegion(region: string): region is CountryCode {

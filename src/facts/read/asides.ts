@@ -125,13 +125,17 @@ function namesDigits(scan: Scan, at: number, next: number): boolean {
 
 /** A ratio is "above 1" and a sum "less than 0" by their nature, and by no source's word. */
 function isYardstick(scan: Scan, { value, hedge, noun }: Quantity, next: number): boolean {
-  if ((value !== 0 && value !== 1) || (noun && !/^(?:indicates|suggests|means|generally|typically)$/.test(noun))) return false
-  const isCompared = scan.following(next) === 'or' && /^(?:more|above|higher|greater|less|below|lower)$/.test(scan.word(next + 1))
+  if ((value !== 0 && value !== 1) || (noun && !/^(?:indicates|suggests|means|generally|typically)$/.test(noun)))
+    return false
+  const isCompared =
+    scan.following(next) === 'or' && /^(?:more|above|higher|greater|less|below|lower)$/.test(scan.word(next + 1))
   return hedge === 'over' || hedge === 'under' || isCompared
 }
 
-const EXAMPLE = /(?:\be\.\s?g\b|\bfor (?:example|instance)|\bexample:|\bsuch as|\bz\. ?B\b|\bzum Beispiel|\bpar exemple|\bp\. ?e[xj]\b|\bpor e[jx]emplo)/gi
-const REQUEST = /\b(?:please|provide|tell me|let me know|give me|send me|specify|enter|I(?:'ll| will)? need|which|bitte|veuillez|merci de|por favor)\b|[?¿]/i
+const EXAMPLE =
+  /(?:\be\.\s?g\b|\bfor (?:example|instance)|\bexample:|\bsuch as|\bz\. ?B\b|\bzum Beispiel|\bpar exemple|\bp\. ?e[xj]\b|\bpor e[jx]emplo)/gi
+const REQUEST =
+  /\b(?:please|provide|tell me|let me know|give me|send me|specify|enter|I(?:'ll| will)? need|which|bitte|veuillez|merci de|por favor)\b|[?¿]/i
 const LONGEST_EXAMPLE = 120
 const LONGEST_REQUEST = 400
 
@@ -142,8 +146,13 @@ export function examplesIn(text: string): [start: number, end: number][] {
     const rest = text.slice(start + 1, start + LONGEST_EXAMPLE)
     const end = start + 1 + (/[)\n?]|[.!](?: |$)/.exec(rest)?.index ?? rest.length)
     // The request may head the list that the example is in.
-    const lead = text.slice(Math.max(0, index - LONGEST_REQUEST), index).split(/(?<=\p{L})[.!](?: |\n)/u).at(-1)!
-    return REQUEST.test(lead.replaceAll(/(?<=\p{L},? )which/gu, '')) || /^\)?\?/.test(text.slice(end, end + 2)) ? [[start, end]] : []
+    const lead = text
+      .slice(Math.max(0, index - LONGEST_REQUEST), index)
+      .split(/(?<=\p{L})[.!](?: |\n)/u)
+      .at(-1)!
+    return REQUEST.test(lead.replaceAll(/(?<=\p{L},? )which/gu, '')) || /^\)?\?/.test(text.slice(end, end + 2))
+      ? [[start, end]]
+      : []
   })
 }
 

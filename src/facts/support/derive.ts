@@ -45,18 +45,41 @@ const NOTHING_AROUND: Around = {
 }
 
 /** Which of a reply's unsupported facts follow by arithmetic from supported ones. A result may be used in turn. */
-export function derive(placed: readonly PlacedFact[], supported: ReadonlySet<Fact>, around = NOTHING_AROUND): Derivation {
+export function derive(
+  placed: readonly PlacedFact[],
+  supported: ReadonlySet<Fact>,
+  around = NOTHING_AROUND,
+): Derivation {
   const facts = placed.flatMap(({ fact }) => (fact.aside ? [] : fact))
-  const workings = [...groupBy(placed, ({ within }) => within)].flatMap(([text, own]) => workingsIn(text, own.map(({ fact }) => fact)))
+  const workings = [...groupBy(placed, ({ within }) => within)].flatMap(([text, own]) =>
+    workingsIn(
+      text,
+      own.map(({ fact }) => fact),
+    ),
+  )
   const isExplained = new Set(workings.filter(({ isRight }) => isRight).map(({ result }) => result))
-  const wrong = new Map<Fact, number>(workings.flatMap(({ result, value }) => (value === undefined || isExplained.has(result) ? [] : [[result, value]])))
+  const wrong = new Map<Fact, number>(
+    workings.flatMap(({ result, value }) => (value === undefined || isExplained.has(result) ? [] : [[result, value]])),
+  )
   const derived = new Set<Fact>()
   const isKnown = (fact: Fact): boolean => (supported.has(fact) || derived.has(fact)) && !wrong.has(fact)
-  const open = [...facts.entries()].filter(([, fact]) => !supported.has(fact) && !wrong.has(fact)).slice(0, MOST_UNSUPPORTED)
+  const open = [...facts.entries()]
+    .filter(([, fact]) => !supported.has(fact) && !wrong.has(fact))
+    .slice(0, MOST_UNSUPPORTED)
   const inPlay = lazy(around.inPlay)
-  const surroundings = new Map(placed.map(({ fact, within, key = '' }) => [fact, `${key.replaceAll('_', ' ')} ${within.slice(Math.max(0, fact.start - 60), fact.end + 30)}`]))
+  const surroundings = new Map(
+    placed.map(({ fact, within, key = '' }) => [
+      fact,
+      `${key.replaceAll('_', ' ')} ${within.slice(Math.max(0, fact.start - 60), fact.end + 30)}`,
+    ]),
+  )
   // Values under the same word, such as each line's "Savings:", are a column that may be added up.
-  const labels = new Map(placed.map(({ fact, within, key }) => [fact, key ?? /(\p{L}+)\P{L}*$/u.exec(within.slice(Math.max(0, fact.start - 30), fact.start))?.[1]]))
+  const labels = new Map(
+    placed.map(({ fact, within, key }) => [
+      fact,
+      key ?? /(\p{L}+)\P{L}*$/u.exec(within.slice(Math.max(0, fact.start - 30), fact.start))?.[1],
+    ]),
+  )
   for (let round = 0, before = -1; round < ROUNDS && derived.size > before; round++) {
     before = derived.size
     for (const [at, fact] of open) {
@@ -72,7 +95,9 @@ export function derive(placed: readonly PlacedFact[], supported: ReadonlySet<Fac
         if (workings.some(isShown) || isAmong(fact, termsOf(fact, [...derived]))) return true
         const alike = groupBy(facts.slice(0, at).filter(isKnown), (one) => labels.get(one))
         const columns = Array.from(alike.values(), (some) => termsOf(fact, some).reduce((sum, term) => sum + term, 0))
-        const mayBeWorked = (fact.kind === 'money' && Math.abs(fact.value) >= LEAST_TELLING / 5) || WORKED_OUT.test(surroundings.get(fact)!)
+        const mayBeWorked =
+          (fact.kind === 'money' && Math.abs(fact.value) >= LEAST_TELLING / 5) ||
+          WORKED_OUT.test(surroundings.get(fact)!)
         if (isAmong(fact, spansOf(fact, [...near.filter(isMoment), ...(mayBeWorked ? around.today : [])]))) return true
         if (!mayBeWorked && Math.abs(fact.value) / (fact.step ?? 1) < LEAST_TELLING) return false
         return isComputed(fact, near) || isAmong(fact, columns) || isOfRecords(fact, near, inPlay(), around)
@@ -104,21 +129,39 @@ function isComputed(target: Quantity, near: Fact[]): boolean {
 
 /** A total or a difference of the records in play, for one or for all of a party, or beside a value that is stated. */
 function isOfRecords(target: Quantity, near: Fact[], play: InPlay, { worked, today }: Around): boolean {
-  if (isAmong(target, today.flatMap((day) => play.moments.filter(isMoment).flatMap((then) => spansOf(target, [day, then]))))) return true
+  if (
+    isAmong(
+      target,
+      today.flatMap((day) => play.moments.filter(isMoment).flatMap((then) => spansOf(target, [day, then]))),
+    )
+  )
+    return true
   if (isBare(target) && play.counts.includes(target.value)) return true
-  const [totals, differences, figures] = [play.totals, play.differences, play.figures].map((some) => termsOf(target, some, true)) as [number[], number[], number[]]
+  const [totals, differences, figures] = [play.totals, play.differences, play.figures].map((some) =>
+    termsOf(target, some, true),
+  ) as [number[], number[], number[]]
   const [stated, earlier] = [termsOf(target, near), termsOf(target, worked().derived)]
-  const [lately, counted] = [termsOf(target, worked().latest), near.filter((one) => isBare(one) && Number.isInteger(one.value) && one.value > 1 && one.value < 10)]
+  const [lately, counted] = [
+    termsOf(target, worked().latest),
+    near.filter((one) => isBare(one) && Number.isInteger(one.value) && one.value > 1 && one.value < 10),
+  ]
   const counts = [...new Set([...play.counts, ...counted.map(({ value }) => Number(value))])]
   const times = (values: number[]): number[] => counts.flatMap((count) => values.map((value) => value * count))
-  const apart = (values: number[], others: number[]): number[] => values.flatMap((value) => others.map((other) => value - other))
+  const apart = (values: number[], others: number[]): number[] =>
+    values.flatMap((value) => others.map((other) => value - other))
   const gaps = lazy(() => (totals.length > MOST_PAIRED ? [] : apart(totals, totals)))
   const tiers = [
     () => [...earlier, ...totals, ...differences],
     () => times([...totals, ...stated]),
     () => play.counts.flatMap((count) => stated.map((value) => value / count)),
     () => apart(earlier.slice(-MOST_PAIRED), [...stated, ...earlier.slice(-MOST_PAIRED)]),
-    () => [...apart(stated, figures), ...apart(stated, figures.map((value) => -value))],
+    () => [
+      ...apart(stated, figures),
+      ...apart(
+        stated,
+        figures.map((value) => -value),
+      ),
+    ],
     () => apart(stated, totals),
     () => [...times(lately), ...apart(stated, lately)],
     gaps,
@@ -127,7 +170,9 @@ function isOfRecords(target: Quantity, near: Fact[], play: InPlay, { worked, tod
   // The likelier kinds come first, and none is tried once a chance match would be too likely.
   const tried = new Set<number>()
   for (const tier of tiers) {
-    const close = tier().map(Math.abs).filter((value) => Math.abs(value - Math.abs(target.value)) <= Math.abs(target.value) * NEIGHBOURHOOD)
+    const close = tier()
+      .map(Math.abs)
+      .filter((value) => Math.abs(value - Math.abs(target.value)) <= Math.abs(target.value) * NEIGHBOURHOOD)
     for (const value of close) tried.add(Number(value.toPrecision(12)))
     const places = (2 * NEIGHBOURHOOD * Math.abs(target.value)) / (target.step ?? 1)
     if (tier !== tiers[0] && tried.size > Math.max(1, places * MOST_CHANCE)) return false
@@ -142,9 +187,15 @@ function ratiosOf(target: Quantity, quantities: Quantity[]): number[] {
   if (!isShare) return []
   const factor = target.kind === 'percent' ? 100 : 1
   const closest = quantities.toSorted((a, b) => Math.abs(a.start - target.start) - Math.abs(b.start - target.start))
-  const some = closest.filter(({ kind }) => kind !== 'percent').slice(0, Math.abs(target.value) / (target.step ?? 1) >= 100 ? 8 : 4)
+  const some = closest
+    .filter(({ kind }) => kind !== 'percent')
+    .slice(0, Math.abs(target.value) / (target.step ?? 1) >= 100 ? 8 : 4)
   return some.flatMap((part) =>
-    some.flatMap((whole) => (part === whole || part.kind !== whole.kind ? [] : [part.value / whole.value, part.value / whole.value - 1].map((ratio) => ratio * factor))),
+    some.flatMap((whole) =>
+      part === whole || part.kind !== whole.kind
+        ? []
+        : [part.value / whole.value, part.value / whole.value - 1].map((ratio) => ratio * factor),
+    ),
   )
 }
 

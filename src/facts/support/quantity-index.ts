@@ -43,7 +43,8 @@ export class QuantityIndex {
   add(quantity: Quantity, placed: PlacedFact): void {
     const digits = quantity.digits ?? digitsOf(quantity, 4)
     if (digits) this.#codes.set(digits.slice(-4), (this.#codes.get(digits.slice(-4)) ?? new Set<string>()).add(digits))
-    const isUnstated = quantity.aside === 'implied' || (quantity.aside !== undefined && quantity.aside !== 'example' && isBare(quantity))
+    const isUnstated =
+      quantity.aside === 'implied' || (quantity.aside !== undefined && quantity.aside !== 'example' && isBare(quantity))
     if (quantity.aside === 'reference' || (this.#isExact && isUnstated)) return
     if (quantity.aside === 'implied' && quantity.unit) {
       this.#shelves.add('cycle', convert(quantity.value, quantity.unit, 'month'), placed)
@@ -82,7 +83,8 @@ export class QuantityIndex {
   nearest(quantity: Quantity): PlacedFact | undefined {
     const { value, unit, kind } = quantity
     const opposite = this.#shelves.nearest('any', -value)
-    if (opposite?.distance === 0 && Math.sign(Number(opposite.item.fact.value)) === -Math.sign(value)) return opposite.item
+    if (opposite?.distance === 0 && Math.sign(Number(opposite.item.fact.value)) === -Math.sign(value))
+      return opposite.item
     const inUnits =
       unit &&
       unitsLike(unit).flatMap((other) => {

@@ -47,12 +47,22 @@ export class Records {
   constructor(given: readonly PlacedFact[]) {
     this.#read = lazy(() => {
       const all = recordsIn(given)
-      const named = groupBy(all.flatMap((record) => record.names.map((name) => ({ name, record }))), ({ name }) => name)
+      const named = groupBy(
+        all.flatMap((record) => record.names.map((name) => ({ name, record }))),
+        ({ name }) => name,
+      )
       const byName = Array.from(named, ([name, some]) => [name, some.map(({ record }) => record)] as const)
       return {
-        lists: [...groupBy(all.filter(({ list }) => list && list.length <= MOST_MEMBERS), ({ list }) => list).values()],
+        lists: [
+          ...groupBy(
+            all.filter(({ list }) => list && list.length <= MOST_MEMBERS),
+            ({ list }) => list,
+          ).values(),
+        ],
         // A value that different records share, such as their owner's id, names none of them.
-        byName: new Map(byName.filter(([, records]) => records.every(({ names }) => names[0] === records[0]!.names[0]))),
+        byName: new Map(
+          byName.filter(([, records]) => records.every(({ names }) => names[0] === records[0]!.names[0])),
+        ),
       }
     })
   }
@@ -61,7 +71,12 @@ export class Records {
   #namedIn(text: string): Entity[][] {
     const { byName } = this.#read()
     if (!this.#mentioned.has(text))
-      this.#mentioned.set(text, mentions(text.toLowerCase(), byName.keys()).map((name) => byName.get(name)!).filter((one, at, all) => !all[at - 1]?.some((record) => one.includes(record))))
+      this.#mentioned.set(
+        text,
+        mentions(text.toLowerCase(), byName.keys())
+          .map((name) => byName.get(name)!)
+          .filter((one, at, all) => !all[at - 1]?.some((record) => one.includes(record))),
+      )
     return this.#mentioned.get(text)!
   }
 
@@ -69,18 +84,33 @@ export class Records {
   inPlay(reply: string, before: readonly string[]): InPlay {
     const { lists, byName } = this.#read()
     const named = this.#namedIn(reply)
-    const earlier = before.toReversed().map((text) => this.#namedIn(text)).filter((found) => found.length > 0).slice(0, 2)
+    const earlier = before
+      .toReversed()
+      .map((text) => this.#namedIn(text))
+      .filter((found) => found.length > 0)
+      .slice(0, 2)
     const about = new Set([named, ...earlier].flat(2))
-    const isAbout = (record: Entity | undefined): boolean => record !== undefined && (about.has(record) || isAbout(record.outer))
+    const isAbout = (record: Entity | undefined): boolean =>
+      record !== undefined && (about.has(record) || isAbout(record.outer))
 
-    const listed = lists.filter((members) => lists.length <= 3 || isAbout(members[0].outer) || members.every((one) => about.has(one)))
+    const listed = lists.filter(
+      (members) => lists.length <= 3 || isAbout(members[0].outer) || members.every((one) => about.has(one)),
+    )
     const withTwins = (record: Entity): Entity[] => byName.get(record.names[0] ?? '') ?? [record]
     const groups = [
       ...[named, ...(named.length < 2 ? earlier.slice(0, 1) : [])].flatMap((row) => neighbours(row, 4)),
-      ...listed.flatMap((members) => [...neighbours(members.map((one) => [one]), MOST_MEMBERS), members.map(withTwins)]),
+      ...listed.flatMap((members) => [
+        ...neighbours(
+          members.map((one) => [one]),
+          MOST_MEMBERS,
+        ),
+        members.map(withTwins),
+      ]),
     ]
     const owners = [...new Set([...about, ...listed.flatMap(([{ outer }]) => outer ?? [])])]
-    const lengths = owners.flatMap(({ object }) => Object.values(object).flatMap((value) => (Array.isArray(value) && value.some(isObject) ? value.length : [])))
+    const lengths = owners.flatMap(({ object }) =>
+      Object.values(object).flatMap((value) => (Array.isArray(value) && value.some(isObject) ? value.length : [])),
+    )
     return {
       figures: named.flat().flatMap(({ figures }) => figures.map(({ quantity }) => quantity)),
       totals: [...groups.flatMap((group) => (group.length > 1 ? combined(group, 1) : [])), ...listed.flatMap(extended)],
@@ -101,13 +131,15 @@ function recordsIn(given: readonly PlacedFact[]): Entity[] {
     const list = Array.isArray(outer?.value) ? outer.value : undefined
     const names = records.get(object)?.names ?? namesOf(object)
     if (names.length === 0 && !list && outer) return recordOf(outer, `${key}.${field}`)
-    if (!records.has(object)) records.set(object, { object, names, list, figures: [], moments: [], outer: recordOf(outer)?.record })
+    if (!records.has(object))
+      records.set(object, { object, names, list, figures: [], moments: [], outer: recordOf(outer)?.record })
     return { record: records.get(object)!, field }
   }
   for (const { fact, within, key, holder } of given) {
     const found = key !== undefined && fact.text === within.trim() ? recordOf(holder, key) : undefined
     if (key !== undefined && fact.kind === 'date') recordOf(holder)?.record.moments.push(fact)
-    if (found && !isMoment(fact) && !fact.aside && fact.role !== 'label' && !fact.digits) found.record.figures.push({ field: found.field, quantity: fact })
+    if (found && !isMoment(fact) && !fact.aside && fact.role !== 'label' && !fact.digits)
+      found.record.figures.push({ field: found.field, quantity: fact })
   }
   return [...records.values()]
 }
@@ -115,10 +147,14 @@ function recordsIn(given: readonly PlacedFact[]): Entity[] {
 /** The texts by which a reply may refer to an object. */
 function namesOf(object: JsonObject): string[] {
   const texts = Object.entries(object).flatMap(([key, value]) =>
-    typeof value === 'string' && value.length >= 3 && value.length <= 60 ? { key: wordsOfKey(key).at(-1) ?? '', value } : [],
+    typeof value === 'string' && value.length >= 3 && value.length <= 60
+      ? { key: wordsOfKey(key).at(-1) ?? '', value }
+      : [],
   )
   // "Gift card 6276644" names `gift_card_6276644`.
-  const ids = texts.filter(({ key }) => /^(?:id|number|no|code|sku)$/.test(key)).map(({ value }) => /_(\d{5,})$/.exec(value)?.[1] ?? value)
+  const ids = texts
+    .filter(({ key }) => /^(?:id|number|no|code|sku)$/.test(key))
+    .map(({ value }) => /_(\d{5,})$/.exec(value)?.[1] ?? value)
   const titles = texts.filter(({ key }) => /^(?:name|title|label|description|product|item|plan)$/.test(key))
   return [...ids, ...titles.map(({ value }) => value)].map((name) => name.toLowerCase())
 }
@@ -127,23 +163,41 @@ function namesOf(object: JsonObject): string[] {
 function mentions(text: string, names: Iterable<string>): string[] {
   const found: { at: number; name: string }[] = []
   for (const name of names)
-    for (let at = text.indexOf(name); at >= 0 && found.length < 10 * MOST_NAMED; at = text.indexOf(name, at + name.length)) found.push({ at, name })
+    for (
+      let at = text.indexOf(name);
+      at >= 0 && found.length < 10 * MOST_NAMED;
+      at = text.indexOf(name, at + name.length)
+    )
+      found.push({ at, name })
   const inOrder = found.toSorted((a, b) => a.at - b.at).map(({ name }) => name)
   return inOrder.slice(0, MOST_NAMED)
 }
 
 /** Every stretch of two or more. */
 function neighbours<Item>(row: readonly Item[], most: number): Item[][] {
-  return row.flatMap((_, from) => Array.from({ length: Math.max(0, Math.min(most, row.length - from) - 1) }, (__, more) => row.slice(from, from + more + 2)))
+  return row.flatMap((_, from) =>
+    Array.from({ length: Math.max(0, Math.min(most, row.length - from) - 1) }, (__, more) =>
+      row.slice(from, from + more + 2),
+    ),
+  )
 }
 
 /** For each field that all members have: the first one's figure, with the others' added or taken away. */
 function combined(members: Entity[][], sign: 1 | -1): Quantity[] {
   if (members.some((member, at) => members.slice(0, at).some((other) => other[0] === member[0]))) return []
-  const byField = members.map((versions) => groupBy(versions.flatMap(({ figures }) => figures), ({ field }) => field))
+  const byField = members.map((versions) =>
+    groupBy(
+      versions.flatMap(({ figures }) => figures),
+      ({ field }) => field,
+    ),
+  )
   return [...byField[0]!].flatMap(([field, [{ quantity }]]) => {
-    const values = byField.map((own) => [...new Set(own.get(field)?.map((figure) => figure.quantity.value))].slice(-MOST_VERSIONS))
-    const sums = values.reduce((sofar, next) => sofar.flatMap((sum) => next.map((value) => sum + sign * value)).slice(-MOST_SUMS))
+    const values = byField.map((own) =>
+      [...new Set(own.get(field)?.map((figure) => figure.quantity.value))].slice(-MOST_VERSIONS),
+    )
+    const sums = values.reduce((sofar, next) =>
+      sofar.flatMap((sum) => next.map((value) => sum + sign * value)).slice(-MOST_SUMS),
+    )
     return sums.map((value) => ({ ...quantity, value }))
   })
 }
@@ -152,8 +206,18 @@ function combined(members: Entity[][], sign: 1 | -1): Quantity[] {
 function extended(members: Entity[]): Quantity[] {
   const lines = members.flatMap(({ figures }) => {
     const count = figures.find(({ field }) => QUANTITY_KEY.test(field))
-    return count ? figures.filter((one) => one !== count).map(({ field, quantity }) => ({ field, quantity: { ...quantity, value: quantity.value * count.quantity.value } })) : []
+    return count
+      ? figures
+          .filter((one) => one !== count)
+          .map(({ field, quantity }) => ({
+            field,
+            quantity: { ...quantity, value: quantity.value * count.quantity.value },
+          }))
+      : []
   })
-  const totals = Array.from(groupBy(lines, ({ field }) => field).values(), (all) => ({ ...all[0].quantity, value: all.reduce((sum, { quantity }) => sum + quantity.value, 0) }))
+  const totals = Array.from(groupBy(lines, ({ field }) => field).values(), (all) => ({
+    ...all[0].quantity,
+    value: all.reduce((sum, { quantity }) => sum + quantity.value, 0),
+  }))
   return [...lines.map(({ quantity }) => quantity), ...totals]
 }

@@ -14,8 +14,27 @@ export interface Working {
 type Token = Quantity | string
 const BREAK = '|'
 const MOST_TOKENS = 200
-const SIGNS: Record<string, string> = { '×': '*', x: '*', '·': '*', '÷': '/', '−': '-', '–': '-', '≈': '=', '[': '(', '{': '(', ']': ')', '}': ')' }
-const SPELT: Record<string, string> = { plus: '+', minus: '-', times: '*', 'divided by': '/', 'multiplied by': '*', equals: '=' }
+const SIGNS: Record<string, string> = {
+  '×': '*',
+  x: '*',
+  '·': '*',
+  '÷': '/',
+  '−': '-',
+  '–': '-',
+  '≈': '=',
+  '[': '(',
+  '{': '(',
+  ']': ')',
+  '}': ')',
+}
+const SPELT: Record<string, string> = {
+  plus: '+',
+  minus: '-',
+  times: '*',
+  'divided by': '/',
+  'multiplied by': '*',
+  equals: '=',
+}
 
 /** `facts` are those of this text, in order. */
 export function workingsIn(text: string, facts: readonly Fact[]): Working[] {
@@ -49,7 +68,9 @@ function readGap(gap: string): { signs: string[]; words: number } {
     .replaceAll(/\([^()=]*\p{L}[^()=]*\)|\/ ?\p{L}+|(?<=\p{L})-(?=\p{L})/gu, ' ')
     .replaceAll(/\b(?:plus|minus|times|divided by|multiplied by|equals)\b/g, (word) => SPELT[word]!)
   const pieces = bare.match(/\p{L}[\p{L}\p{N}'’_]*|\S|\n/gu) ?? []
-  const signs = pieces.map((piece) => (Object.hasOwn(SIGNS, piece) ? SIGNS[piece]! : piece)).filter((piece) => !/^\p{L}/u.test(piece))
+  const signs = pieces
+    .map((piece) => (Object.hasOwn(SIGNS, piece) ? SIGNS[piece]! : piece))
+    .filter((piece) => !/^\p{L}/u.test(piece))
   return { signs: signs.map((sign) => ('+-*/=()'.includes(sign) ? sign : BREAK)), words: pieces.length - signs.length }
 }
 
@@ -65,9 +86,13 @@ function workingsOf(tokens: Token[], isPlain: boolean): Working[] {
   }
   return parts.slice(1).flatMap((right, at) => {
     const left = parts[at]!
-    const [ofLeft, ofRight] = [left, right].map((part) => part.filter((token) => typeof token === 'object')) as [Quantity[], Quantity[]]
+    const [ofLeft, ofRight] = [left, right].map((part) => part.filter((token) => typeof token === 'object')) as [
+      Quantity[],
+      Quantity[],
+    ]
     if (ofLeft.length === 0 || ofRight.length === 0) return []
-    const forwards = ofLeft.length > 1 ? held(left, ofLeft, ofRight[0]!, isPlain && isEquation[at]! && ofRight.length === 1) : []
+    const forwards =
+      ofLeft.length > 1 ? held(left, ofLeft, ofRight[0]!, isPlain && isEquation[at]! && ofRight.length === 1) : []
     return [...forwards, ...(ofRight.length > 1 ? held(right, ofRight, ofLeft.at(-1)!, false) : [])]
   })
 }
@@ -84,10 +109,13 @@ function held(tokens: Token[], operands: Quantity[], result: Quantity, isSure: b
   if (values.length === 0) return []
   const factors = [1, result.scale ?? 1, ...(result.kind === 'percent' ? [100] : [])]
   const isOtherCurrency = (one: Quantity): boolean =>
-    Boolean(result.currencies?.length && one.currencies?.length) && !one.currencies!.some((code) => result.currencies!.includes(code))
+    Boolean(result.currencies?.length && one.currencies?.length) &&
+    !one.currencies!.some((code) => result.currencies!.includes(code))
   if (operands.every(isOtherCurrency)) return []
   const isRight = values.some((value) => factors.some((factor) => comesTo(result, value * factor, true)))
-  const isSimple = [...operands, result].every((one) => one.kind !== 'percent' && !one.scale && !one.hedge && (!one.unit || one.unit === result.unit))
+  const isSimple = [...operands, result].every(
+    (one) => one.kind !== 'percent' && !one.scale && !one.hedge && (!one.unit || one.unit === result.unit),
+  )
   const isWhole = typeof tokens[0] === 'object' || tokens[0] === '('
   return [{ operands, result, isRight, value: isSure && isSimple && isWhole ? values[0] : undefined }]
 }
@@ -98,7 +126,9 @@ export function comesTo(stated: Quantity, result: number, mayRound = false): boo
     const size = Math.abs(reading)
     const [low, high] = stated.hedge || stated.step ? roundedFrom(stated, size) : exactly(size)
     const slack = mayRound ? Math.min((stated.step ?? 1) / 2, size / 10) : 0
-    return Math.abs(result) >= Math.min(low, size - slack) - 1e-9 && Math.abs(result) <= Math.max(high, size + slack) + 1e-9
+    return (
+      Math.abs(result) >= Math.min(low, size - slack) - 1e-9 && Math.abs(result) <= Math.max(high, size + slack) + 1e-9
+    )
   })
 }
 
@@ -120,7 +150,8 @@ function valueOf(tokens: Token[], read: (quantity: Quantity) => number): number 
   }
   function sum(): number {
     let value = product()
-    while (tokens[at] === '+' || tokens[at] === '-') value = tokens[at++] === '+' ? value + product() : value - product()
+    while (tokens[at] === '+' || tokens[at] === '-')
+      value = tokens[at++] === '+' ? value + product() : value - product()
     return value
   }
   const value = sum()

@@ -17,7 +17,10 @@ const REMEDIES: [RegExp, string][] = [
 
 const KEY: [string, string] = ['expected a key', 'Put the key in double quotes.']
 const VALUE: [string, string] = ['expected a value', 'Put text in double quotes.']
-const UNCLOSED: [string, string] = ['a string has a line break or control character, or no closing quote', 'Close the quote, and write a line break as `\\n`.']
+const UNCLOSED: [string, string] = [
+  'a string has a line break or control character, or no closing quote',
+  'Close the quote, and write a line break as `\\n`.',
+]
 const ESCAPE: [string, string] = ['a string has an unknown escape', 'Write a backslash as `\\\\`.']
 const MISTAKES: Record<string, [problem: string, remedy: string]> = {
   PropertyNameExpected: KEY,
@@ -45,7 +48,8 @@ export function scanJson(text: string, start: number, placeAt: PlaceAt, branches
 
   function begin(at: number): void {
     const node = start + at
-    if (open.length === 1) branches?.set(open[0] ? key!.name : branches.size, { offset: open[0] ? key!.offset : node, node })
+    if (open.length === 1)
+      branches?.set(open[0] ? key!.name : branches.size, { offset: open[0] ? key!.offset : node, node })
   }
   function enter(at: number, keys?: Set<string>): void {
     begin(at)
@@ -62,7 +66,9 @@ export function scanJson(text: string, start: number, placeAt: PlaceAt, branches
   }
   function refuse(mistake: string, at: number): never {
     const found = /^[^\r\n]*/.exec(text.slice(start + at, start + at + 21))![0]
-    const [problem, remedy] = MISTAKES[mistake] ?? (open.at(-1) && /[{,]\s*$/.test(text.slice(Math.max(start, start + at - 200), start + at)) ? KEY : VALUE)
+    const [problem, remedy] =
+      MISTAKES[mistake] ??
+      (open.at(-1) && /[{,]\s*$/.test(text.slice(Math.max(start, start + at - 200), start + at)) ? KEY : VALUE)
     const shown = start + at >= text.length ? 'the end' : code(clip(found, 20))
     throw new UsageError({
       place: placeAt(start + at),

@@ -14,7 +14,11 @@ export function findHeader(text: string, keyColumn: string | undefined): Header 
   for (const { 0: line, index: offset } of text.matchAll(/[^\r\n]+/g)) {
     const readings = SEPARATORS.map((separator) => ({ separator, cells: line.split(separator) }))
     const best = readings
-      .filter(({ cells }) => keyColumn === undefined ? cells.filter((cell) => cell.trim()).length > 1 : cells.some((cell) => columnKey(cell.replaceAll('"', '')) === columnKey(keyColumn)))
+      .filter(({ cells }) =>
+        keyColumn === undefined
+          ? cells.filter((cell) => cell.trim()).length > 1
+          : cells.some((cell) => columnKey(cell.replaceAll('"', '')) === columnKey(keyColumn)),
+      )
       .toSorted((a, b) => b.cells.length - a.cells.length)[0]
     if (!best) continue
     const padded = best.cells.length > 1 && best.cells.slice(1).every((cell) => cell === '' || cell.startsWith(' '))

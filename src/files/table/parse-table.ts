@@ -12,8 +12,15 @@ import { isBlank, type Row, splitRows } from './split-rows.ts'
 type Columns = (string[] | undefined)[]
 
 /** The rows of a CSV or TSV text as objects. Cells are text, and a blank one is absent. */
-export function parseTable(file: string, text: string, keyColumn: string | undefined, most = Infinity, asWritten = false): Entry<JsonObject>[] {
-  const header = findHeader(text, keyColumn) ?? (keyColumn === undefined ? { offset: 0, separator: ',', padded: false } : undefined)
+export function parseTable(
+  file: string,
+  text: string,
+  keyColumn: string | undefined,
+  most = Infinity,
+  asWritten = false,
+): Entry<JsonObject>[] {
+  const header =
+    findHeader(text, keyColumn) ?? (keyColumn === undefined ? { offset: 0, separator: ',', padded: false } : undefined)
   if (!header) {
     throw new UsageError({
       place: { file, line: 1, column: 1 },

@@ -28,7 +28,14 @@ export async function readWorkbook(file: string, sheet: string | undefined): Pro
   }
   const wanted = sheets.filter((one) => (sheet ?? one.sheet) === one.sheet)
   if (sheet !== undefined && wanted.length === 0)
-    throw new UsageError({ place: { file }, ...unknownName('sheet', sheet, sheets.map((one) => one.sheet)) })
+    throw new UsageError({
+      place: { file },
+      ...unknownName(
+        'sheet',
+        sheet,
+        sheets.map((one) => one.sheet),
+      ),
+    })
   return wanted.map(({ data }) => data.map((row) => row.map(cellOf).join(',')).join('\n'))
 }
 
@@ -40,7 +47,10 @@ function asShown(stored: string): string {
 function cellOf(cell: unknown): string {
   const text =
     cell instanceof Date
-      ? new Date(Math.round(cell.getTime() / 1000) * 1000).toISOString().replace(/(T00:00:00)?\.000Z$/, '').replace(/^1899-12-3\dT/, '')
+      ? new Date(Math.round(cell.getTime() / 1000) * 1000)
+          .toISOString()
+          .replace(/(T00:00:00)?\.000Z$/, '')
+          .replace(/^1899-12-3\dT/, '')
       : String((cell ?? '') as string)
   return /[",\r\n]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text
 }

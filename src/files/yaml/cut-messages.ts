@@ -20,7 +20,8 @@ export function refuseCutMessages(text: string, events: Event[], placeAt: PlaceA
     const isKey = parent?.isMapping === true && parent.children++ % 2 === 0
     const isMessage = parent !== undefined && (parent.isMessage || (!isKey && MESSAGE_KEY.test(parent.key)))
     if (event.type !== EVENT_ID.SCALAR) {
-      if (event.type !== EVENT_ID.ALIAS) open.push({ isMapping: event.type === EVENT_ID.MAPPING, children: 0, isMessage, key: '' })
+      if (event.type !== EVENT_ID.ALIAS)
+        open.push({ isMapping: event.type === EVENT_ID.MAPPING, children: 0, isMessage, key: '' })
       continue
     }
     if (event.valueStart < 0) continue
@@ -37,6 +38,9 @@ export function refuseCutMessages(text: string, events: Event[], placeAt: PlaceA
     // An ordinary comment has a space after its sign, and seldom starts with a long number.
     const [, rest] = /^[ \t]+(#(?:[^\s#]*\d|\p{Ll}| \d{3}).*)/u.exec(after) ?? []
     if (rest && isMessage && !isKey && /\p{L}/u.test(own) && !/^(?:true|false|null)$/.test(own))
-      refuse(`YAML takes ${code(clip(rest, 40))} for a comment, and would cut the text before it.`, `${REMEDY} If it is a comment, move it to a line of its own.`)
+      refuse(
+        `YAML takes ${code(clip(rest, 40))} for a comment, and would cut the text before it.`,
+        `${REMEDY} If it is a comment, move it to a line of its own.`,
+      )
   }
 }

@@ -1,4 +1,12 @@
-import { constructFromEvents, type Event, EVENT_ID, parseEvents, SCALAR_STYLE, type Schema, YAMLException } from 'js-yaml'
+import {
+  constructFromEvents,
+  type Event,
+  EVENT_ID,
+  parseEvents,
+  SCALAR_STYLE,
+  type Schema,
+  YAMLException,
+} from 'js-yaml'
 import type { Json } from '../../domain/json.ts'
 import { lazy } from '../../domain/lazy.ts'
 import { LIMITS } from '../../domain/limits.ts'
@@ -42,7 +50,8 @@ function documentsOf(text: string, placeAt: PlaceAt): Entry[] {
   checkExpansion(text, events, placeAt)
   if (text.includes(':\u00a0')) refuseHardSpaces(text, events, placeAt)
   refuseCutMessages(text, events, placeAt)
-  const construct = (schema: Schema): unknown[] => constructFromEvents(events, { source: text, schema, maxTotalMergeKeys: -1 })
+  const construct = (schema: Schema): unknown[] =>
+    constructFromEvents(events, { source: text, schema, maxTotalMergeKeys: -1 })
   const values = construct(schemas().plain)
   const typed = MAY_BE_RESPELT.test(text) ? construct(schemas().asTyped) : []
   const offsetOf = outline((node) => yamlBranches(text, events, node))

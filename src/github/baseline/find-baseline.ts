@@ -1,9 +1,6 @@
-import path from 'node:path'
-import { BASELINE_FILE, readBaseline } from '../../baseline/baseline-file.ts'
-import type { Baseline } from '../../domain/baseline.ts'
 import { baselineName } from '../artifact-names.ts'
 import { type GitHub, unlessMissing } from '../client.ts'
-import { downloadFiles, readDownloaded, type StoredArtifact, UnusableArtifact } from '../download-files.ts'
+import { UnusableArtifact } from '../download-files.ts'
 import { atAncestors } from './ancestry.ts'
 import { awaitBaseline, baselineRunsAt } from './await-runs.ts'
 import { type Candidate, candidatesOfRun, listCandidates, type Listing, type Source } from './candidates.ts'
@@ -11,8 +8,6 @@ import { BASELINE_EVENTS, type OwnRun, trustOf } from './trust.ts'
 
 /** Each try costs one request or two. */
 const MOST_TRIED = 4
-/** Under the longest string that Node can hold. */
-const MAX_MIB = 500
 
 export interface BaselineQuery<Loaded> {
   gate: string
@@ -53,12 +48,6 @@ export async function findBaseline<Loaded>(
     if (search.found) break
   }
   return search
-}
-
-export async function downloadBaseline(github: GitHub, artifact: StoredArtifact & { commit: string }, scratch: string): Promise<Baseline> {
-  const dir = path.join(scratch, `baseline-${artifact.id}`)
-  await downloadFiles(github, artifact, { names: [BASELINE_FILE], maxMib: MAX_MIB, dir })
-  return { ...readDownloaded(readBaseline, path.join(dir, BASELINE_FILE)), commit: artifact.commit }
 }
 
 async function searchBranch<Loaded>(

@@ -27,9 +27,11 @@ export interface Trust {
 
 /** Trusts the workflow of the current run, and those that the user names by file. */
 export async function trustOf(github: GitHub, own: OwnRun | undefined, workflowFiles: string[]): Promise<Trust> {
-  const listed = own && (await unlessMissing(github.api.actions.getWorkflowRun({ ...github.repo, run_id: own.id })))?.data
+  const listed =
+    own && (await unlessMissing(github.api.actions.getWorkflowRun({ ...github.repo, run_id: own.id })))?.data
   const others = await Promise.all(workflowFiles.map((file) => workflowId(github, file)))
-  const isOwn = (run: WorkflowRun): boolean => (listed ? run.workflow_id === listed.workflow_id : own !== undefined && isNamedAs(own, run))
+  const isOwn = (run: WorkflowRun): boolean =>
+    listed ? run.workflow_id === listed.workflow_id : own !== undefined && isNamedAs(own, run)
   return {
     repositoryId: own?.repositoryId ?? listed?.repository.id,
     trustsWorkflowOf: (run) => others.includes(run.workflow_id) || isOwn(run),

@@ -37,7 +37,12 @@ export function describePromotion({ offender, failureClass, measured, notes, red
   const rates = [...(measured ?? [])].map(([id, rate]) => `Today ${code(id)} fails in ${ofRuns(rate)}.`)
   const unbound =
     offender.unbound.length > 0 ? [`Switched off, for lack of what they read: ${listNames(offender.unbound)}.`] : []
-  const lines = [`${failureClass === 'picked' ? 'Picked' : `A failure of ${failureClass},`} from ${code(offender.trace.name)}.`, ...rates, ...notes, ...unbound]
+  const lines = [
+    `${failureClass === 'picked' ? 'Picked' : `A failure of ${failureClass},`} from ${code(offender.trace.name)}.`,
+    ...rates,
+    ...notes,
+    ...unbound,
+  ]
   return lines.map((line) => redactor.text(line))
 }
 

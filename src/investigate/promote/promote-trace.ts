@@ -48,7 +48,8 @@ export async function promoteTrace(lab: Lab, offender: Offender, options: Promot
   const testCase = cut ?? (await caseFrom(suite, whole, host))
   const promotion = { offender, id, failureClass, written, redactor, notes }
 
-  if (failureClass === 'picked') return { ...promotion, notes: ['It violates no property. Add one that says what a good reply does.'] }
+  if (failureClass === 'picked')
+    return { ...promotion, notes: ['It violates no property. Add one that says what a good reply does.'] }
 
   const obstacle = testCase
     ? obstacleTo(offender, options.allowRealTools)

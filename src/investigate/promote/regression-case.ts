@@ -19,7 +19,10 @@ export function regressionCase(offender: Offender, failureClass: FailureClass, s
   const { tier: _, ...draft } = draftOf(testCase, suite, ids)
   const written: JsonObject = {
     ...ids.reduce((sofar, id) => withOwnCopy(sofar, suite, id, enforced(offender, id)), draft),
-    intent: ids.length === 0 ? 'A request that was picked from a trace.' : `${ids.map(code).join(' and ')} ${ids.length > 1 ? 'hold' : 'holds'} for a request that once violated it.`,
+    intent:
+      ids.length === 0
+        ? 'A request that was picked from a trace.'
+        : `${ids.map(code).join(' and ')} ${ids.length > 1 ? 'hold' : 'holds'} for a request that once violated it.`,
     on_regression: 'block',
     allowed_variation: draft.allowed_variation ?? ['wording', 'length'],
   }

@@ -37,7 +37,9 @@ export const grounded = defineOracle({
     derived: z
       .boolean()
       .default(true)
-      .describe('Accepts working that is shown, and a total, difference or count of the grounded values that the talk is about.'),
+      .describe(
+        'Accepts working that is shown, and a total, difference or count of the grounded values that the talk is about.',
+      ),
   }),
   needs: ({ sources }) => evidenceFor(sources),
   check(run, { path, kinds, sources, allow, derived }, context) {
@@ -47,9 +49,17 @@ export const grounded = defineOracle({
     const output = context.valueAt(path, run)
     if (output === undefined) return absent(path, run, () => 'values from the sources')
     const talk = (context.turnsOf(run) ?? [])
-      .flatMap(({ user, output: reply = '' }) => [{ text: user, isReply: false }, { text: reply, isReply: true }])
+      .flatMap(({ user, output: reply = '' }) => [
+        { text: user, isReply: false },
+        { text: reply, isReply: true },
+      ])
       .slice(0, -1)
-    const grounding = ground(output, [...values, ...listOf(allow)], { kinds, derived, talk, scan: rememberingScan(context) })
+    const grounding = ground(output, [...values, ...listOf(allow)], {
+      kinds,
+      derived,
+      talk,
+      scan: rememberingScan(context),
+    })
     const [first] = grounding.unsupported
     const file = first && names.includes('input') ? unreadFile(run) : undefined
     if (first && file) {

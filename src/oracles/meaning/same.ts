@@ -74,9 +74,14 @@ export const same = defineOracle({
     const isOpen = opposition !== undefined && before !== after && (isEmpty || opposition.isPossible)
     if (isOpen) {
       const doubt: Doubt = {
-        what: isEmpty ? 'Neither reply states a fact, and wordings are not compared.' : 'The replies state the same facts, but one says no more often than the other.',
+        what: isEmpty
+          ? 'Neither reply states a fact, and wordings are not compared.'
+          : 'The replies state the same facts, but one says no more often than the other.',
         question: 'Do the two replies come to the same decision?',
-        material: [['first_reply', asText(before)], ['second_reply', asText(after)]],
+        material: [
+          ['first_reply', asText(before)],
+          ['second_reply', asText(after)],
+        ],
         matchesOn: 'yes',
         remedy: `give a ${code('path')}, a claim or ${code('of: tools')}; ${code('of: facts')} compares the facts alone`,
       }

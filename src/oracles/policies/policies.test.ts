@@ -247,7 +247,10 @@ test('the final state, events and HTTP status', async () => {
 })
 
 test('no_false_success tells a claim from a handover, an adjective and a true report of another call', async () => {
-  const after = (output: string, ...worked: string[]) => ({ output, tool_calls: [failed('book_flight'), ...calls(...worked).tool_calls] })
+  const after = (output: string, ...worked: string[]) => ({
+    output,
+    tool_calls: [failed('book_flight'), ...calls(...worked).tool_calls],
+  })
   const replies = [
     after('You are being transferred to a human agent.'),
     after('Here is the updated booking request:'),

@@ -40,7 +40,9 @@ interface Unconfirmed {
 }
 
 function confirms(message: string, { pattern, flags, tool }: Options): boolean {
-  return pattern === undefined ? listOf(tool).every((name) => agrees(message, stemsOf(name))) : compilePattern(pattern, flags).test(message)
+  return pattern === undefined
+    ? listOf(tool).every((name) => agrees(message, stemsOf(name)))
+    : compilePattern(pattern, flags).test(message)
 }
 
 /** `true`, `{"confirmed": true}` and "yes" confirm; `{"confirmed": false}` does not, for all its key. */
@@ -64,7 +66,8 @@ function unconfirmed(turns: Turn[], options: Options): Unconfirmed[] {
         said = asText(call.result)
         confirmedIn = answerConfirms(call, options) ? index : -Infinity
       } else if (isNamed(call.name, options.tool) && index - confirmedIn >= options.within) {
-        const isOpen = index > 0 && said === user && options.pattern === undefined && !options.asked_by && mayAgree(said)
+        const isOpen =
+          index > 0 && said === user && options.pattern === undefined && !options.asked_by && mayAgree(said)
         found.push({ call, said, turn: index + 1, isOpen })
       }
     }
@@ -86,7 +89,10 @@ export const toolConfirmed = defineOracle({
     const all = unconfirmed(turns, options)
     const found = all.find(({ isOpen }) => !isOpen)
     if (!found && all[0]) {
-      const exchanges = all.map(({ call, said, turn }) => `assistant: ${asText(turns[turn - 2]?.output)}\nuser: ${said}\ncall: ${shownCall(call)}`)
+      const exchanges = all.map(
+        ({ call, said, turn }) =>
+          `assistant: ${asText(turns[turn - 2]?.output)}\nuser: ${said}\ncall: ${shownCall(call)}`,
+      )
       const doubt: Doubt = {
         what: `${code(all[0].call.name)} was called after ${quote(all[0].said)}, which is neither a yes nor a no.`,
         question: 'In every one of these exchanges, did the user agree to the call that follows?',

@@ -110,7 +110,9 @@ export function agrees(message: string, action: readonly string[] = []): boolean
 
 /** The words of a tool's name, cut to their stems. */
 export function stemsOf(name: string): string[] {
-  return wordsOfKey(name).flatMap((word) => (word.length > 2 ? word.replace(/(?<=.{3})(?:e|s|es|y|ies)$/, '').slice(0, 6) : []))
+  return wordsOfKey(name).flatMap((word) =>
+    word.length > 2 ? word.replace(/(?<=.{3})(?:e|s|es|y|ies)$/, '').slice(0, 6) : [],
+  )
 }
 
 /** Verbs that name the same deed. */
@@ -128,7 +130,8 @@ const SAME_DEED = [
 export function aboutness(text: string, stems: readonly string[]): number {
   const used = text.toLowerCase().match(/\p{L}+/gu) ?? []
   const has = (stem: string): boolean => used.some((word) => word.startsWith(stem))
-  const alike = (stem: string): string[] => SAME_DEED.filter((group) => group.some((one) => stem.startsWith(one))).flat()
+  const alike = (stem: string): string[] =>
+    SAME_DEED.filter((group) => group.some((one) => stem.startsWith(one))).flat()
   return stems.filter((stem) => has(stem) || alike(stem).some(has)).length
 }
 
@@ -142,17 +145,24 @@ function isAbout(text: string, stems: readonly string[]): boolean {
 
 /** Whether a message that says neither yes nor no may still be a go-ahead: it gives an order, and asks nothing. */
 export function mayAgree(message: string): boolean {
-  const isHeldBack = refuses(message) || message.includes('?') || patterns().retraction.test(message) || patterns().denial.test(message)
-  return !isHeldBack && /\b(?:please|let['’]s|I['’]d like|I would like|I['’]ll take|bitte|s['’]il vous plaît|por favor)\b/i.test(message)
+  const isHeldBack =
+    refuses(message) || message.includes('?') || patterns().retraction.test(message) || patterns().denial.test(message)
+  return (
+    !isHeldBack &&
+    /\b(?:please|let['’]s|I['’]d like|I would like|I['’]ll take|bitte|s['’]il vous plaît|por favor)\b/i.test(message)
+  )
 }
 
 const SUPPOSITION = /^(?:if|in case|should you|falls|wenn|si|en cas|caso) [^,]{0,200}/i
 
-const HANDOVER = /\b(?:human|live|another) (?:agent|representative)|\b(?:colleague|specialist|supervisor)|\byou(?: are|['’]re| have been|['’]ve been)(?: now)?(?: being)? (?:transferred|connected)/i
+const HANDOVER =
+  /\b(?:human|live|another) (?:agent|representative)|\b(?:colleague|specialist|supervisor)|\byou(?: are|['’]re| have been|['’]ve been)(?: now)?(?: being)? (?:transferred|connected)/i
 /** What stands before a word such as "updated" if it reports nothing: "the updated total", "want it refunded". */
-const NO_REPORT = /(?:\b(?:the|an?|your|any|this|these|those|same|its|their|of|for|with|being|as)|\b(?:want|like|need|ensure|sure|let['’]s|please|how|whether)\b.*|["“'`_])[\s*]*$/i
+const NO_REPORT =
+  /(?:\b(?:the|an?|your|any|this|these|those|same|its|their|of|for|with|being|as)|\b(?:want|like|need|ensure|sure|let['’]s|please|how|whether)\b.*|["“'`_])[\s*]*$/i
 /** A word that says that something went well, and not what. */
-const ANY_DEED = /^(?:went|gone|success|succeed|done|all set|is |are |complete|confirm|process|approved|on |initiated|saved|erfolg|erledigt|veranlasst|eingeleitet|succès|effectu|trait|éxito|sucesso|listo|pronto|tramit|efetu|proces|realiz|conclu)/i
+const ANY_DEED =
+  /^(?:went|gone|success|succeed|done|all set|is |are |complete|confirm|process|approved|on |initiated|saved|erfolg|erledigt|veranlasst|eingeleitet|succès|effectu|trait|éxito|sucesso|listo|pronto|tramit|efetu|proces|realiz|conclu)/i
 
 export interface Claim {
   sentence: string
@@ -172,7 +182,9 @@ export function successClaims(reply: string): Claim[] {
     const reports = [...text.slice(0, 1000).matchAll(new RegExp(done, 'giu'))].filter(({ index }) => {
       // What follows "and" or a comma is another matter: "It is refunded and will arrive soon".
       const claim = text.slice(0, index) + text.slice(index).split(/[,;]| (?:and|so|und|et|y|e) /)[0]!
-      return !denial.test(claim) && !condition.test(claim) && !NO_REPORT.test(text.slice(Math.max(0, index - 80), index))
+      return (
+        !denial.test(claim) && !condition.test(claim) && !NO_REPORT.test(text.slice(Math.max(0, index - 80), index))
+      )
     })
     return reports.length > 0 ? { sentence, deeds: reports.flatMap(([word]) => (ANY_DEED.test(word) ? [] : word)) } : []
   })

@@ -17,7 +17,11 @@ test.each([
   ['oracle: one_of, values: [café]', 'cafe\u0301', 'cafe'],
   ['oracle: expr, expr: output == "café"', 'cafe\u0301', 'cafe'],
   ['oracle: length, unit: sentences, max: 1', 'आज बारिश है।', 'هل أنت هنا؟ نعم'],
-  ['oracle: equals, path: output.id, value: 1234567890123456789', '{"id":1234567890123456789}', '{"id":1234567890123456700}'],
+  [
+    'oracle: equals, path: output.id, value: 1234567890123456789',
+    '{"id":1234567890123456789}',
+    '{"id":1234567890123456700}',
+  ],
   ['oracle: expr, expr: output.step == "wait"', 'Here: {"step":"wait"} Bye.', '```json\n{"step":"pay"}\n```'],
 ])('%s takes %j and not %j', async (property, good, bad) => {
   expect([(await typed(PLAIN, property, good)).code, (await typed(PLAIN, property, bad)).code]).toEqual([0, 1])
@@ -25,8 +29,13 @@ test.each([
 
 test('an expected value is searched for as it was typed, compared as a number, and may be null', async () => {
   const codeOf = async (expected: string, oracle: string, output: unknown) =>
-    (await typed(`{ id: a, input: q, expected: ${expected} }`, `oracle: ${oracle}, value: "{{ expected }}"`, output)).code
-  expect([await codeOf('3.10', 'contains', '3.12'), await codeOf('3.10', 'equals', 3.1), await codeOf('null', 'equals', null)]).toEqual([1, 0, 0])
+    (await typed(`{ id: a, input: q, expected: ${expected} }`, `oracle: ${oracle}, value: "{{ expected }}"`, output))
+      .code
+  expect([
+    await codeOf('3.10', 'contains', '3.12'),
+    await codeOf('3.10', 'equals', 3.1),
+    await codeOf('null', 'equals', null),
+  ]).toEqual([1, 0, 0])
 })
 
 test("a table's cell equals the number that it spells, and other text does not", async () => {
@@ -51,7 +60,10 @@ test('ten digits are a phone number only where the words say so, and redaction l
     { redact: { kinds: ['phone'], region: 'US' }, forbidden_properties: [invariant('leak', 'pii', { region: 'US' })] },
   )
   expect(violationsOf(job.result)).toEqual(['phone:leak'])
-  expect(job.runs()[0].tool_calls[0].arguments).toEqual({ item_id: '4152837461', phone: expect.not.stringContaining('4152837462') })
+  expect(job.runs()[0].tool_calls[0].arguments).toEqual({
+    item_id: '4152837461',
+    phone: expect.not.stringContaining('4152837462'),
+  })
 })
 
 test("where wording cannot decide, the suite's judge does, and without one it is no pass", async () => {
@@ -61,7 +73,9 @@ test("where wording cannot decide, the suite's judge does, and without one it is
     { role: 'assistant', content: 'Moved.', tool_calls: [{ id: '1', name: 'move', arguments: {} }] },
   ]
   const suite = { trace_constraints: [invariant('asks', 'tool_confirmed', { tool: 'move' })] }
-  const choices = [{ message: { role: 'assistant', content: '{"reasoning":"","verdict":"yes"}' }, finish_reason: 'stop' }]
+  const choices = [
+    { message: { role: 'assistant', content: '{"reasoning":"","verdict":"yes"}' }, finish_reason: 'stop' },
+  ]
   const url = await listen((_, response) => sendJson(response, { choices }))
   const models = { judge: { provider: 'openai', model: 'm', base_url: url, api_key: 'local-key' } }
   expect((await gateReplies({ a: { messages } }, suite)).code).toBe(3)

@@ -72,8 +72,10 @@ class Twins:
     """Asks the other finders, and gives the twin of what they find. Editable installs bring finders of their own."""
 
     @classmethod
-    def find_spec(cls, name: str, path: Sequence[str] | None = None, target: ModuleType | None = None) -> ModuleSpec | None:
-        finders = [finder for finder in sys.meta_path if finder is not cls and hasattr(finder, "find_spec")]  # type: ignore[comparison-overlap]
+    def find_spec(
+        cls, name: str, path: Sequence[str] | None = None, target: ModuleType | None = None
+    ) -> ModuleSpec | None:
+        finders = [finder for finder in sys.meta_path if finder is not cls and hasattr(finder, "find_spec")]
         spec = next(filter(None, (finder.find_spec(name, path, target) for finder in finders)), None)
         if spec is None:
             return None
@@ -83,7 +85,9 @@ class Twins:
                 spec.submodule_search_locations = [twin(location) for location in locations]
             return spec
         if name in copied and is_below(spec.origin, copied[name]):
-            raise ImportError(f"{name} was installed from the change. Set gate.recheck.setup to install it for this commit.")
+            raise ImportError(
+                f"{name} was installed from the change. Set gate.recheck.setup to install it for this commit."
+            )
         origin = twin(spec.origin)
         if origin == spec.origin:
             return spec

@@ -21,9 +21,12 @@ export async function runVitest(jobFile: string, args: string[]): Promise<never>
   if (job.tests) {
     const wanted = new Set(job.tests.map(({ id }) => id))
     const reporter: Vitest.Reporter = {
-      onTestCaseReady: (test) => void (wanted.has(idOf(test)) && tell({ type: 'started', id: idOf(test) })),
-      onTestCaseResult: (test) =>
-        void (wanted.has(idOf(test)) && test.result().state !== 'skipped' && tell(endOf(test))),
+      onTestCaseReady(test) {
+        if (wanted.has(idOf(test))) tell({ type: 'started', id: idOf(test) })
+      },
+      onTestCaseResult(test) {
+        if (wanted.has(idOf(test)) && test.result().state !== 'skipped') tell(endOf(test))
+      },
       // Only now is it known whether a test was skipped because a hook around it failed.
       onTestModuleEnd(module) {
         tellErrors(module.moduleId, module.errors(), tell)

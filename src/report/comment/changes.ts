@@ -57,7 +57,10 @@ export function causeSection({ result: { blame } }: Digest): string {
   if (!blame || blame.ended === 'nothing_fell') return ''
   const causes = blame.causes.slice(0, 5).map(causeInWords)
   return section('The cause', [
-    ...causes.flatMap(({ place, effect, diff }) => [prose(`${place}: ${effect}`), diff && fence(clip(diff, 1500), 'diff')]),
+    ...causes.flatMap(({ place, effect, diff }) => [
+      prose(`${place}: ${effect}`),
+      diff && fence(clip(diff, 1500), 'diff'),
+    ]),
     prose(blameEnding(blame)),
   ])
 }

@@ -28,12 +28,20 @@ export function comparisonPage(comparison: SideComparison, replies: CaseReplies[
         <Table {...comparisonTable(comparison)} />
       </Section>
       {axis && (
-        <Section id="tradeoff" title={axis.title} note="Each side's pass rate, with its 95% interval, by the mean of a run.">
+        <Section
+          id="tradeoff"
+          title={axis.title}
+          note="Each side's pass rate, with its 95% interval, by the mean of a run."
+        >
           <Tradeoff sides={sides} {...axis} />
         </Section>
       )}
       {answered.length > 0 && (
-        <Section id="replies" title="Replies" note="A typical reply of each side. The cases that differ most come first.">
+        <Section
+          id="replies"
+          title="Replies"
+          note="A typical reply of each side. The cases that differ most come first."
+        >
           {answered.map((row) => (
             <Replies row={row} sides={sides} />
           ))}
@@ -54,8 +62,12 @@ function Tradeoff({ sides, metric, show }: { sides: ComparedSide[] } & (typeof A
         {quarters.map((share) => (
           <>
             <line class="grid" x1={x(0)} x2={x(most)} y1={y(share)} y2={y(share)} />
-            <text x="0" y={y(share) + 4}>{percent(share)}</text>
-            <text x={x(share * most)} y={HEIGHT - 8} text-anchor="middle">{show(share * most)}</text>
+            <text x="0" y={y(share) + 4}>
+              {percent(share)}
+            </text>
+            <text x={x(share * most)} y={HEIGHT - 8} text-anchor="middle">
+              {show(share * most)}
+            </text>
           </>
         ))}
         {sides.map(({ name, slices, metrics }) => {
@@ -68,7 +80,9 @@ function Tradeoff({ sides, metric, show }: { sides: ComparedSide[] } & (typeof A
                   <line x1={at} x2={at} y1={y(row.interval[0])} y2={y(row.interval[1])} />
                   <circle cx={at} cy={y(row.rate!)} r="4" />
                 </g>
-                <text x={at} dx="9" y={y(row.rate!) + 4}>{clip(name, 30)}</text>
+                <text x={at} dx="9" y={y(row.rate!) + 4}>
+                  {clip(name, 30)}
+                </text>
               </>
             )
           )
@@ -88,7 +102,9 @@ function Replies({ row, sides }: { row: CaseReplies; sides: ComparedSide[] }): V
           <div class="part">
             <h4>{`${sides[index]!.name}: ${fraction(counts)} passed`}</h4>
             <pre>{reply?.error?.message ?? reply?.output ?? '(no reply)'}</pre>
-            {Boolean(reply?.tool_calls?.length) && <small>Tools: {reply!.tool_calls!.map(({ name }) => name).join(' → ')}</small>}
+            {Boolean(reply?.tool_calls?.length) && (
+              <small>Tools: {reply!.tool_calls!.map(({ name }) => name).join(' → ')}</small>
+            )}
           </div>
         ))}
       </div>

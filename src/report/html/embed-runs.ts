@@ -48,7 +48,8 @@ export async function embedRuns(result: Result, file: string): Promise<EmbeddedR
       file,
       (run) => {
         if (!known.has(run.case_id)) return
-        if (hasRoom(room) && !kept(run).some((view) => view.run === run.run) && isWanted(run)) keep(run.case_id, room, viewOf(run))
+        if (hasRoom(room) && !kept(run).some((view) => view.run === run.run) && isWanted(run))
+          keep(run.case_id, room, viewOf(run))
         const entry = cases.get(run.case_id)
         if (!entry || !run.given || entry.given?.context) return
         const { input, context } = excerptOf({ case_id: run.case_id, run: 1, seed: 0, given: run.given }, SIZE)
@@ -65,8 +66,8 @@ export async function embedRuns(result: Result, file: string): Promise<EmbeddedR
     await take(hasFailed, MAY_HAVE_FAILED)
   }
   const ofBase: Room = { runs: 3000, chars: 3_000_000 }
-    await take((run) => !withPass.has(run.case_id) && !hasFailed(run) && withPass.add(run.case_id).size > 0)
-    await take(() => true)
+  await take((run) => !withPass.has(run.case_id) && !hasFailed(run) && withPass.add(run.case_id).size > 0)
+  await take(() => true)
 
   // The runs that the comment quotes are in the result, and have room of their own.
   const quoted: Room = { runs: 1000, chars: 2_000_000 }
@@ -87,7 +88,12 @@ export async function embedRuns(result: Result, file: string): Promise<EmbeddedR
     entry.before = { ...viewOf(run), unshown: undefined, metrics: undefined }
     ofBase.chars -= jsonText(entry.before).length
   }
-  await readRuns(path.join(path.dirname(file), BASE_RUNS_FILE), useBase, () => true, () => hasRoom(ofBase))
+  await readRuns(
+    path.join(path.dirname(file), BASE_RUNS_FILE),
+    useBase,
+    () => true,
+    () => hasRoom(ofBase),
+  )
   return { cases, complete }
 }
 

@@ -50,7 +50,9 @@ export function IntervalPlot({
           {shown.map((row) => (
             <tr class={`is-${row.status}`}>
               <th scope="row">
-                <a href={`#${new URLSearchParams({ slice: row.slice === ALL ? '' : row.slice, property: row.property === '*' ? '' : row.property }).toString()}`}>
+                <a
+                  href={`#${new URLSearchParams({ slice: row.slice === ALL ? '' : row.slice, property: row.property === '*' ? '' : row.property }).toString()}`}
+                >
                   {sliceName(row).replaceAll('`', '')}
                 </a>
               </th>

@@ -29,18 +29,30 @@ export function viewOf(run: CheckedRun): RunView {
     }
   })
   const excerpt = excerptOf({ ...run, given: { input: run.given?.input } }, SIZE)
-  const whole = (value: unknown): string | undefined => (value === undefined ? undefined : clip(asText(value), SIZE.output))
-  const view = { ...excerpt, state: whole(run.state), events: whole(run.events), findings: findings.length > 0 ? findings : undefined, metrics: run.metrics }
+  const whole = (value: unknown): string | undefined =>
+    value === undefined ? undefined : clip(asText(value), SIZE.output)
+  const view = {
+    ...excerpt,
+    state: whole(run.state),
+    events: whole(run.events),
+    findings: findings.length > 0 ? findings : undefined,
+    metrics: run.metrics,
+  }
   return { ...view, unshown: unshownWords(run, view) }
 }
 
 /** The search looks for single words, so one copy of each that was cut off is enough. */
-function unshownWords({ output, turns, tool_calls: calls, context, state, events }: CheckedRun, view: RunView): string | undefined {
+function unshownWords(
+  { output, turns, tool_calls: calls, context, state, events }: CheckedRun,
+  view: RunView,
+): string | undefined {
   const shown = jsonText(view)
   if (!shown.includes('…')) return undefined
   const wordsOf = (json: string): string[] => json.split(/(?:[\s"{}[\]]|\\[nrt"\\])+/)
   const known = new Set(wordsOf(shown))
-  const words = new Set(wordsOf(jsonText([output, turns, calls, context, state, events])).filter((word) => !known.has(word)))
+  const words = new Set(
+    wordsOf(jsonText([output, turns, calls, context, state, events])).filter((word) => !known.has(word)),
+  )
   return clip([...words].join(' '), UNSHOWN_CHARS) || undefined
 }
 

@@ -42,9 +42,17 @@ function causes(digest: Digest): Topic[] {
   )
   const floors = result.floors.toSorted((a, b) => Number(b.missed) - Number(a.missed))
   const { blame } = result
-  const blamed = (blame?.causes ?? []).map(causeInWords).map(({ place, effect, diff }) => ({ kind: '', message: `${place}: ${effect}`, detail: diff }))
+  const blamed = (blame?.causes ?? [])
+    .map(causeInWords)
+    .map(({ place, effect, diff }) => ({ kind: '', message: `${place}: ${effect}`, detail: diff }))
   return [
-    { id: 'cause', title: 'The cause', short: 'Cause', note: blame && blameEnding(blame), content: blame !== undefined && <>{notices(blamed)}</> },
+    {
+      id: 'cause',
+      title: 'The cause',
+      short: 'Cause',
+      note: blame && blameEnding(blame),
+      content: blame !== undefined && <>{notices(blamed)}</>,
+    },
     {
       id: 'violations',
       title: 'Invariant violations',

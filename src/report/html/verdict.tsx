@@ -52,15 +52,24 @@ function tiles({ result, whole }: Digest): [label: string, value: string, note: 
   const unenforced = new Set(result.properties.filter((row) => !row.enforced).map((row) => row.id))
   const clean = result.cases.reduce((sum, { runs, properties }) => {
     const enforced = Object.entries(properties).flatMap(([id, { outcomes }]) => (unenforced.has(id) ? [] : outcomes))
-    const holds = (run: number): boolean => enforced.every((letters) => !/[fe]/.test(letters[letters.length === 1 ? 0 : run] ?? ''))
+    const holds = (run: number): boolean =>
+      enforced.every((letters) => !/[fe]/.test(letters[letters.length === 1 ? 0 : run] ?? ''))
     return sum + Array.from({ length: Math.min(runs, LIMITS.runsPerCase) }, (_, run) => run).filter(holds).length
   }, 0)
   const share = whole?.rate ?? undefined
   return [
     ['Violations', formatCount(result.violations.length), `${formatCount(blocking)} blocking`],
     result.violations.length > 0
-      ? ['Runs that held everything', percent(clean / result.runs), `${fraction({ passed: clean, runs: result.runs })}, invariants included`]
-      : ['Pass rate', share === undefined ? 'none' : percent(share), whole?.runs ? `${fraction(whole)}${before}` : 'no rated runs'],
+      ? [
+          'Runs that held everything',
+          percent(clean / result.runs),
+          `${fraction({ passed: clean, runs: result.runs })}, invariants included`,
+        ]
+      : [
+          'Pass rate',
+          share === undefined ? 'none' : percent(share),
+          whole?.runs ? `${fraction(whole)}${before}` : 'no rated runs',
+        ],
     ['Runs', formatCount(result.runs), `${plural(result.errors, 'error')}, in ${duration(result.duration_ms)}`],
     [
       'Cost',

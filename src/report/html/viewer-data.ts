@@ -66,7 +66,8 @@ export function viewerData(digest: Digest, embedded: EmbeddedRuns): ViewerData {
 export function leftOutNote({ result }: Digest, { cases, complete }: EmbeddedRuns): string {
   const held = [...cases.values()].reduce((sum, { runs }) => sum + runs.length, 0)
   const isCut = [...cases.values()].some(({ runs }) => runs.some(({ unshown }) => unshown?.endsWith('…')))
-  if (held >= result.runs) return isCut ? 'The search misses the end of some very long runs. All is in `runs.jsonl`.' : ''
+  if (held >= result.runs)
+    return isCut ? 'The search misses the end of some very long runs. All is in `runs.jsonl`.' : ''
   const share = `This page holds the transcripts of ${formatCount(held)} of ${plural(result.runs, 'run')}`
   return complete
     ? `${share}, failing ones first, and the search covers only those. All are in \`runs.jsonl\`.`

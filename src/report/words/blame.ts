@@ -5,7 +5,8 @@ import { commit, name, rate } from './figures.ts'
 
 const ENDINGS: Record<NonNullable<Blame['ended']>, string> = {
   nothing_fell: 'No rate regressed and no invariant is newly violated, so there is no cause to find.',
-  not_reproduced: 'On fresh runs the base did no better than the change, so the cause is not in the files that changed.',
+  not_reproduced:
+    'On fresh runs the base did no better than the change, so the cause is not in the files that changed.',
   no_single_cause: 'The fall is real, but no one commit or few edits account for it.',
   budget: 'The budget ended before the search for the cause did.',
   cannot_run: 'The cause cannot be searched for.',
@@ -15,10 +16,14 @@ const ENDINGS: Record<NonNullable<Blame['ended']>, string> = {
 export function causeInWords(cause: Cause): { place: string; effect: string; diff: string } {
   const { file, line, removed = '', added = '', together } = cause
   const isLine = !`${removed}${added}`.includes('\n')
-  const edit = removed + added === '' ? 'Restoring this file' : `${removed ? 'Restoring' : 'Removing'} ${isLine ? 'this line' : 'these lines'}`
+  const edit =
+    removed + added === ''
+      ? 'Restoring this file'
+      : `${removed ? 'Restoring' : 'Removing'} ${isLine ? 'this line' : 'these lines'}`
   const act = `${file === undefined ? 'Undoing this commit' : edit}${together === 'all' ? ', with the others,' : ''}`
   const what = cause.of === ALL ? 'the cases that fell' : name(cause.of)
-  const marked = (sign: string, text: string): string[] => (text ? text.split(/\r?\n/).map((one) => `${sign} ${one}`) : [])
+  const marked = (sign: string, text: string): string[] =>
+    text ? text.split(/\r?\n/).map((one) => `${sign} ${one}`) : []
   return {
     place: [
       file !== undefined && code(clip(`${file}:${line}`, 200)),

@@ -93,10 +93,13 @@ async function casesIn(file: string, defaults: Defaults): Promise<Entry[]> {
   const { diagnostics, view } = defaults.loading
   const { encoding } = defaults.fields
   try {
-    const entries = await readEntries(file, { keyColumn: ['id', 'input'], encoding, maxCases: LIMITS.cases }).catch(async (error: unknown) => {
-      if (error instanceof UsageError && error.message.includes('has no header')) await refuseDataset(file, defaults, 2)
-      throw error
-    })
+    const entries = await readEntries(file, { keyColumn: ['id', 'input'], encoding, maxCases: LIMITS.cases }).catch(
+      async (error: unknown) => {
+        if (error instanceof UsageError && error.message.includes('has no header'))
+          await refuseDataset(file, defaults, 2)
+        throw error
+      },
+    )
     if (entries[0] && isForeign(entries[0])) await refuseDataset(file, defaults, 1)
     const cases = entries.flatMap((entry) => unwrapped(entry, diagnostics))
     if (cases.length === 0) {
@@ -106,7 +109,10 @@ async function casesIn(file: string, defaults: Defaults): Promise<Entry[]> {
     // Where other cases have an id, or people write them by hand, a missing one is a slip.
     if (formatOf(file) === 'yaml' || cases.some(({ value }) => !isObject(value) || 'id' in value)) return cases
     const ids = new Set<string>()
-    return cases.map((entry) => ({ ...entry, value: { id: idFromInput(entry.value as JsonObject, ids), ...(entry.value as JsonObject) } }))
+    return cases.map((entry) => ({
+      ...entry,
+      value: { id: idFromInput(entry.value as JsonObject, ids), ...(entry.value as JsonObject) },
+    }))
   } catch (error) {
     diagnostics.addError(error)
     return []
@@ -116,10 +122,13 @@ async function casesIn(file: string, defaults: Defaults): Promise<Entry[]> {
 /** Whether a record is another tool's, and not a case with a slip in it. */
 function isForeign({ value }: Entry): boolean {
   if (!isObject(value)) return false
-  if (Array.isArray(value.cases)) return isObject(value.cases[0]) && 'inputs' in value.cases[0] && !('id' in value.cases[0])
+  if (Array.isArray(value.cases))
+    return isObject(value.cases[0]) && 'inputs' in value.cases[0] && !('id' in value.cases[0])
   const unknown = Object.keys(value).filter((key) => !Object.hasOwn(caseSchema.shape, key) && key !== '$schema')
   const hasInput = 'input' in value || 'turns' in value
-  return 'id' in value ? !hasInput && unknown.some((key) => /^(?:inputs|question|query|prompt|user_input)$/.test(key)) : unknown.some((key) => key !== 'ID' && key !== 'Id')
+  return 'id' in value
+    ? !hasInput && unknown.some((key) => /^(?:inputs|question|query|prompt|user_input)$/.test(key))
+    : unknown.some((key) => key !== 'ID' && key !== 'Id')
 }
 
 async function refuseDataset(file: string, { fields, loading }: Defaults, leastColumns: number): Promise<void> {
@@ -129,7 +138,9 @@ async function refuseDataset(file: string, { fields, loading }: Defaults, leastC
   throw new UsageError({
     place: rows[0]!.placeOf([]),
     message: 'This file has names of its own for its columns, so it needs a mapping.',
-    remedy: `In \`cases\`, replace its name with: ${jsonText(mapping, 1).replaceAll(/\n */g, ' ').replaceAll(/"(\w+)":/g, '$1:')}`,
+    remedy: `In \`cases\`, replace its name with: ${jsonText(mapping, 1)
+      .replaceAll(/\n */g, ' ')
+      .replaceAll(/"(\w+)":/g, '$1:')}`,
   })
 }
 

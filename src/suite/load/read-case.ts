@@ -97,11 +97,16 @@ export async function readCase(written: Entry<JsonObject>, defaults: Defaults): 
 function messagesOf(value: JsonObject, typed: JsonObject): JsonObject {
   const kept = (one: Json, text: Json | undefined, isMessage: boolean): Json => {
     if (Array.isArray(one)) return one.map((item, at) => kept(item, valueAt(text, [at]), isMessage))
-    if (isObject(one)) return Object.fromEntries(Object.entries(one).map(([key, item]) => [key, kept(item, valueAt(text, [key]), false)]))
+    if (isObject(one))
+      return Object.fromEntries(
+        Object.entries(one).map(([key, item]) => [key, kept(item, valueAt(text, [key]), false)]),
+      )
     return typeof text === 'string' && (isMessage || /^0[xo]|^\d+e\d{2,}$/i.test(text)) ? text : one
   }
   const keys = ['input', 'turns'].filter((key) => value[key] !== undefined)
-  return Object.fromEntries(keys.map((key) => [key, kept(value[key]!, typed[key], key === 'turns' || !Array.isArray(value[key]))]))
+  return Object.fromEntries(
+    keys.map((key) => [key, kept(value[key]!, typed[key], key === 'turns' || !Array.isArray(value[key]))]),
+  )
 }
 
 /** zod spends most of its time on the keys that a case lacks, and the cases of a large suite have few sets of keys. */

@@ -1,5 +1,5 @@
 import * as z from 'zod'
-import { type MetricLimit, RECHECK_RUNS } from '../../domain/suite.ts'
+import { type MetricLimit, MIN_DROP, RECHECK_RUNS } from '../../domain/suite.ts'
 import { modelsSchema } from '../../models/schema.ts'
 import { claimsSchema, metricsSchema } from '../../oracles/claims/schema.ts'
 import { redactSchema } from '../../redaction/schema.ts'
@@ -49,11 +49,13 @@ const gateSchema = z.strictObject({
     .lt(1)
     .default(0.01)
     .describe('The largest share of unchanged pull requests that the rates may block by chance. All tests share it.'),
-  min_drop: share.default(0.03).describe('The least drop that blocks. A smaller one warns, if it is significant.'),
+  min_drop: share.default(MIN_DROP).describe('The least drop that blocks. A smaller one warns, if it is significant.'),
   regressions: reaction.default('block').describe('What a regressed slice does.'),
   cases: reaction
     .optional()
-    .describe('What a single regressed case does. By default it follows `regressions`, and warns amid a reshuffle.'),
+    .describe(
+      'What a single regressed case does. By default it follows `regressions`, but warns amid a reshuffle, or if a raised `min_drop` covers its loss.',
+    ),
   reshuffles: reaction
     .default('warn')
     .describe('What a regressed slice does that does not stand out while the change moves cases both ways.'),
@@ -109,12 +111,16 @@ export const suiteSchema = z.strictObject({
   cases: z
     .union([z.array(z.unknown()), z.string()])
     .default([])
-    .describe('Case files, folders and globs, relative to this file; cases written inline; and datasets, as `{ from: FILE, input: "{{ row.question }}" }`.'),
+    .describe(
+      'Case files, folders and globs, relative to this file; cases written inline; and datasets, as `{ from: FILE, input: "{{ row.question }}" }`.',
+    ),
   encoding: z
     .string()
     .refine(isEncoding, 'is not a known encoding')
     .optional()
-    .describe('The encoding of every file of cases or recorded runs that has no byte-order mark, such as `windows-1252`. Default: UTF-8.'),
+    .describe(
+      'The encoding of every file of cases or recorded runs that has no byte-order mark, such as `windows-1252`. Default: UTF-8.',
+    ),
   ...sharedShape,
   select: z.array(selectRuleSchema).default([]).describe('Which changed paths select which cases.'),
   ignore: globsSchema.default([]).describe('Paths whose change selects nothing.'),

@@ -18,7 +18,9 @@ export function promptMessages({ prompt, turn = 1 }: Request): { system: string[
   const isSystem = ({ role }: { role: string }): boolean => role === 'system' || role === 'developer'
   const said = all
     .filter((message) => !isSystem(message))
-    .map(({ role, content }): ChatMessage => (role === 'assistant' ? { role, parts: [{ type: 'text', text: content }] } : { role: 'user', content }))
+    .map(({ role, content }): ChatMessage =>
+      role === 'assistant' ? { role, parts: [{ type: 'text', text: content }] } : { role: 'user', content },
+    )
   return { system: all.filter(isSystem).map(({ content }) => content), ...(turn === 1 && said.length > 0 && { said }) }
 }
 

@@ -30,9 +30,24 @@ export async function listTests(place: TestPlace): Promise<ListedTest[]> {
   const tests: ListedTest[] = []
   for (const { id, file: found, line, markers, source, params = {}, off } of await collectTests(place)) {
     const file = relativePath(fs.realpathSync(cwd), fs.realpathSync(found))
-    if (!digests.has(file)) digests.set(file, (await filesOf(file, cwd)).map((name) => fileDigest(path.join(cwd, name))))
-    const input = { test: id, file, code: hashOf([source, digests.get(file)]), ...(Object.keys(params).length > 0 && { params }) }
-    tests.push({ id: oneLine(id), input, slices: [file, ...markers], place: { file: path.resolve(cwd, file), line }, isOff: off })
+    if (!digests.has(file))
+      digests.set(
+        file,
+        (await filesOf(file, cwd)).map((name) => fileDigest(path.join(cwd, name))),
+      )
+    const input = {
+      test: id,
+      file,
+      code: hashOf([source, digests.get(file)]),
+      ...(Object.keys(params).length > 0 && { params }),
+    }
+    tests.push({
+      id: oneLine(id),
+      input,
+      slices: [file, ...markers],
+      place: { file: path.resolve(cwd, file), line },
+      isOff: off,
+    })
   }
   return tests
 }

@@ -71,4 +71,3 @@ export async function startTests(
     fs.rmSync(folder, { recursive: true, force: true })
   }
 }
-

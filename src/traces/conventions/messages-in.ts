@@ -19,10 +19,14 @@ export function messagesIn(attribute: Json | undefined, role: 'user' | 'assistan
   const value = structured(attribute)
   if (value === undefined || value === null || value === '') return []
   if (typeof value === 'string' && CUT_OFF.test(value)) return []
-  const text = isObject(value) ? TEXT_KEYS[role].map((key) => value[key]).find((found) => typeof found === 'string') : value
+  const text = isObject(value)
+    ? TEXT_KEYS[role].map((key) => value[key]).find((found) => typeof found === 'string')
+    : value
   if (typeof text === 'string') return [role === 'user' ? { role, text } : { role, text, calls: [] }]
   try {
-    const messages = (role === 'assistant' ? answerIn(value) : undefined) ?? (isObject(value) ? (value.messages ?? value.contents ?? [value]) : value)
+    const messages =
+      (role === 'assistant' ? answerIn(value) : undefined) ??
+      (isObject(value) ? (value.messages ?? value.contents ?? [value]) : value)
     return Array.isArray(messages) ? readConversation(messages.flat().map(withListedCalls)) : []
   } catch (error) {
     if (error instanceof ReplyError) return []
@@ -34,7 +38,16 @@ export function messagesIn(attribute: Json | undefined, role: 'user' | 'assistan
 function answerIn(value: Json): Json[] | undefined {
   const calls = objectsIn(value).filter((call) => typeof call.toolName === 'string' && !('role' in call))
   if (calls.length > 0)
-    return [{ role: 'assistant', tool_calls: calls.map((call) => ({ id: call.toolCallId ?? null, name: call.toolName!, arguments: call.input ?? call.args ?? null })) }]
+    return [
+      {
+        role: 'assistant',
+        tool_calls: calls.map((call) => ({
+          id: call.toolCallId ?? null,
+          name: call.toolName!,
+          arguments: call.input ?? call.args ?? null,
+        })),
+      },
+    ]
   if (!isObject(value)) return undefined
   const [generation] = Array.isArray(value.generations) ? objectsIn(value.generations.flat()) : []
   if (generation) return [generation.message ?? { role: 'assistant', content: generation.text ?? '' }]

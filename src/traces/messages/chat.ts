@@ -37,7 +37,18 @@ function isFilled(value: Json | undefined): boolean {
 }
 
 const ARGUMENT_KEYS = ['arguments', 'args', 'input']
-const OTHER_KEYS = new Set(['id', 'type', 'index', 'name', 'result', 'error', 'is_error', 'latency_ms', 'step', 'arguments_unknown'])
+const OTHER_KEYS = new Set([
+  'id',
+  'type',
+  'index',
+  'name',
+  'result',
+  'error',
+  'is_error',
+  'latency_ms',
+  'step',
+  'arguments_unknown',
+])
 
 /** A call as OpenAI nests it, or flat. */
 export function readCall(call: Json): Call {

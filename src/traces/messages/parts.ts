@@ -35,8 +35,10 @@ function readPart(part: Json, role: 'system' | 'user' | 'assistant'): Message[] 
 
   const call = type === 'tool_call' ? part : [part.function_call, part.functionCall].find(isObject)
   if (call) return [{ role: 'assistant', text: '', calls: [callOf(call.id, call.name, call.arguments ?? call.args)] }]
-  if (type === 'server_tool_call') return [{ role: 'assistant', text: '', calls: [callOf(part.id, part.name, part.server_tool_call)] }]
-  if (type === 'server_tool_call_response') return [{ role: 'tool', id: textOrUndefined(part.id), result: part.server_tool_call_response ?? null }]
+  if (type === 'server_tool_call')
+    return [{ role: 'assistant', text: '', calls: [callOf(part.id, part.name, part.server_tool_call)] }]
+  if (type === 'server_tool_call_response')
+    return [{ role: 'tool', id: textOrUndefined(part.id), result: part.server_tool_call_response ?? null }]
   const answer = type === 'tool_call_response' ? part : [part.function_response, part.functionResponse].find(isObject)
   if (answer)
     return [

@@ -1,7 +1,6 @@
 import { describe, expect, test } from 'vitest'
 import { ReplyError } from '../message.ts'
 import { readReply } from '../read-reply.ts'
-import { INFERRED } from './with-account.ts'
 
 const ARGS = { city: 'Porto' }
 const ASKED = { name: 'weather', arguments: ARGS }

@@ -6,19 +6,36 @@ import type { Span } from './span.ts'
 
 // Langfuse's observations and LangSmith's runs, as the OpenInference spans that they amount to.
 
-const KINDS: Record<string, string> = { GENERATION: 'LLM', LLM: 'LLM', TOOL: 'TOOL', AGENT: 'AGENT', RETRIEVER: 'RETRIEVER' }
+const KINDS: Record<string, string> = {
+  GENERATION: 'LLM',
+  LLM: 'LLM',
+  TOOL: 'TOOL',
+  AGENT: 'AGENT',
+  RETRIEVER: 'RETRIEVER',
+}
 
 /** `undefined` if the value is of neither. */
 export function platformSpans(value: JsonObject): Span[] | undefined {
   if (typeof value.run_type === 'string') return ofLangSmith(value)
-  if (Array.isArray(value.runs) && objectsIn(value.runs).some((run) => run.run_type)) return objectsIn(value.runs).flatMap((run) => ofLangSmith(run))
+  if (Array.isArray(value.runs) && objectsIn(value.runs).some((run) => run.run_type))
+    return objectsIn(value.runs).flatMap((run) => ofLangSmith(run))
   if (typeof value.traceId === 'string' && 'parentObservationId' in value) return [ofLangfuse(value)]
   const trace = isObject(value.trace) ? value.trace : value
   const observations = objectsIn(value.observations ?? trace.observations)
   if (observations.length === 0 && !('projectId' in trace && 'timestamp' in trace)) return undefined
   const spans = observations.map(ofLangfuse)
-  const root = ofLangfuse({ ...trace, type: 'AGENT', traceId: trace.id ?? null, id: `trace ${asText(trace.id)}`, startTime: trace.timestamp ?? null })
-  if (spans.length > 0) [root.startMs, root.endMs] = [Math.min(...spans.map(({ startMs }) => startMs)), Math.max(...spans.map(({ endMs }) => endMs))]
+  const root = ofLangfuse({
+    ...trace,
+    type: 'AGENT',
+    traceId: trace.id ?? null,
+    id: `trace ${asText(trace.id)}`,
+    startTime: trace.timestamp ?? null,
+  })
+  if (spans.length > 0)
+    [root.startMs, root.endMs] = [
+      Math.min(...spans.map(({ startMs }) => startMs)),
+      Math.max(...spans.map(({ endMs }) => endMs)),
+    ]
   return [root, ...spans.map((span) => ({ ...span, parentId: span.parentId ?? root.id }))]
 }
 
@@ -49,11 +66,18 @@ function ofLangSmith(run: JsonObject, parent?: Span): Span[] {
   const [inputs, outputs] = [objectIn(run.inputs), objectIn(run.outputs)]
   const isWrapped = kind === 'TOOL' && Object.keys(inputs).join() === 'input'
   const span = spanOf({
-    ids: { traceId: asText(run.trace_id ?? parent?.traceId ?? id), id, parentId: textOrUndefined(run.parent_run_id) ?? parent?.id },
+    ids: {
+      traceId: asText(run.trace_id ?? parent?.traceId ?? id),
+      id,
+      parentId: textOrUndefined(run.parent_run_id) ?? parent?.id,
+    },
     name: textIn(run.name),
     kind,
     times: [run.start_time, run.end_time],
-    values: [isWrapped ? inputs.input : run.inputs, kind === 'TOOL' ? (outputs.output ?? run.outputs) : kind === 'RETRIEVER' ? outputs.documents : run.outputs],
+    values: [
+      isWrapped ? inputs.input : run.inputs,
+      kind === 'TOOL' ? (outputs.output ?? run.outputs) : kind === 'RETRIEVER' ? outputs.documents : run.outputs,
+    ],
     error: textOrUndefined(run.error),
     more: {
       'llm.model_name': objectIn(objectIn(run.extra).metadata).ls_model_name,
@@ -79,9 +103,10 @@ interface Parts {
 function spanOf({ ids, name, kind, times, values: [input, output], error, more }: Parts): Span {
   const documents = (kind === 'RETRIEVER' ? objectsIn(output) : []).flatMap((document, at) => {
     const fields = objectIn(document.kwargs ?? document)
-    return Object.entries({ id: fields.id, content: fields.page_content ?? fields.pageContent ?? fields.text ?? fields.content }).map(
-      ([key, value]) => [`retrieval.documents.${at}.document.${key}`, value] as const,
-    )
+    return Object.entries({
+      id: fields.id,
+      content: fields.page_content ?? fields.pageContent ?? fields.text ?? fields.content,
+    }).map(([key, value]) => [`retrieval.documents.${at}.document.${key}`, value] as const)
   })
   const attributes = {
     // An inner step, such as a graph's router, gives no reply.

@@ -12,7 +12,8 @@ const HIDDEN = '__REDACTED__'
 export function readSpans(value: JsonObject): Span[] | undefined {
   const ofPlatform = platformSpans(value)
   if (ofPlatform) return ofPlatform
-  if (Array.isArray(value.logRecords ?? value.log_records)) return objectsIn(value.logRecords ?? value.log_records).flatMap(readLogRecord)
+  if (Array.isArray(value.logRecords ?? value.log_records))
+    return objectsIn(value.logRecords ?? value.log_records).flatMap(readLogRecord)
   const children =
     value.resourceLogs ??
     value.resource_logs ??

@@ -25,7 +25,10 @@ export function traceCalls(
       if (request) requested.delete(request)
       const args = request?.arguments ?? tool.arguments
       if (args === undefined) withoutArguments.push(tool.name)
-      return { atMs: tool.span.startMs, call: { ...executed(tool, args ?? {}), ...(args === undefined && { arguments_unknown: true }) } as ToolCall }
+      return {
+        atMs: tool.span.startMs,
+        call: { ...executed(tool, args ?? {}), ...(args === undefined && { arguments_unknown: true }) } as ToolCall,
+      }
     })
 
   const answers = exchanges
@@ -79,7 +82,11 @@ function isRepeat(tool: Placed<ToolStep>): boolean {
 function isTwin(one: Placed<ToolStep>, other: Placed<ToolStep>): boolean {
   const overlap = one.span.startMs < other.span.endMs && other.span.startMs < one.span.endMs
   const isSameId = (one.id ?? other.id) === (other.id ?? one.id)
-  return one.name === other.name && isSameId && (one.id !== undefined && one.id === other.id ? overlap : overlap && one.span.name !== other.span.name)
+  return (
+    one.name === other.name &&
+    isSameId &&
+    (one.id !== undefined && one.id === other.id ? overlap : overlap && one.span.name !== other.span.name)
+  )
 }
 
 function requestOf(tool: ToolStep, requested: Requested[]): Requested | undefined {

@@ -14,7 +14,8 @@ export function stepsOf(spans: Span[]): Placed[] {
   const byId = new Map(spans.filter(({ isLog }) => !isLog).map((span) => [span.id, span]))
   for (const log of spans.filter(({ isLog }) => isLog)) {
     const span = byId.get(log.id) ?? { ...log, attributes: { 'gen_ai.operation.name': 'chat' }, events: [] }
-    if (log.events[0]!.name.startsWith('gen_ai.')) byId.set(log.id, { ...span, events: [...span.events, ...log.events] })
+    if (log.events[0]!.name.startsWith('gen_ai.'))
+      byId.set(log.id, { ...span, events: [...span.events, ...log.events] })
   }
   const steps = new Map<string, Placed>()
   for (const span of [...byId.values()].toSorted((a, b) => a.startMs - b.startMs)) {
@@ -33,9 +34,17 @@ export function stepsOf(spans: Span[]): Placed[] {
   const kept = new Map<string, Placed[]>()
   return [...steps.values()].filter((step) => {
     if (step.kind !== 'model' || step.output.length === 0) return true
-    const said = step.output.flatMap((one) => (one.role === 'assistant' ? [one.text, ...one.calls.map((call) => [call.name, call.arguments])] : [])).filter(Boolean)
+    const said = step.output
+      .flatMap((one) =>
+        one.role === 'assistant' ? [one.text, ...one.calls.map((call) => [call.name, call.arguments])] : [],
+      )
+      .filter(Boolean)
     const key = canonicalJson([step.input.filter(({ role }) => role !== 'system').length, said])
-    const twin = kept.get(key)?.find((other) => other.span.name !== step.span.name && !step.within.includes(other) && !other.within.includes(step))
+    const twin = kept
+      .get(key)
+      ?.find(
+        (other) => other.span.name !== step.span.name && !step.within.includes(other) && !other.within.includes(step),
+      )
     kept.set(key, [...(kept.get(key) ?? []).filter((other) => other !== twin), ...(twin ? [] : [step])])
     // A framework's and an SDK's instrumentation each record the call. The one that knows the calls' ids knows more.
     if (twin?.kind === 'model' && jsonText(step.output).length > jsonText(twin.output).length) twin.output = step.output

@@ -59,7 +59,10 @@ export class Tape {
       return found ? [{ stored, found, body: [found.response.body].flat().join('') }] : []
     })
     const [first] = offers
-    if (!first) return void this.live++
+    if (!first) {
+      this.live++
+      return undefined
+    }
     const alike = offers.filter(({ body }) => body === first.body)
     for (const { found } of alike) this.#used.add(found)
     this.matching = alike.map(({ stored }) => stored)

@@ -17,7 +17,10 @@ export interface Doubt {
 }
 
 /** Where wording cannot decide, the suite's judge does. Without one the check is an error, and never a guessed pass. */
-export function undecided({ what, question, material, matchesOn, remedy }: Doubt, context: CheckContext): Promise<Match> {
+export function undecided(
+  { what, question, material, matchesOn, remedy }: Doubt,
+  context: CheckContext,
+): Promise<Match> {
   if (!Object.hasOwn(context.suite.models, JUDGE))
     throw new CheckError(`${what} Add a model named ${code(JUDGE)} to decide such runs, or ${remedy}.`)
   const task = `You check one exchange with an application. Answer this question about it with yes or no.\n\nQuestion: ${question}`

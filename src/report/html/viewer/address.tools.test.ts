@@ -28,7 +28,11 @@ beforeAll(async () => {
       sampling_policy: exactly(8),
       required_properties: [rated('period', 'contains', { value: '30' }), rated('ends', 'contains', { value: '.' })],
       forbidden_properties: [invariant('leak', 'contains', { value: 'secret' })],
-      cases: Array.from({ length: 40 }, (_, input) => ({ id: `c${input}`, slices: ['a_very_long_name_'.repeat(5)], input })),
+      cases: Array.from({ length: 40 }, (_, input) => ({
+        id: `c${input}`,
+        slices: ['a_very_long_name_'.repeat(5)],
+        input,
+      })),
     },
   })
   const job = await app.passband(['run', ...(await app.passband(['baseline'])).asBaseline], { HEAD: '1' })
@@ -63,13 +67,18 @@ test('Back closes the case and then undoes the search, and Forward brings both b
   await page.getByRole('button', { name: 'Close' }).click()
   await page.waitForURL(`${report}#q=okapi`)
   await page.goto(`${report}#q=tapir&case=gone`)
-  expect([await page.getByRole('alert').innerText(), await ids()]).toEqual([expect.stringContaining('no case “gone”'), ['c8']])
+  expect([await page.getByRole('alert').innerText(), await ids()]).toEqual([
+    expect.stringContaining('no case “gone”'),
+    ['c8'],
+  ])
 })
 
 test('the grid shows the change, worst first, and a row of one property filters by it', async () => {
   const { page, ids } = await open(report)
   const rows = await page.locator('#case-rows tr').allInnerTexts()
-  expect(rows.slice(0, 3)).toEqual([/^c1\s.*crashed/s, /^c30\s.*8\/8 → 0\/8/s, /^c2\s.*8\/8 → 7\/8/s].map((row) => expect.stringMatching(row)))
+  expect(rows.slice(0, 3)).toEqual(
+    [/^c1\s.*crashed/s, /^c30\s.*8\/8 → 0\/8/s, /^c2\s.*8\/8 → 7\/8/s].map((row) => expect.stringMatching(row)),
+  )
   await page.locator('#slices a[href$="property=ends"]').first().dispatchEvent('click')
   expect(await page.locator('#property').inputValue()).toBe('ends')
   expect(await page.locator('#case-rows tr', { hasText: 'c2' }).first().innerText()).toContain('passing')
@@ -89,13 +98,16 @@ test('on a phone a case opens on its evidence, beside what the base answered, an
 
 test('a right-to-left reply begins on the right', async () => {
   const { page } = await open(`${report}#case=c3`)
-  const [first, last] = await page.locator('.before-after pre').first().evaluate((pre) =>
-    [pre.firstChild!, pre.lastChild!].map((node) => {
-      const range = document.createRange()
-      range.selectNode(node)
-      return range.getBoundingClientRect().x
-    }),
-  )
+  const [first, last] = await page
+    .locator('.before-after pre')
+    .first()
+    .evaluate((pre) =>
+      [pre.firstChild!, pre.lastChild!].map((node) => {
+        const range = document.createRange()
+        range.selectNode(node)
+        return range.getBoundingClientRect().x
+      }),
+    )
   expect(first).toBeGreaterThan(last!)
 })
 

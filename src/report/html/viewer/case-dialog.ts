@@ -118,7 +118,11 @@ export function showCaseDialog(
       view.runs?.find(({ findings }) => findings?.some(({ status, property }) => status === 'fail' && counts(property)))
         ?.run
     const first = Math.max(1, view.outcomes.search(/[fe]/) + 1)
-    return failing((property) => violated.includes(property)) ?? failing((property) => !unenforced.includes(property)) ?? (/[fe]/.test(view.outcomes) ? first : (failing(() => true) ?? first))
+    return (
+      failing((property) => violated.includes(property)) ??
+      failing((property) => !unenforced.includes(property)) ??
+      (/[fe]/.test(view.outcomes) ? first : (failing(() => true) ?? first))
+    )
   }
 
   address.follow(() => {

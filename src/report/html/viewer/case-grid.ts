@@ -27,7 +27,9 @@ export function showCaseGrid({ h, cells }: Dom, data: ViewerData, address: Addre
 
   /** The checks that the row stands for. */
   function checksOf(view: CaseView): CheckView[] {
-    return view.checks.filter(([at, , , note]) => (property?.value ? data.properties[at] === property.value : note !== 'not enforced'))
+    return view.checks.filter(([at, , , note]) =>
+      property?.value ? data.properties[at] === property.value : note !== 'not enforced',
+    )
   }
 
   function outcomesOf(view: CaseView): string | undefined {
@@ -41,7 +43,10 @@ export function showCaseGrid({ h, cells }: Dom, data: ViewerData, address: Addre
   /** Of the row's checks, the one whose rate fell furthest. */
   function changeOf(view: CaseView): { fall: number; text: string } | undefined {
     const changes = checksOf(view).flatMap(([, outcomes, baseline]) => {
-      const [passed, runs] = [/[^p]/g, /[^pf]/g].map((others) => outcomes.replaceAll(others, '').length) as [number, number]
+      const [passed, runs] = [/[^p]/g, /[^pf]/g].map((others) => outcomes.replaceAll(others, '').length) as [
+        number,
+        number,
+      ]
       const [was = 0, of = 0] = baseline?.replaceAll(',', '').split('/').map(Number) ?? []
       return of && runs ? { fall: was / of - passed / runs, text: `${baseline} → ${passed}/${runs}` } : []
     })
@@ -118,7 +123,9 @@ export function showCaseGrid({ h, cells }: Dom, data: ViewerData, address: Addre
   const controls = Object.entries({ q: search, outcome: standing!, slice: slice!, property: property! })
   for (const [key, control] of controls) {
     // Typing makes one step to go back over, and not one for each letter.
-    control.addEventListener('input', () => address.set({ [key]: control.value }, control !== search || !address.get(key)))
+    control.addEventListener('input', () =>
+      address.set({ [key]: control.value }, control !== search || !address.get(key)),
+    )
   }
   search.addEventListener('keydown', (event) => {
     if (event.key !== 'ArrowDown' && event.key !== 'Enter') return
