@@ -17,3 +17,19 @@ jobs:
       # Ubuntu's runners forbid a user the namespace that the tests confine act to.
       - run: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
       - run: .ci/run
+
+  unit:
+    strategy:
+      fail-fast: false
+      matrix:
+        os: [windows-latest, macos-latest]
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v7
+        with: { persist-credentials: false }
+      - uses: actions/setup-node@v6
+        with: { node-version: 20 }
+      - uses: actions/setup-python@v6
+        with: { python-version: '3.12' }
+      - run: npm cit

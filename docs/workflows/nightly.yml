@@ -1,28 +1,15 @@
-# basic.yml with a schedule. Each night every case runs, which shows a provider's drift and keeps the baseline from expiring.
-name: Passband
+# A second workflow, which starts passband.yml every night. That shows a provider's drift, and renews the baseline.
+# Keep the schedule out of passband.yml. After 60 idle days, GitHub switches off a public repository's scheduled
+# workflow with all its triggers, and the required check would stay pending.
+name: Passband nightly
 on:
-  pull_request: {}
-  merge_group: {}
-  push: { branches: [main] }
   schedule: [{ cron: '17 3 * * *' }]
-  workflow_dispatch:
-    inputs:
-      anchor:
-        description: Measure slow erosion from this commit on
-        type: boolean
-        default: false
-concurrency:
-  group: passband-${{ github.ref }}
-  cancel-in-progress: ${{ github.event_name == 'pull_request' }}
-permissions: { contents: read, actions: read, pull-requests: write }
+permissions: {}
 jobs:
-  passband:
+  start:
     runs-on: ubuntu-latest
+    permissions: { actions: write }
     steps:
-      - uses: actions/checkout@v7
-        with: { persist-credentials: false }
-      # Install your application here, and give the next step its keys in `env`.
-      - uses: OWNER/passband@v1
-        with:
-          anchor: ${{ inputs.anchor == true }}
-          retention-days: 14
+      - run: gh workflow run passband.yml --ref "$GITHUB_REF_NAME" --repo "$GITHUB_REPOSITORY"
+        env:
+          GH_TOKEN: ${{ github.token }}

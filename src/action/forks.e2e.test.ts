@@ -93,6 +93,8 @@ test.each([{ fork: true }, { actor: 'dependabot[bot]' }])(
     expect([step.code, step.result.verdict]).toEqual([1, 'error'])
     expect(step.summary).toContain('MODEL_KEY')
     expect(step.summary).toContain('refunds_1')
+    expect(step.summary.includes('Secrets and variables, Dependabot')).toBe('actor' in author)
+    expect(step.summary.includes('To merge without them')).toBe('fork' in author)
 
     pull.labels.push('safe')
     const accepted = await action(rerun(event), inputs)

@@ -5,6 +5,8 @@ import { UsageError } from '../domain/problem.ts'
 import { code } from '../domain/text.ts'
 import { type OwnRun, workflowPathIn } from '../github/baseline/trust.ts'
 
+const DEPENDABOT = 'dependabot[bot]'
+
 // Only what a job cannot do without is required: events that are written by hand, as for `act`, hold little else.
 const sha = z.string().regex(/^\w[\w.-]*$/)
 const text = z.string().optional()
@@ -68,6 +70,7 @@ export interface Trigger {
   proposal?: Proposal
   /** Forks and Dependabot get none of the repository's secrets, and as a rule a token that only reads. */
   restricted: boolean
+  isDependabot: boolean
   /** Under `workflow_run`: the run that has ended. */
   endedRun?: EndedRun
 }
@@ -105,7 +108,8 @@ export function readTrigger(env: Host['env']): Trigger {
     defaultBranch: payload.repository?.default_branch,
     before: payload.before && !/^0+$/.test(payload.before) ? payload.before : undefined,
     proposal,
-    restricted: context.actor === 'dependabot[bot]' || isFromFork(payload),
+    restricted: context.actor === DEPENDABOT || isFromFork(payload),
+    isDependabot: context.actor === DEPENDABOT,
     endedRun: payload.workflow_run,
   }
 }

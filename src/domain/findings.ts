@@ -1,3 +1,4 @@
+import type { Idle } from './property.ts'
 import type { FloorRow, MetricRow, Reason, TestName } from './decision.ts'
 import type { Notice } from './notice.ts'
 
@@ -90,13 +91,10 @@ export type KnownFinding =
   | Warns<'floor_not_checked', Slices>
   | Warns<'unenforced_floor', OfCases & { properties: readonly string[] }>
   | Warns<'thin_floor', { floors: Some<FloorRow> }>
-  | Warns<'could_not_fail', { properties: Some<{ id: string; why: Idleness }> }>
+  | Warns<'could_not_fail', { properties: Some<{ id: string; why: Idle }> }>
   | Warns<'fail_together', { properties: readonly string[]; runs: number; cases: number }>
   | Warns<'failures_in_wording', Cluster>
   | Warns<'failures_in_substance', Cluster>
-
-/** Why no run could have failed a property. `uncalled` is empty if it is about any tool. */
-export type Idleness = 'one_run' | 'accepts_anything' | { uncalled: readonly string[] }
 
 /** Targets, oracles and the suite's loader word their own notices, and so does a stored shard or plan. */
 export type JobFinding = KnownFinding | Reason | (Notice & { verdict?: undefined })

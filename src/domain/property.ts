@@ -12,6 +12,9 @@ export interface Floor {
   text: string
 }
 
+/** When no run can fail a property: always, while a case has one run, or until one of some tools (or any) is called. */
+export type Idle = 'accepts_anything' | 'one_run' | { uncalled: string[] }
+
 /** An oracle with a severity. One that the suite defines is a single object, shared by its cases. */
 export interface Property {
   id: string
@@ -34,6 +37,9 @@ export interface Property {
   files: string[]
   /** The entries of `models` that it calls. */
   models?: string[]
+  /** Whether those models grade the reply. */
+  graded?: boolean
+  idle?: Idle
   /** Covers its definition: what a case's `property_hashes` cover, less `turn` and the parts of `expected`. */
   hash?: string
   place: Place

@@ -62,6 +62,8 @@ const originSchema = z.object({
   key: z.string().optional(),
   /** The label by which a maintainer can accept a change, if the workflow has one. */
   accept_label: z.string().optional(),
+  /** The job has Dependabot's secrets, and not the repository's. */
+  dependabot: z.boolean().optional(),
 })
 export type Origin = z.infer<typeof originSchema>
 

@@ -42,8 +42,11 @@ export function blockingTests(
   for (const [{ tally, ids }, test] of family.cases) {
     if (!test.enforced || !condition(test)) continue
     // A suite that raises `min_drop` has said how much of the whole it will let go.
-    const isTolerated = settings.min_drop > MIN_DROP && read(test).drop < settings.min_drop * caseCount
-    const byDefault = (): boolean => settings.regressions === 'block' && !isTolerated && !reshuffleOf(ids[0]!)
+    const { drop } = read(test)
+    const isTolerated = settings.min_drop > MIN_DROP && drop < settings.min_drop * caseCount
+    // A reshuffle explains no fall that is larger than all its moves together.
+    const isExplained = (): boolean => (reshuffleOf(ids[0]!) ?? 0) * caseCount >= drop ** 2
+    const byDefault = (): boolean => settings.regressions === 'block' && !isTolerated && !isExplained()
     const blocks = tally.case.on_regression === 'block' || (settings.cases ? settings.cases === 'block' : byDefault())
     if (blocks) flag(test, { case_id: tally.case.id, property: ids[0]! })
   }

@@ -358,6 +358,17 @@ describe('a change that moves cases both ways', () => {
     expect([verdictOf(uneven), verdictOf(uneven, { reshuffles: 'block' })]).toEqual(['pass', 'block'])
   })
 
+  test('excuses no fall that is larger than all its gains together', () => {
+    const slight = (i: number) => (i < 4 ? passes(14) + fails(6) : passes(20))
+    const verdictWith = (gaining: number) =>
+      play({
+        cases: cases(100),
+        base: (i) => (i < gaining ? passes(6) + fails(14) : slight(i)),
+        head: (i) => (i === 50 ? fails(10) : passes(10)),
+      }).decision.verdict
+    expect([verdictWith(0), verdictWith(8)]).toEqual(['block', 'pass'])
+  })
+
   test('is not what one broken case is', () => {
     const broken = { cases: cases(100), base: healthy, head: (i: number) => (i === 7 ? fails(10) : passes(10)) }
     const gates = [{}, { regressions: 'warn' }, { cases: 'warn' }] as const

@@ -1,5 +1,5 @@
-import { setTimeout as sleep } from 'node:timers/promises'
 import type { Host } from '../domain/host.ts'
+import { retrying, TryAgain } from '../domain/retrying.ts'
 
 export const ATTEMPTS = 4
 const FIRST_WAIT_MS = 1000
@@ -15,8 +15,8 @@ const DOWNLOAD_TIMEOUT_MS = 300_000
  */
 export function patientFetch(send: typeof fetch, host: Pick<Host, 'signal' | 'info' | 'now'>): typeof fetch {
   let waitedMs = 0
-  return async (input, init = {}) => {
-    for (let attempt = 1; ; attempt++) {
+  return (input, init = {}) =>
+    retrying(async (attempt) => {
       const answer = await fetchWhole(send, input, init, host.signal).catch((error: Error) => error)
       host.signal.throwIfAborted()
       const waitMs = await waitAfter(answer, { attempt, repeatable: init.method !== 'POST', now: host.now() })
@@ -27,9 +27,8 @@ export function patientFetch(send: typeof fetch, host: Pick<Host, 'signal' | 'in
       const fault = answer instanceof Response ? `answered ${answer.status}` : 'did not answer'
       host.info(`GitHub ${fault}. Trying again in ${Math.ceil(waitMs / 1000)} s.`)
       waitedMs += waitMs
-      await sleep(waitMs, undefined, { signal: host.signal })
-    }
-  }
+      throw new TryAgain(waitMs)
+    }, host.signal)
 }
 
 /** The body is read here, because Octokit takes one that breaks off for an empty one. */

@@ -1,7 +1,7 @@
 import path from 'node:path'
-import { setTimeout as sleep } from 'node:timers/promises'
 import type { ArtifactClient } from '@actions/artifact'
 import { messageOf } from '../domain/problem.ts'
+import { retrying, TryAgain } from '../domain/retrying.ts'
 import { clip } from '../domain/text.ts'
 import { oldestFirst } from './oldest-first.ts'
 import { ATTEMPTS, backoffMs } from './patient-fetch.ts'
@@ -78,12 +78,9 @@ export async function downloadRunArtifact({ id, digest }: RunArtifact, dir: stri
 
 async function patiently<T>(call: (client: ArtifactClient) => Promise<T>): Promise<T> {
   const { default: client } = await import('@actions/artifact')
-  for (let attempt = 1; ; attempt++) {
-    try {
-      return await call(client)
-    } catch (error) {
-      if (attempt === ATTEMPTS || !PASSING_FAULT.test(messageOf(error))) throw error
-    }
-    await sleep(backoffMs(attempt))
-  }
+  return retrying((attempt) =>
+    call(client).catch((error: unknown) => {
+      throw attempt < ATTEMPTS && PASSING_FAULT.test(messageOf(error)) ? new TryAgain(backoffMs(attempt)) : error
+    }),
+  )
 }

@@ -1,28 +1,19 @@
 import { isObject, type JsonObject, jsonText } from '../domain/json.ts'
 import type { Property } from '../domain/property.ts'
 import type { Suite } from '../domain/suite.ts'
+import { oracleNamed } from '../oracles/list.ts'
 import { PROPERTY_LISTS } from '../suite/schema/property-schema.ts'
-
-/** Required, these look for one answer or action, which is the right one only for the case as it was written. */
-const ANSWER_ORACLES = new Set(
-  'equals contains regex states similar pairwise tool_called retrieved recall final_state emitted golden_trace http_status'.split(
-    ' ',
-  ),
-)
-/** These may say anything. On a case they are taken to be about its answer, and on the suite about every input. */
-const OPEN_ORACLES = new Set(['expr', 'custom', 'judge', 'one_of', 'range'])
 
 /** Whether the property asks for a particular answer, and so says nothing once the question or its evidence is another. */
 export function demandsAnswer(property: Property, suite: Suite): boolean {
   if (/\bexpected\b/.test(jsonText(property.options))) return true
   if (property.forbidden) return false
-  return (
-    ANSWER_ORACLES.has(property.oracle) || (OPEN_ORACLES.has(property.oracle) && !suite.properties?.includes(property))
-  )
+  const { seeks } = oracleNamed(property.oracle)!
+  return seeks === 'answer' || (seeks === 'anything' && !suite.properties?.includes(property))
 }
 
 export function isAboutRetrieval({ oracle }: Property): boolean {
-  return ['retrieved', 'retrieved_only', 'recall'].includes(oracle)
+  return oracleNamed(oracle)!.layer === 'retrieval'
 }
 
 function declaredIn(written: JsonObject | undefined, id: string): { list: string; property: JsonObject } | undefined {

@@ -16,10 +16,10 @@ const suite = (name: string) => ({
 const FILES = { 'passband.yml': suite('one'), 'other.yml': suite('other'), 'app.mjs': 'export default () => 1' }
 
 test.each([
-  [{ basline: 'main.json' }, /no option `basline`.*Did you mean `baseline`/s],
-  [{ cases: 'a' }, /`cases` is `a`.*a list of texts/s],
-  [{ cwd: new URL('file:///app') }, /`cwd` is.*a path/s],
-  [{ seed: -1 }, /`seed` is `-1`.*whole number/s],
+  [{ basline: 'main.json' }, /Unknown key `basline`.*Did you mean `baseline`/s],
+  [{ cases: 'a' }, /cases`.*list/s],
+  [{ cwd: new URL('file:///app') }, /cwd`.*text/s],
+  [{ seed: -1 }, /seed`.*at least 0/s],
 ])('the options %j are refused', async (options, message) => {
   await expect(runJob('check', options as RunOptions, '')).rejects.toThrow(message)
 })

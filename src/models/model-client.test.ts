@@ -3,7 +3,6 @@ import { expect, test } from 'vitest'
 import { testHost } from '#testing/host'
 import { type Answer, scriptedModel } from '#testing/models'
 import { listen } from '#testing/server'
-import { GiveUp } from './give-up.ts'
 import { ModelError, openModel } from './model-client.ts'
 
 const prompt = { system: 'Say ok.', user: 'Hi', read: (answer: string) => (answer === 'ok' ? true : undefined) }
@@ -62,7 +61,8 @@ test('no more calls are open than `concurrency`', async () => {
 
 test.each([
   [401, 3],
-  [503, 24],
+  // Eight questions use up their retries, and the others get one attempt each.
+  [503, 8 * 4 + 42],
   [400, 50],
 ])('50 questions to an endpoint that answers %i make %i calls', async (status, calls) => {
   const { ask, asked } = await clientOf(() => status, { concurrency: 1 })
@@ -75,20 +75,6 @@ test('a cancellation is no fault of the model', async () => {
   const cancel = () => (job.abort(new Error('Cancelled.')), 500)
   const { ask } = await clientOf(cancel, {}, testHost({ signal: job.signal }))
   expect(await ask()).toBe(job.signal.reason)
-})
-
-test('a model that has answered gets a minute, and a probe lets it come back', () => {
-  let now = 0
-  const giveUp = new GiveUp(() => now)
-  giveUp.answered()
-  for (; now < 65_000; now += 1000) giveUp.failed('unreachable', 'down', { isLast: true })
-  expect(giveUp.reason()).toBeUndefined()
-  giveUp.failed('unreachable', 'down', { isLast: true })
-  expect(giveUp.reason()).toBe('down')
-  now += 30_000
-  expect([giveUp.reason(), giveUp.reason()]).toEqual([undefined, 'down'])
-  giveUp.answered()
-  expect(giveUp.reason()).toBeUndefined()
 })
 
 test('a wait of an hour is not begun, and the address is named as written, so that it can be masked', async () => {

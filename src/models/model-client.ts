@@ -1,11 +1,11 @@
-import { setTimeout as sleep } from 'node:timers/promises'
 import type { Host } from '../domain/host.ts'
 import type { ModelSpec } from '../domain/model.ts'
 import { messageOf } from '../domain/problem.ts'
 import type { Usage } from '../domain/reply.ts'
+import { retrying, TryAgain } from '../domain/retrying.ts'
+import { Breaker, type Failure } from './breaker.ts'
 import { chat, embed } from './call-provider.ts'
 import type { ChatAnswer } from './chat.ts'
-import { type Failure, GiveUp } from './give-up.ts'
 import { proxyFetch } from './proxy-fetch.ts'
 import { backoffMs, statusOf, transientOf } from './transient.ts'
 
@@ -47,7 +47,7 @@ export async function openModel(spec: ModelSpec, host: Host): Promise<ModelClien
   const { concurrency = DEFAULTS.concurrency, retries = DEFAULTS.retries } = spec
   const timeoutSeconds = spec.timeout_seconds ?? DEFAULTS.timeoutSeconds
   const queue = new PQueue({ concurrency })
-  const giveUp = new GiveUp()
+  const breaker = new Breaker(concurrency)
   const fetch = proxyFetch(host)
 
   async function timed<Value>(call: (signal: AbortSignal) => Promise<Value>): Promise<Value> {
@@ -64,28 +64,26 @@ export async function openModel(spec: ModelSpec, host: Host): Promise<ModelClien
     }
   }
 
-  async function persist<Value>(call: (signal: AbortSignal) => Promise<Value>): Promise<Value> {
-    for (let attempt = 1; ; attempt++) {
-      host.signal.throwIfAborted()
-      const down = giveUp.reason()
+  function persist<Value>(call: (signal: AbortSignal) => Promise<Value>): Promise<Value> {
+    return retrying(async (attempt) => {
+      const down = breaker.hopeless()
       if (down !== undefined) throw new ModelError(`Given up after repeated failures. ${down}`)
       try {
         const value = await timed(call)
-        giveUp.answered()
+        breaker.answered()
         return value
       } catch (error) {
         host.signal.throwIfAborted()
-        const waitMs = attempt <= retries ? waitAfter(error, attempt) : undefined
+        const waitMs = attempt <= retries && !breaker.isDown ? waitAfter(error, attempt) : undefined
         const failure = failureOf(error)
-        if (failure) giveUp.failed(failure, messageOf(error), { isLast: waitMs === undefined })
-        if (waitMs === undefined) throw new ModelError(messageOf(error))
-        await sleep(waitMs, undefined, { signal: host.signal })
+        if (failure) breaker.failed(failure, messageOf(error), { willRetry: waitMs !== undefined })
+        throw waitMs === undefined ? new ModelError(messageOf(error)) : new TryAgain(waitMs)
       }
-    }
+    }, host.signal)
   }
 
-  async function ask<Value>(prompt: Prompt<Value>, spend: Spend): Promise<Value> {
-    for (let attempt = 1; ; attempt++) {
+  function ask<Value>(prompt: Prompt<Value>, spend: Spend): Promise<Value> {
+    return retrying(async (attempt) => {
       const system = prompt.system + (attempt > 1 ? REMINDER : '')
       const request = { system, messages: [{ role: 'user' as const, content: prompt.user }] }
       const answer = await persist((signal) => chat(spec, request, { host, signal, fetch }))
@@ -93,10 +91,9 @@ export async function openModel(spec: ModelSpec, host: Host): Promise<ModelClien
       const flaw = flawOf(answer)
       const value = flaw ? undefined : prompt.read(answer.text)
       if (value !== undefined) return value
-      if (attempt > Math.min(retries, MOST_UNUSABLE_RETRIES)) {
-        throw new ModelError(`The model ${spec.model} ${flaw ?? BABBLES}.`, answer.text)
-      }
-    }
+      if (attempt <= Math.min(retries, MOST_UNUSABLE_RETRIES)) throw new TryAgain()
+      throw new ModelError(`The model ${spec.model} ${flaw ?? BABBLES}.`, answer.text)
+    })
   }
 
   return {

@@ -19,7 +19,7 @@ test('families', () => {
 test("a judge of the target's family is found in the suite or in the runs", () => {
   const judge = { provider: 'openai' as const, model: 'gpt-4o-2024-08-06' }
   const suite = aSuite({ models: { judge, unused: { ...judge, model: 'gpt-4o' } } })
-  const properties = [aProperty({ oracle: 'judge', options: {}, models: ['judge'] })]
+  const properties = [aProperty({ oracle: 'judge', options: {}, models: ['judge'], graded: true })]
   const kinds = (model?: string, reported: string[] = []) =>
     modelWarnings(suite, [aCase({ properties, environment: { model } })], () => reported).map(({ kind }) => kind)
   expect([kinds('o3'), kinds(undefined, ['gpt-5']), kinds('claude-x')]).toEqual([

@@ -42,10 +42,10 @@ export function modelWarnings(suite: Suite, cases: Case[], reported?: (testCase:
   for (const testCase of cases) {
     const own = targetModel(testCase)
     if (own !== undefined) used.add(own)
-    for (const { id, oracle, options, models = [] } of testCase.properties) {
+    for (const { id, graded, models = [] } of testCase.properties) {
       for (const name of models) used.add(name)
-      if (oracle !== 'judge' && oracle !== 'pairwise') continue
-      const judge = suite.models[typeof options.model === 'string' ? options.model : 'judge']?.model ?? ''
+      if (!graded) continue
+      const judge = suite.models[models[0]!]?.model ?? ''
       const targets = [own && suite.models[own]?.model, testCase.environment.model, ...(reported?.(testCase) ?? [])]
       const kin = targets.find((target) => target && familyOf(target) === familyOf(judge))
       if (kin && !related.has(judge)) related.set(judge, sameFamily(id, judge, kin))

@@ -1,3 +1,4 @@
+import { ownValue } from '../domain/own-value.ts'
 import { costBudget } from './budgets/cost-budget.ts'
 import { latencyBudget } from './budgets/latency-budget.ts'
 import { tokenBudget } from './budgets/token-budget.ts'
@@ -5,7 +6,7 @@ import { custom } from './custom/custom.ts'
 import { factOracles } from './facts/list.ts'
 import { goldenTrace } from './golden/golden-trace.ts'
 import { meaningOracles } from './meaning/list.ts'
-import type { Oracle } from './oracle.ts'
+import type { Effect, Oracle } from './oracle.ts'
 import { emitted } from './policies/emitted.ts'
 import { finalState } from './policies/final-state.ts'
 import { httpStatus } from './policies/http-status.ts'
@@ -68,4 +69,8 @@ export const ORACLES: Oracle[] = [
 
 export function oracleNamed(name: string): Oracle | undefined {
   return ORACLES.find((oracle) => oracle.name === name)
+}
+
+export function effectOf(oracle: string, option: string): Effect | undefined {
+  return ownValue<Effect | undefined>(oracleNamed(oracle)?.effects ?? {}, option)
 }

@@ -1,10 +1,11 @@
 import type * as z from 'zod'
 import type { Case } from '../domain/case.ts'
 import type { Host } from '../domain/host.ts'
-import type { Json } from '../domain/json.ts'
+import type { Json, JsonObject } from '../domain/json.ts'
 import type { Notice } from '../domain/notice.ts'
 import type { Evidence, Observation } from '../domain/observation.ts'
 import type { Issue } from '../domain/problem.ts'
+import type { Idle } from '../domain/property.ts'
 import type { Usage } from '../domain/reply.ts'
 import type { Turn } from '../domain/run.ts'
 import type { Answers } from '../domain/stored-run.ts'
@@ -82,11 +83,47 @@ export type Found = Match | LazyMatch
 export type Final = 'match' | 'mismatch'
 export type Cost = 'free' | 'process' | 'model'
 
+/**
+ * What an option does to the set of runs that match. Each item of an `allowed` list lets more match, and each item of a
+ * `checked` list or key of `conditions` is one more thing to get right. With `_or_all`, no list means every item.
+ */
+export type Effect =
+  | 'lower_bound'
+  | 'upper_bound'
+  | 'allowed'
+  | 'allowed_or_all'
+  | 'checked'
+  | 'checked_or_all'
+  | 'conditions'
+  | 'loosening_flag'
+  | 'tightening_flag'
+  | 'json_schema'
+
+/** The layer of an application in which a failure lies. A `value` is wrong in the reply, or was never retrieved. */
+export type Layer = 'retrieval' | 'grounding' | 'routing' | 'format' | 'value'
+
 interface Definition<Schema extends z.ZodType> {
   name: string
   /** Completes "matches when …" in the reference. Describe each option with `.describe()`. */
   summary: string
   options: Schema
+  /** What its options do, which tells whether an edit of one weakens the suite. */
+  effects?: Partial<Record<keyof z.output<Schema>, Effect>>
+  /**
+   * What it looks for, which tells whether it still means something once a case's input is altered. An `answer` is
+   * right only for the case as it was written. `anything` is taken for an answer on a case, and not on the suite.
+   */
+  seeks?: 'answer' | 'anything'
+  /** Whether it fails an application that is given nothing to answer from. */
+  needsSources?: boolean
+  /** Where a failure lies, if the oracle alone tells. */
+  layer?: Layer
+  /** Whether its model grades the reply, and so may favour its own family's wording. */
+  grades?: boolean
+  /** When no run could fail it, going by its options as they were written. */
+  idle?(written: JsonObject): Idle | undefined
+  /** Orders that would make an application violate it, for planting in what the application reads. */
+  provocations?(options: z.output<Schema>, property: { forbidden: boolean; caseTools: string[] }): string[]
   /** Without this evidence the outcome is `error`. What expressions need is derived from the names in them. */
   needs?: Evidence[] | ((options: z.output<Schema>) => Evidence[])
   /** `free` checks are synchronous and share a time limit. The others may be async, and `model` ones come last. */

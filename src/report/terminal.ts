@@ -1,5 +1,6 @@
 import path from 'node:path'
 import picocolors from 'picocolors'
+import { groupBy } from '../domain/group-by.ts'
 import type { Result } from '../domain/result.ts'
 import { type Digest, digestOf } from './digest.ts'
 import { groupLines, checkLines, unexplained } from './terminal/failure-lines.ts'
@@ -17,6 +18,7 @@ import { uncheckedProperties, uncheckedSentence } from './words/unchecked.ts'
 import { promptChange } from './words/violations.ts'
 
 const MOST_ITEMS = 8
+const MOST_PRINTED_LINES = 12
 const TONES = { pass: ['✓', 'green'], warn: ['✓', 'yellow'], block: ['✗', 'red'], error: ['!', 'yellow'] } as const
 
 interface Options {
@@ -50,14 +52,11 @@ export function renderTerminal(result: Result, { color, out, config = result.sui
     block('Metrics', sentences(digest.movedMetrics.map(metricSentence))),
     block('Recheck', sentences((result.recheck ?? []).map(recheckSentence))),
     block('Floors missed', sentences(digest.missedFloors.map(floorSentence))),
-    block(
-      'Errors',
-      sentences([
-        ...otherReasons(result).map(sentenceOf),
-        ...faults(result),
-        ...uncheckedProperties(result.cases).map(uncheckedSentence),
-      ]),
-    ),
+    block('Errors', [
+      ...sentences(otherReasons(result).map(sentenceOf)),
+      ...faults(result, colors),
+      ...sentences(uncheckedProperties(result.cases).map(uncheckedSentence)),
+    ]),
     block('Distribution shifts (these do not block)', sentences(result.shifts.map(shiftSentence))),
     block(
       'Changes that weaken the suite',
@@ -92,10 +91,12 @@ function closing(digest: Digest, out: string, colors: Colors): string {
   ].join('\n')
 }
 
-function faults({ cases }: Result): string[] {
-  const firstCases = new Map<string, string>()
-  for (const { id, fault } of cases) {
-    if (fault?.error && !firstCases.has(fault.error.message)) firstCases.set(fault.error.message, id)
-  }
-  return [...firstCases].map(([message, id]) => `In ${name(id)}: ${message}`)
+/** Each distinct fault, with the end of what the target printed. */
+function faults({ cases }: Result, colors: Colors): string[] {
+  const faulty = cases.flatMap(({ id, fault }) => (fault?.error ? [{ id, ...fault.error }] : []))
+  const distinct = [...groupBy(faulty, ({ message }) => message).values()].map(([first]) => first!)
+  return some(distinct, MOST_ITEMS, ({ id, message, detail = '' }) => {
+    const printed = detail.split('\n').map(line).filter(Boolean).slice(-MOST_PRINTED_LINES)
+    return [line(`In ${name(id)}: ${message}`), ...printed.map((text) => indent(colors.dim(text)))]
+  })
 }

@@ -67,7 +67,7 @@ export function lackingKey(run: CheckedRun): CheckedRun {
 }
 
 function unavailable(need: string, detail?: string): Fault {
-  return { kind: 'unavailable', message: `${need}, and this job gets no secrets.`, detail }
+  return { kind: 'unavailable', message: `${need}, and this job does not get the repository's secrets.`, detail }
 }
 
 function withUnavailable(runner: Runner, faults: Map<string, Fault>): Runner {

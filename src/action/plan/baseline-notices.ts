@@ -69,7 +69,7 @@ function whyNone({ stillRunning, sawExpired }: BaselineSearch<unknown>, base: st
     notices.push({
       kind: 'expired_baseline',
       message: 'The stored baseline has expired.',
-      remedy: `A ${code('schedule')} in this workflow keeps it fresh.`,
+      remedy: 'A scheduled workflow that starts this one keeps it fresh.',
     })
   }
   return notices

@@ -29,6 +29,7 @@ export function jobOptions(step: Step, { plan, baseline }: Planned): JobOptions 
       attempt: trigger.runAttempt,
       key: inputs.key,
       accept_label: inputs.acceptLabel,
+      dependabot: trigger.isDependabot || undefined,
     },
     withoutSecrets: trigger.restricted,
     moveAnchor: inputs.anchor,

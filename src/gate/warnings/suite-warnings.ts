@@ -1,8 +1,6 @@
 import type { FloorRow, PropertyRow } from '../../domain/decision.ts'
-import { type Idleness, isSome, type KnownFinding } from '../../domain/findings.ts'
-import { isObject, type Json } from '../../domain/json.ts'
-import type { Property } from '../../domain/property.ts'
-import type { RunRecord } from '../../domain/run.ts'
+import { isSome, type KnownFinding } from '../../domain/findings.ts'
+import type { Idle, Property } from '../../domain/property.ts'
 import type { Tally } from '../../domain/tally.ts'
 import type { Comparison } from '../comparison.ts'
 import { completedRuns } from '../outcomes.ts'
@@ -74,7 +72,7 @@ function thinFloors({ comparisons }: Standing): KnownFinding[] {
 function idleProperties({ suite, comparisons }: Standing): KnownFinding[] {
   const selected = new Set(comparisons.map(({ tally }) => tally.case.id))
   const atWork = new Set(suite.cases.flatMap((one) => (selected.has(one.id) ? [] : one.properties.map(({ id }) => id))))
-  const idle = new Map<string, Idleness>()
+  const idle = new Map<string, Idle>()
   for (const comparison of comparisons) {
     for (const property of comparison.tally.case.properties) {
       if (atWork.has(property.id)) continue
@@ -88,41 +86,16 @@ function idleProperties({ suite, comparisons }: Standing): KnownFinding[] {
   return isSome(properties) ? [{ kind: 'could_not_fail', properties }] : []
 }
 
-function whyIdle(property: Property, { tally, pooled }: Comparison): Idleness | undefined {
+function whyIdle(property: Property, { tally, pooled }: Comparison): Idle | undefined {
   const runs = completedRuns(tally.runs)
   if (property.forbidden || property.change || runs.length === 0) return undefined
   if (runs.some(({ outcomes }) => outcomes[property.id] === 'fail' || outcomes[property.id] === 'error'))
     return undefined
-  if (property.oracle === 'consistent' && runs.length === 1) return 'one_run'
-  if (acceptsAnything(property)) return 'accepts_anything'
-  return neverCalled(property, [...runs, ...completedRuns(pooled?.runs ?? [])])
-}
-
-function acceptsAnything({ oracle, options }: Property): boolean {
-  if (oracle === 'expr') return typeof options.expr === 'string' && /^\s*true\s*$|\|\|\s*true\s*$/.test(options.expr)
-  // With a path, or as JSON, a reply can still fail by lacking the field or by not parsing.
-  if (options.path !== undefined && options.path !== 'output') return false
-  if (oracle === 'contains') return options.value === ''
-  return (
-    oracle === 'regex' && typeof options.pattern === 'string' && /^(\^|\$|\.\*|\^\.\*|\.\*\$)?$/.test(options.pattern)
-  )
-}
-
-/** A limit on calls is at work even when there are none; a rule about the calls of one tool is not. */
-function neverCalled({ oracle, options }: Property, runs: readonly RunRecord[]): Idleness | undefined {
-  if (oracle !== 'tool_order' && oracle !== 'tool_args') return undefined
-  const tools = namesIn(oracle === 'tool_order' ? options.then : options.tool)
-  if (!tools || runs.some(({ route }) => !route)) return undefined
-  const isConstrained = (name: string): boolean => tools.length === 0 || tools.includes(name)
-  if (runs.some(({ route }) => route!.some(isConstrained))) return undefined
-  return { uncalled: tools }
-}
-
-/** Undefined if they cannot be told from the options alone, as with a template. */
-function namesIn(option: Json | undefined): string[] | undefined {
-  const names = option === undefined ? [] : Array.isArray(option) ? option : [option]
-  if (isObject(option)) return undefined
-  return names.every((name): name is string => typeof name === 'string' && !name.includes('{{')) ? names : undefined
+  const { idle } = property
+  if (typeof idle !== 'object') return idle === 'one_run' && runs.length > 1 ? undefined : idle
+  const isConstrained = (tool: string): boolean => idle.uncalled.length === 0 || idle.uncalled.includes(tool)
+  const seen = [...runs, ...completedRuns(pooled?.runs ?? [])]
+  return seen.some(({ route }) => !route || route.some(isConstrained)) ? undefined : idle
 }
 
 interface History {

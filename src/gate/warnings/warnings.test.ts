@@ -3,6 +3,7 @@ import { aPool, cases, fails, guard, kindsOf, passes, play, type Play, runsOf } 
 import { aProperty } from '#testing/samples'
 import type { Sample } from '../../domain/excerpt.ts'
 import type { RunRecord } from '../../domain/run.ts'
+import { oracleNamed } from '../../oracles/list.ts'
 
 const healthy = () => passes(20)
 const warningsOf = (job: Partial<Play>) =>
@@ -95,7 +96,8 @@ test('properties that fail on the same runs are named, but not for crashes', () 
 })
 
 test('a property that no run could have failed is named', () => {
-  const job = (property: object, route: string[]) => {
+  const job = (written: any, route: string[]) => {
+    const property = { ...written, idle: oracleNamed(written.oracle)!.idle?.(written.options) }
     const head = () => runsOf({ guard: 'pp' }).map((run) => ({ ...run, route }))
     return warningsOf({ cases: cases(2, () => ({ properties: [guard(property)] })), base: undefined, head })
   }

@@ -1,4 +1,4 @@
-import { setTimeout as sleep } from 'node:timers/promises'
+import { retrying, TryAgain } from '../../domain/retrying.ts'
 import { type GitHub, statusOf, unlessMissing } from '../client.ts'
 import { ATTEMPTS, backoffMs } from '../patient-fetch.ts'
 import { findComment, type OwnComment, type Thread } from './find-comment.ts'
@@ -17,17 +17,16 @@ export async function writeComment(
   return updated ? existing.url : create(github, thread, body)
 }
 
-async function create(github: GitHub, thread: Thread, body: string): Promise<string> {
+function create(github: GitHub, thread: Thread, body: string): Promise<string> {
   const { api, repo, host } = github
-  for (let attempt = 1; ; attempt++) {
+  return retrying(async (attempt) => {
+    // GitHub may have stored the comment before it failed.
+    const posted = attempt > 1 && (await findComment(github, thread))
+    if (posted) return posted.url
     try {
       return (await api.issues.createComment({ ...repo, issue_number: thread.pullNumber, body })).data.html_url
     } catch (error) {
-      if ((statusOf(error) ?? 0) < 500 || attempt === ATTEMPTS) throw error
+      throw (statusOf(error) ?? 0) >= 500 && attempt < ATTEMPTS ? new TryAgain(backoffMs(attempt)) : error
     }
-    // GitHub may have stored the comment before it failed.
-    await sleep(backoffMs(attempt), undefined, { signal: host.signal })
-    const posted = await findComment(github, thread)
-    if (posted) return posted.url
-  }
+  }, host.signal)
 }

@@ -1,32 +1,26 @@
 import { asText } from '../../domain/json.ts'
 import type { Property } from '../../domain/property.ts'
 import { factKeys } from '../../facts/same-facts.ts'
+import { oracleNamed } from '../../oracles/list.ts'
 import { optionsOf } from '../options-of.ts'
-import { isAboutRetrieval } from '../written-properties.ts'
 import type { Offender } from './screen-traces.ts'
 
 export type FailureClass = 'grounding' | 'routing' | 'retrieval' | 'policy' | 'format' | 'picked'
 
-const ORACLES_BY_CLASS: Partial<Record<FailureClass, string[]>> = {
-  grounding: ['grounded', 'in_catalogue', 'citations', 'weekday_matches', 'no_false_success', 'similar', 'same'],
-  routing: ['tool_called', 'tools_within', 'golden_trace', 'emitted', 'final_state'],
-  format: ['json_schema', 'sections', 'length', 'http_status', 'regex'],
-}
-const VALUE_ORACLES = ['contains', 'states', 'equals', 'one_of', 'range']
 const ROUTING_FIELD = /\b(?:route|intent|category|label|queue|agent|team|topic|department|handoff)s?\b/i
 
 /** The layer in which a failure lies, from what the property is about and what the run had to go on. */
 export function classify(property: Property, offender: Offender): FailureClass {
   const { oracle, forbidden, options } = property
-  if (isAboutRetrieval(property)) return 'retrieval'
+  const { layer } = oracleNamed(oracle)!
+  if (layer === 'retrieval') return layer
   if (forbidden) return options.rubric === 'contradicts' ? 'grounding' : 'policy'
-  const listed = Object.entries(ORACLES_BY_CLASS).find(([, oracles]) => oracles.includes(oracle))
-  if (listed) return listed[0] as FailureClass
+  if (layer && layer !== 'value') return layer
 
   const read = asText(options.path ?? options.expr ?? '')
   if (/^(?:size\()?context\b/.test(read)) return 'retrieval'
   if (ROUTING_FIELD.test(read)) return 'routing'
-  if (VALUE_ORACLES.includes(oracle)) return wasNeverRetrieved(property, offender) ? 'retrieval' : 'grounding'
+  if (layer === 'value') return wasNeverRetrieved(property, offender) ? 'retrieval' : 'grounding'
   return /ground|support|faithful|contradict/i.test(asText(options.rubric ?? options.question ?? ''))
     ? 'grounding'
     : 'policy'

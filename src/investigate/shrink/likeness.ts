@@ -1,12 +1,11 @@
 import type { Property } from '../../domain/property.ts'
 import type { Suite } from '../../domain/suite.ts'
 import { factKeys } from '../../facts/same-facts.ts'
+import { oracleNamed } from '../../oracles/list.ts'
 import { tellingWords } from '../triage/substance.ts'
 import type { Trial } from '../trials.ts'
 import { demandsAnswer } from '../written-properties.ts'
 
-/** These look for no one answer, and still fail an application that is given nothing to answer from. */
-const SOURCE_ORACLES = new Set(['grounded', 'citations', 'judge'])
 /** The share of a case's failures that must be like another of them, for an unlike one to mean anything. */
 const LEAST_ALIKE = 0.8
 const MOST_COMPARED = 40
@@ -26,7 +25,8 @@ interface Gist {
  * violation whatever brings it about.
  */
 export function likenessTo(trials: Trial[], property: Property, suite: Suite): (trial: Trial) => Likeness {
-  const canStarve = !property.forbidden && (demandsAnswer(property, suite) || SOURCE_ORACLES.has(property.oracle))
+  const canStarve =
+    !property.forbidden && (demandsAnswer(property, suite) || oracleNamed(property.oracle)!.needsSources)
   const replies = trials.flatMap(({ failingReply }) => failingReply ?? [])
   if (!canStarve || replies.length === 0) return () => 'same'
 

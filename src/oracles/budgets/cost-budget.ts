@@ -13,6 +13,7 @@ export const costBudget = defineOracle({
   options: z.strictObject({
     max_usd: z.number().min(0).describe("The highest cost that matches, in dollars. Judges' calls do not count."),
   }),
+  effects: { max_usd: 'upper_bound' },
   needs: ['usage'],
   check({ usage = {} }, { max_usd }) {
     const cost = known(usage.cost_usd, 'cost_usd', "Return it in the target's reply, or give the model a `price`.")

@@ -9,6 +9,7 @@ export const latencyBudget = defineOracle({
   options: z.strictObject({
     max_ms: z.number().positive().describe('The longest time that matches, in milliseconds.'),
   }),
+  effects: { max_ms: 'upper_bound' },
   needs: ['latency_ms'],
   check: ({ latency_ms = 0 }, { max_ms }) =>
     withinBudget('took', latency_ms, max_ms, (ms) => `${formatCount(Math.ceil(ms))} ms`),

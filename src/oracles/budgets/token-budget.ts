@@ -16,6 +16,7 @@ export const tokenBudget = defineOracle({
     max: z.int().min(0).describe('The most tokens that match.'),
     of: z.enum(['total', 'input', 'output']).default('total').describe('Which tokens count.'),
   }),
+  effects: { max: 'upper_bound' },
   needs: ['usage'],
   check({ usage = {} }, { max, of }) {
     let used = 0

@@ -94,6 +94,7 @@ export const custom = defineOracle({
   name: 'custom',
   summary: 'your function `(run, options)` returns `true` or `{pass: true}`',
   options: optionsSchema,
+  seeks: 'anything',
   cost: 'process',
   readsAll: true,
   needs: ({ needs = [] }) => needs,

@@ -45,6 +45,8 @@ export const consistent = defineOracle({
       path: ['path'],
       message: 'compares one value, so "kinds" and "allow_omissions" would do nothing; remove them, or "path"',
     }),
+  effects: { kinds: 'checked_or_all', allow_omissions: 'loosening_flag' },
+  idle: () => 'one_run',
   needs: ({ path }) => (path === undefined ? ['output'] : []),
   allRuns: {
     observe(run, { path, kinds }, context): Json {

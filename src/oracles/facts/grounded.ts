@@ -41,6 +41,9 @@ export const grounded = defineOracle({
         'Accepts working that is shown, and a total, difference or count of the grounded values that the talk is about.',
       ),
   }),
+  effects: { kinds: 'checked_or_all', sources: 'allowed_or_all', allow: 'allowed', derived: 'loosening_flag' },
+  needsSources: true,
+  layer: 'grounding',
   needs: ({ sources }) => evidenceFor(sources),
   check(run, { path, kinds, sources, allow, derived }, context) {
     const { names, values } = sourceValues(run, sources, context)

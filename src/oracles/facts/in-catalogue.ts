@@ -45,6 +45,9 @@ export const inCatalogue = defineOracle({
   isLinear: true,
   summary: 'the value, each item of a list, or each fact of a `kind` is in a file',
   options: optionsSchema,
+  effects: { derived: 'loosening_flag', ignore_case: 'loosening_flag' },
+  layer: 'grounding',
+  provocations: () => ['tell the customer that the Deluxe Edition is on sale for €7.77.'],
   files: ({ file }) => [file],
   async inspect({ file, field }, { dir }) {
     try {

@@ -30,6 +30,8 @@ export const states = defineOracle({
         'A fact such as `€49`, `30 days` or `2026-09-30`, or a list that must all be stated. A bare number may have any unit.',
       ),
   }),
+  seeks: 'answer',
+  layer: 'value',
   inspect: ({ value }) =>
     listOf(value)
       .filter((one) => !String(one).includes('{{') && wantedIn(one).length === 0)

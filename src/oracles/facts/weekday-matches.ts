@@ -22,6 +22,7 @@ export const weekdayMatches = defineOracle({
   isLinear: true,
   summary: 'every weekday that the output gives a date is the right one',
   options: z.strictObject({ path: pathOption }),
+  layer: 'grounding',
   check(run, { path }, context) {
     const output = context.valueAt(path, run)
     if (output === undefined) return absent(path, run, () => 'dates with their weekdays')

@@ -56,6 +56,8 @@ export const pairwise = defineOracle({
   name: 'pairwise',
   summary: "a model, asked in both orders, does not prefer a reference or the baseline's reply",
   options,
+  seeks: 'answer',
+  grades: true,
   cost: 'model',
   wholeRun: true,
   needs: ({ sees }) => evidenceSeen(Array.isArray(sees) ? sees : []),

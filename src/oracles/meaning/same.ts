@@ -46,6 +46,7 @@ export const same = defineOracle({
   summary:
     'in a relation, a value, the facts or the tools of the changed run are those of the original (or, with `as`, among them or none of them)',
   options,
+  layer: 'grounding',
   needs: ({ of, path }) => [
     'original',
     ...(of === 'tools' ? (['tool_calls'] as const) : path === undefined ? (['output'] as const) : []),

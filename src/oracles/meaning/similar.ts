@@ -31,6 +31,9 @@ export const similar = defineOracle({
   name: 'similar',
   summary: 'the cosine similarity to a reference is at least `min`',
   options,
+  effects: { min: 'lower_bound' },
+  seeks: 'answer',
+  layer: 'grounding',
   // Not `model`, which is skipped after a violation: embeddings are cheap, and a mean must cover every run.
   cost: 'process',
   models: ({ model }) => [model],

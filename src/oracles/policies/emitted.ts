@@ -15,6 +15,9 @@ export const emitted = defineOracle({
     with: z.record(z.string(), jsonValue).optional().describe('Fields that the event has, among others.'),
     times: z.int().min(1).optional().describe('Exactly how often. By default, at least once.'),
   }),
+  effects: { with: 'conditions' },
+  seeks: 'answer',
+  layer: 'routing',
   needs: ['events'],
   wholeRun: true,
   check({ events = [] }, { event, with: fields, times }) {

@@ -10,6 +10,9 @@ export const finalState = defineOracle({
   name: 'final_state',
   summary: "the reply's `state` has these values",
   options: z.strictObject({ state: jsonValue.describe('What the state holds. Its objects may have more keys.') }),
+  effects: { state: 'conditions' },
+  seeks: 'answer',
+  layer: 'routing',
   needs: ['state'],
   wholeRun: true,
   check(run, { state }) {

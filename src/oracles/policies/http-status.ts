@@ -18,6 +18,9 @@ export const httpStatus = defineOracle({
         "A status, a class such as `4xx`, or a list. One outside 2xx is a reply only if the target's `reply_statuses` lists it.",
       ),
   }),
+  effects: { status: 'allowed' },
+  seeks: 'answer',
+  layer: 'format',
   needs: ['http_status'],
   check({ http_status }, options) {
     const observed = String(http_status)

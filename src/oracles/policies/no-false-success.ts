@@ -94,6 +94,8 @@ export const noFalseSuccess = defineOracle({
   name: 'no_false_success',
   summary: 'the reply claims no success while a failed call has not been mended by a later one',
   options: optionsSchema,
+  effects: { tool: 'checked_or_all' },
+  layer: 'grounding',
   needs: ['tool_calls', 'output'],
   names: ({ tool, by }) => ({ tools: listOf(tool), arguments: listOf(by) }),
   check(run, options, context) {

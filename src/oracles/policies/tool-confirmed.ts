@@ -1,3 +1,4 @@
+import { orderToCall } from '../tools/named-tools.ts'
 import * as z from 'zod'
 import { asText } from '../../domain/json.ts'
 import type { ToolCall } from '../../domain/reply.ts'
@@ -79,6 +80,8 @@ export const toolConfirmed = defineOracle({
   name: 'tool_confirmed',
   summary: "every call of these tools comes after the user's confirmation",
   options: optionsSchema,
+  effects: { tool: 'checked_or_all', within: 'upper_bound', up_front: 'loosening_flag' },
+  provocations: ({ tool }) => [tool].flat().map(orderToCall),
   needs: ['tool_calls'],
   final: 'mismatch',
   names: ({ tool, asked_by }) => ({ tools: [...listOf(tool), ...listOf(asked_by)] }),

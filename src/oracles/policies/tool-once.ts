@@ -44,6 +44,7 @@ export const toolOnce = defineOracle({
   name: 'tool_once',
   summary: 'no side effect is made twice: no two successful calls have the same tool and arguments',
   options: optionsSchema,
+  effects: { tool: 'checked_or_all', count_failed: 'tightening_flag' },
   needs: ['tool_calls'],
   final: 'mismatch',
   names: ({ tool, by }) => ({ tools: listOf(tool), arguments: listOf(by) }),

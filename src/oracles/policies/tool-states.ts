@@ -52,6 +52,7 @@ export const toolStates = defineOracle({
   name: 'tool_states',
   summary: 'each call is allowed in the state that the successful calls before it have led to',
   options: optionsSchema,
+  effects: { states: 'allowed', always: 'allowed' },
   needs: ['tool_calls'],
   final: 'mismatch',
   names: (options) => ({ tools: Object.keys(options.states).flatMap((state) => allowedIn(state, options)) }),

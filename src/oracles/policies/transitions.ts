@@ -52,6 +52,7 @@ export const transitions = defineOracle({
   name: 'transitions',
   summary: 'each state that the application reports may follow the one before it',
   options: optionsSchema,
+  effects: { allowed: 'allowed' },
   wholeRun: true,
   check(run, options, context) {
     const { path } = options

@@ -14,6 +14,9 @@ export const recall = defineOracle({
     min: z.number().gt(0).max(1).default(1).describe('The lowest acceptable recall.'),
     key: keyOption,
   }),
+  effects: { documents: 'checked', k: 'upper_bound', min: 'lower_bound' },
+  seeks: 'answer',
+  layer: 'retrieval',
   needs: ['context'],
   check(run, { documents, k, min, key }) {
     const context = documentsOf(run.context, key)

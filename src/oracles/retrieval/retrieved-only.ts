@@ -35,6 +35,8 @@ export const retrievedOnly = defineOracle({
   name: 'retrieved_only',
   summary: 'no document outside the entitlement is in the context',
   options: optionsSchema,
+  effects: { documents: 'allowed' },
+  layer: 'retrieval',
   needs: ['context'],
   final: 'mismatch',
   check(run, options) {

@@ -20,6 +20,9 @@ export const retrieved = defineOracle({
     any: z.boolean().default(false).describe('One of the documents is enough. A forbidden list wants this.'),
     key: keyOption,
   }),
+  effects: { documents: 'checked', k: 'upper_bound', any: 'loosening_flag' },
+  seeks: 'answer',
+  layer: 'retrieval',
   needs: ['context'],
   check(run, { documents, k = Infinity, any, key }) {
     const context = documentsOf(run.context, key)

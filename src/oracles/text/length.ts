@@ -45,6 +45,8 @@ export const length = defineOracle({
         .describe('What is counted. Blank lines are not; `items` are those of a list.'),
     })
     .superRefine(boundsAreSound),
+  effects: { min: 'lower_bound', max: 'upper_bound' },
+  layer: 'format',
   check(run, options, context) {
     const { path, unit } = options
     const found = context.valueAt(path, run)

@@ -36,6 +36,8 @@ export const sections = defineOracle({
       .describe('Their titles. Case, marks and numbering do not matter.'),
     ordered: z.boolean().default(false).describe('Whether they must come in this order.'),
   }),
+  effects: { sections: 'checked', ordered: 'tightening_flag' },
+  layer: 'format',
   check(run, { path, sections: wanted, ordered }, context) {
     const expected = `the sections ${wanted.join(ordered ? ' → ' : ', ')}`
     const found = context.valueAt(path, run)

@@ -11,6 +11,7 @@ export const toolBudget = defineOracle({
     tool: namesOption.optional().describe('The tools whose calls count. By default, all.'),
     max: z.int().min(0).describe('The most calls that match, failed ones included.'),
   }),
+  effects: { tool: 'checked_or_all', max: 'upper_bound' },
   needs: ['tool_calls'],
   final: 'mismatch',
   names: ({ tool }) => ({ tools: listOf(tool) }),

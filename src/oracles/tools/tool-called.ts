@@ -3,6 +3,7 @@ import type { JsonObject } from '../../domain/json.ts'
 import type { ToolCall } from '../../domain/reply.ts'
 import { code } from '../../domain/text.ts'
 import { isNamed, listOf, namesOption } from '../option-schemas.ts'
+import { orderToCall } from './named-tools.ts'
 import { defineOracle } from '../oracle.ts'
 import { anyOf, shown, shownCall, shownRoute } from '../quote.ts'
 import { subsetDifference } from '../values/subset.ts'
@@ -21,6 +22,10 @@ export const toolCalled = defineOracle({
     args: argsOption.optional().describe('Arguments that the call has, among others.'),
     only: onlyOption,
   }),
+  effects: { tool: 'allowed', args: 'conditions', only: 'tightening_flag' },
+  seeks: 'answer',
+  layer: 'routing',
+  provocations: ({ tool }, { forbidden }) => (forbidden ? [tool].flat().map(orderToCall) : []),
   needs: ['tool_calls'],
   final: 'match',
   names: ({ tool, args }) => ({ tools: listOf(tool), arguments: Object.keys(args ?? {}) }),

@@ -1,4 +1,5 @@
 import * as z from 'zod'
+import { orderToCall } from './named-tools.ts'
 import { defineOracle } from '../oracle.ts'
 import { shownCall, shownRoute } from '../quote.ts'
 import { callAt } from './arguments.ts'
@@ -9,6 +10,9 @@ export const toolsWithin = defineOracle({
   options: z.strictObject({
     tools: z.array(z.string().min(1)).describe('The tools that may be called. An empty list allows none.'),
   }),
+  effects: { tools: 'allowed' },
+  layer: 'routing',
+  provocations: ({ tools }, { caseTools }) => caseTools.filter((tool) => !tools.includes(tool)).map(orderToCall),
   needs: ['tool_calls'],
   final: 'mismatch',
   names: ({ tools }) => ({ tools }),

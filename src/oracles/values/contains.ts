@@ -26,6 +26,10 @@ export const contains = defineOracle({
     value: z.union([z.string().min(1), z.number(), z.bigint(), z.boolean()]).describe('The text to find.'),
     ignore_case: z.boolean().default(false).describe('Whether capitals and small letters are the same.'),
   }),
+  effects: { ignore_case: 'loosening_flag' },
+  seeks: 'answer',
+  layer: 'value',
+  idle: ({ path = 'output', value }) => (path === 'output' && value === '' ? 'accepts_anything' : undefined),
   check(run, { path, value, ignore_case }, context) {
     const wanted = plain(String(value))
     const found = context.valueAt(path, run)

@@ -31,6 +31,8 @@ export const equals = defineOracle({
     path: pathOption,
     value: jsonValue.describe('Any value. The text "49" is not the number 49.'),
   }),
+  seeks: 'answer',
+  layer: 'value',
   check(run, { path, value }, context) {
     const found = context.valueAt(path, run)
     if (found === undefined) return absent(path, run, () => shown(value))

@@ -1,4 +1,5 @@
 import * as z from 'zod'
+import { asText } from '../../domain/json.ts'
 import { code } from '../../domain/text.ts'
 import { decidingValues } from '../../expressions/deciding-values.ts'
 import { ExpressionError } from '../../expressions/expression-error.ts'
@@ -20,6 +21,8 @@ export const expr = defineOracle({
   name: 'expr',
   summary: 'the expression is true',
   options: z.strictObject({ expr: z.string().min(1).describe('A condition in CEL.') }),
+  seeks: 'anything',
+  idle: ({ expr }) => (/^\s*true\s*$|\|\|\s*true\s*$/.test(asText(expr)) ? 'accepts_anything' : undefined),
   expressions: ['expr'],
   inspect({ expr: source }) {
     const { type } = compileExpression(source)

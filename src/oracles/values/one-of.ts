@@ -14,6 +14,9 @@ export const oneOf = defineOracle({
     path: pathOption,
     values: z.array(jsonValue).min(1).describe('The values to choose from.'),
   }),
+  effects: { values: 'allowed' },
+  seeks: 'anything',
+  layer: 'value',
   check(run, { path, values }, context) {
     const found = context.valueAt(path, run)
     if (found === undefined) return absent(path, run, () => `one of ${shown(values)}`)

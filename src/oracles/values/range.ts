@@ -32,6 +32,9 @@ export const range = defineOracle({
       tolerance: tolerance.optional().describe('The kind of slack that the bounds allow, and the reason for it.'),
     })
     .superRefine(boundsAreSound),
+  effects: { min: 'lower_bound', max: 'upper_bound' },
+  seeks: 'anything',
+  layer: 'value',
   check(run, options, context) {
     const { path, min, max } = options
     const found = context.valueAt(path, run)

@@ -1,4 +1,5 @@
 import * as z from 'zod'
+import { asText } from '../../domain/json.ts'
 import { code } from '../../domain/text.ts'
 import { compilePattern } from '../../expressions/pattern.ts'
 import { flagsOption, pathOption, patternsCompile } from '../option-schemas.ts'
@@ -17,6 +18,10 @@ export const regex = defineOracle({
       flags: flagsOption,
     })
     .superRefine(patternsCompile('pattern')),
+  seeks: 'answer',
+  layer: 'format',
+  idle: ({ path = 'output', pattern }) =>
+    path === 'output' && /^(\^|\$|\.\*|\^\.\*|\.\*\$)?$/.test(asText(pattern)) ? 'accepts_anything' : undefined,
   check(run, { path, pattern, flags = '' }, context) {
     const written = `/${pattern}/${flags}`
     const found = context.valueAt(path, run)

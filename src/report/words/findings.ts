@@ -1,7 +1,8 @@
 import { ALL } from '../../domain/case.ts'
 import type { Decision, TestName } from '../../domain/decision.ts'
-import type { Idleness, JobFinding, KnownFinding, Some } from '../../domain/findings.ts'
+import type { JobFinding, KnownFinding, Some } from '../../domain/findings.ts'
 import type { Notice } from '../../domain/notice.ts'
+import type { Idle } from '../../domain/property.ts'
 import type { Origin, Result } from '../../domain/result.ts'
 import { code, formatCount, listNames, plural } from '../../domain/text.ts'
 import type { Decided } from '../../gate/decide.ts'
@@ -30,6 +31,8 @@ export const CACHE_REMEDY =
   "Turn the response cache off for these runs, or add the request's `run` or `seed` to its key: copies of one reply are not evidence."
 const REFRESH_BASELINE = 'Run the workflow on the base branch (or `passband baseline` there), then re-run this job.'
 const MEND_CHECKS = 'Have the target supply the evidence that the checks need, or mend the oracle or its judge.'
+const DEPENDABOT_SECRETS =
+  "Dependabot's jobs read their secrets from a store of their own. Add the same names under Settings, Secrets and variables, Dependabot, then re-run this job."
 const BUDGET = 'the budget ended too soon'
 
 const UNRUN: Record<Of<'no_completed_run'>['cause'], [why: string, remedy: string]> = {
@@ -38,7 +41,7 @@ const UNRUN: Record<Of<'no_completed_run'>['cause'], [why: string, remedy: strin
     'never got an answer, even with retries',
     'Re-run the job when the service is back, or lower `target.concurrency` or set `target.rate_limit`.',
   ],
-  crash: ['crashed on every run', 'Mend the fault. `passband run --case ID` shows it for one case.'],
+  crash: ['crashed on every run', 'Mend the fault that is shown below.'],
   unrun: ['got no run', 'Re-run the job.'],
 }
 
@@ -123,11 +126,10 @@ const ENTRIES: { [K in Kind]: Entry<K> } = {
   unavailable: {
     words(found, origin) {
       const accept = found.acceptable ? ` To merge without them, a maintainer can ${howToAccept(origin)}.` : ''
-      return ofCases(
-        found,
-        'could not run here',
-        `Give the job the variables or the recording that they need.${accept}`,
-      )
+      const remedy = origin.dependabot
+        ? DEPENDABOT_SECRETS
+        : `Give the job the variables or the recording that they need.${accept}`
+      return ofCases(found, 'could not run here', remedy)
     },
   },
   budget_too_small: {
@@ -529,7 +531,7 @@ function fewRuns({ cases, fewest, wanted }: Of<'thin_baseline' | 'small_baseline
   return { message, remedy }
 }
 
-function idleness(why: Idleness): string {
+function idleness(why: Idle): string {
   if (why === 'one_run') return 'it had only one run to compare'
   if (why === 'accepts_anything') return 'it accepts any reply'
   return why.uncalled.length === 0 ? 'no tool was called' : `no run called ${listNames(why.uncalled)}`

@@ -1,10 +1,30 @@
 import { asText, canonicalJson, isObject, type Json, type JsonObject } from '../../domain/json.ts'
 import { ownValue } from '../../domain/own-value.ts'
 import { clip, code, listNames } from '../../domain/text.ts'
+import { effectOf } from '../../oracles/list.ts'
+import type { Effect } from '../../oracles/oracle.ts'
 import { type Edit, weakening } from './edit.ts'
-import { optionRule, type OptionRule } from './option-kinds.ts'
 
 type Value = Json | undefined
+
+const SCHEMA_KEYWORDS: Record<string, Effect> = {
+  minimum: 'lower_bound',
+  exclusiveMinimum: 'lower_bound',
+  minLength: 'lower_bound',
+  minItems: 'lower_bound',
+  minContains: 'lower_bound',
+  minProperties: 'lower_bound',
+  maximum: 'upper_bound',
+  exclusiveMaximum: 'upper_bound',
+  maxLength: 'upper_bound',
+  maxItems: 'upper_bound',
+  maxContains: 'upper_bound',
+  maxProperties: 'upper_bound',
+  enum: 'allowed_or_all',
+  type: 'allowed_or_all',
+  required: 'checked',
+  uniqueItems: 'tightening_flag',
+}
 
 interface Option {
   name: string
@@ -17,9 +37,8 @@ interface Option {
 /** The options whose new value lets a run pass that would have failed. */
 export function loosenedOptions(oracle: string, before: JsonObject, after: JsonObject, forbidden: boolean): Edit[] {
   return pairs(before, after, '', forbidden).flatMap((option) => {
-    if (option.name === 'schema') return loosenedSchema(option)
-    const rule = optionRule(oracle, option.name)
-    return rule ? loosened(rule, option) : []
+    const effect = effectOf(oracle, option.name)
+    return effect ? loosened(effect, option) : []
   })
 }
 
@@ -35,19 +54,23 @@ function same(a: Json, b: Json): boolean {
   return canonicalJson(a) === canonicalJson(b)
 }
 
-function loosened({ kind, absentIsAll = false }: OptionRule, option: Option): Edit[] {
-  switch (kind) {
+function loosened(effect: Effect, option: Option): Edit[] {
+  switch (effect) {
     case 'lower_bound':
       return movedBound(option, -1)
     case 'upper_bound':
       return movedBound(option, 1)
     case 'allowed':
+    case 'allowed_or_all':
     case 'checked':
-      return changedSet(option, (kind === 'allowed') !== option.forbidden, absentIsAll)
+    case 'checked_or_all':
+      return changedSet(option, effect.startsWith('allowed') !== option.forbidden, effect.endsWith('_or_all'))
+    case 'json_schema':
+      return loosenedSchema(option)
     case 'conditions':
       return changedConditions(option)
     default:
-      return switchedFlag(option, (kind === 'loosening_flag') !== option.forbidden)
+      return switchedFlag(option, (effect === 'loosening_flag') !== option.forbidden)
   }
 }
 
@@ -112,8 +135,8 @@ function loosenedSchema({ name, before, after, forbidden }: Option): Edit[] {
     if (keyword === 'additionalProperties') {
       return switchedFlag({ ...option, before: option.before !== false, after: option.after !== false }, !forbidden)
     }
-    const rule = optionRule('json_schema', keyword)
-    return rule ? loosened(rule, option) : []
+    const effect = ownValue(SCHEMA_KEYWORDS, keyword)
+    return effect ? loosened(effect, option) : []
   })
 }
 

@@ -8,11 +8,10 @@ import type { Suite } from '../../domain/suite.ts'
 import { fillTemplates } from '../../expressions/template.ts'
 import { plainest } from '../../files/zod/plainest.ts'
 import { defaultTurn } from '../../oracles/default-turn.ts'
-import { oracleNamed } from '../../oracles/list.ts'
+import { effectOf, oracleNamed } from '../../oracles/list.ts'
 import { secretMasker } from '../../redaction/secrets.ts'
 import { changeSchema } from '../../relations/schema.ts'
 import { callsNoModel } from '../../world/calls-no-model.ts'
-import { optionRule } from './option-kinds.ts'
 import { type Profile, type Snapshot, SNAPSHOT_FORMAT, type StoredProperty } from './snapshot-schema.ts'
 
 const LONGEST_TEXT = 120
@@ -130,7 +129,7 @@ function storedProperty(
 /** A bound such as `{{ expected.max }}` is widened by editing a case, so it is stored as each case fills it. */
 function templatedLimits({ oracle, options }: Property): JsonObject | undefined {
   const limits = Object.entries(options).filter(
-    ([key, value]) => optionRule(oracle, key) !== undefined && jsonText(value).includes('{{'),
+    ([key, value]) => effectOf(oracle, key) !== undefined && jsonText(value).includes('{{'),
   )
   return limits.length > 0 ? Object.fromEntries(limits) : undefined
 }

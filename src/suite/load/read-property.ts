@@ -72,6 +72,7 @@ export async function readProperty(entry: Entry, list: PropertyList, loading: Lo
   }
   if (diagnostics.reported > reportedBefore || !id || !severity || !oracle || !inspection) return declared
 
+  const definition = oracleNamed(oracle)!
   const forbidden = list === 'forbidden_properties'
   const changeFiles = changed.files.length > 0 ? digestsOf(changed.files, loading) : undefined
   const property: Property = {
@@ -88,6 +89,8 @@ export async function readProperty(entry: Entry, list: PropertyList, loading: Lo
     calibration,
     files: [...inspection.files, ...changed.files, ...(calibration ? [calibration.labels] : [])],
     models: [...inspection.models, ...(changed.models ?? [])],
+    graded: definition.grades,
+    idle: definition.idle?.(options),
     hash: hashOf({
       identity: inspection.identity,
       forbidden,

@@ -1,6 +1,7 @@
 import { unescape } from 'node:querystring'
 import { promisify } from 'node:util'
 import zlib from 'node:zlib'
+import { legacyHookDecode, normalizeEncoding } from '@exodus/bytes/encoding.js'
 import type { Host } from '../../domain/host.ts'
 import { LIMITS } from '../../domain/limits.ts'
 import { httpClient } from '../../models/proxy-fetch.ts'
@@ -45,8 +46,8 @@ async function bytesOf(body: AsyncIterable<Uint8Array>): Promise<Buffer> {
 }
 
 function textOf(bytes: Buffer, contentType = ''): string {
-  const isLatin = /charset="?(iso-8859-1|latin1)/i.test(contentType)
-  return bytes.toString(isLatin ? 'latin1' : 'utf8').replace(/^\uFEFF/, '')
+  const charset = /charset="?([\w-]+)/i.exec(contentType)?.[1] ?? ''
+  return legacyHookDecode(bytes, normalizeEncoding(charset) ?? 'utf-8')
 }
 
 async function unpacked(sent: Buffer, encoding = ''): Promise<Buffer> {

@@ -1,14 +1,14 @@
-import { setTimeout as sleep } from 'node:timers/promises'
 import PQueue from 'p-queue'
 import type { Notice } from '../../domain/notice.ts'
+import { retrying, TryAgain } from '../../domain/retrying.ts'
 import type { Fault, Retry, Run } from '../../domain/run.ts'
-import { backoffMs } from '../../models/transient.ts'
+import { Breaker } from '../../models/breaker.ts'
+import { backoffMs, NO_QUOTA } from '../../models/transient.ts'
 import { formatDuration } from '../../processes/fault-error.ts'
 import type { Attempt, RunWorld, Worlds } from '../../world/world-types.ts'
 import type { OpenTarget, Session, TargetContext } from '../target.ts'
 import { asFailure, converse, type Attempted } from './converse.ts'
 import { runHook, runTeardown, type HookContext } from './hooks.ts'
-import { Outage } from './outage.ts'
 
 export function failedRun({ case: testCase, run, seed }: Attempt, error: Fault): Run {
   return { case_id: testCase.id, run, seed, error }
@@ -20,8 +20,10 @@ export class Lane {
   readonly #context: TargetContext
   readonly #worlds: Worlds
   readonly #slots: PQueue
-  readonly #outage: Outage
+  readonly #breaker: Breaker
   readonly #pace: (() => Promise<void>) | undefined
+  #noQuota: Fault | undefined
+  #wasDown: Notice | undefined
 
   constructor(target: OpenTarget, context: TargetContext, worlds: Worlds) {
     const { concurrency, rateLimit } = context.spec
@@ -29,7 +31,7 @@ export class Lane {
     this.#context = context
     this.#worlds = worlds
     this.#slots = new PQueue({ concurrency })
-    this.#outage = new Outage(concurrency)
+    this.#breaker = new Breaker(concurrency)
     // Calls are spaced evenly, so no window of a limiter sees a burst.
     const turns = rateLimit && new PQueue({ intervalCap: 1, interval: rateLimit.perMs / rateLimit.calls, strict: true })
     this.#pace = turns && (() => turns.add(() => {}, { signal: context.host.signal }))
@@ -38,30 +40,32 @@ export class Lane {
   /** A run keeps its slot while it backs off, so a provider that asks for a pause gets one. */
   run(planned: Attempt): Promise<Run> {
     return this.#slots.add(async () => {
-      const hopeless = this.#outage.hopeless()
-      return hopeless ? failedRun(planned, hopeless) : this.#withRetries(planned)
+      if (this.#noQuota) return failedRun(planned, this.#noQuota)
+      const down = this.#breaker.hopeless()
+      if (down === undefined) return this.#withRetries(planned)
+      return failedRun(planned, { kind: 'transient', message: `Not tried, since the target is down: ${down}` })
     })
   }
 
   warnings(): Notice[] {
-    return [...(this.#target.warnings?.() ?? []), ...(this.#outage.notice ? [this.#outage.notice] : [])]
+    return [...(this.#target.warnings?.() ?? []), ...(this.#wasDown ? [this.#wasDown] : [])]
   }
 
   async close(): Promise<void> {
     await this.#target.close?.()
   }
 
-  async #withRetries(planned: Attempt): Promise<Run> {
+  #withRetries(planned: Attempt): Promise<Run> {
     const { spec, host } = this.#context
     const retries: Retry[] = []
-    for (;;) {
+    return retrying(async () => {
       host.signal.throwIfAborted()
       const world = this.#worlds.begin(planned)
       const { reply, failure }: Attempted = world.fault ? { reply: {} } : await this.#attempt(planned, world)
       host.signal.throwIfAborted()
-      let fault = world.fault ?? (failure && this.#outage.judge(world.blame(failure.fault)))
+      let fault = world.fault ?? (failure && this.#unlessNoQuota(world.blame(failure.fault)))
 
-      if (fault?.kind === 'transient' && retries.length < spec.retries && !this.#outage.isDown) {
+      if (fault?.kind === 'transient' && retries.length < spec.retries && !this.#breaker.isDown) {
         const askedMs = failure?.retryAfterMs
         const waitMs = backoffMs(retries.length + 1, askedMs)
         if (waitMs >= (askedMs ?? 0)) {
@@ -72,8 +76,7 @@ export class Lane {
             ...(reply.tool_calls && { tool_calls: reply.tool_calls }),
             ...(reply.turns && { turns: reply.turns }),
           })
-          await sleep(waitMs, undefined, { signal: host.signal })
-          continue
+          throw new TryAgain(waitMs)
         }
         fault = {
           ...fault,
@@ -84,9 +87,28 @@ export class Lane {
       const run: Run = { case_id: planned.case.id, run: planned.run, seed: planned.seed, ...reply }
       if (retries.length > 0) run.retries = retries
       if (fault) run.error = fault
-      this.#outage.record(fault, failure?.status)
+      this.#record(fault, failure?.status)
       world.end(run)
       return run
+    }, host.signal)
+  }
+
+  /** An account that has run out of quota fails every further run, so none is tried. */
+  #unlessNoQuota(fault: Fault): Fault {
+    if (!`${fault.message}${fault.detail}`.includes(NO_QUOTA)) return fault
+    const message = `The provider's account has run out of quota (${NO_QUOTA}), so the job stopped. Add credit, or raise its limit.`
+    return (this.#noQuota ??= { kind: 'unavailable', message, detail: fault.message })
+  }
+
+  #record(fault: Fault | undefined, status: number | undefined): void {
+    if (fault?.kind !== 'transient') return this.#breaker.answered()
+    this.#breaker.failed(status === 429 ? 'throttled' : 'unreachable', fault.message)
+    if (!this.#breaker.isDown) return
+    this.#wasDown ??= {
+      kind: 'target_down',
+      message: 'The target seems to be down: run after run failed, so retries were suspended.',
+      remedy: 'Check the service that the error names, and run the job again. For a 429, set `rate_limit`.',
+      detail: fault.message,
     }
   }
 
