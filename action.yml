@@ -22,7 +22,7 @@ inputs:
   baseline:
     description: A baseline file to use instead of artifacts. A baseline job rewrites it.
   baseline-workflow:
-    description: The file names of other workflows whose baselines are trusted too, such as `nightly.yml`.
+    description: The file names of other workflows whose baselines are trusted too, separated by commas.
   baseline-wait-seconds:
     description: How long a pull request waits for the baseline job of its base commit, before it uses an ancestor's baseline.
     default: '300'

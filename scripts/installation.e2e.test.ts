@@ -119,7 +119,7 @@ test('the tutorial works step by step, in an empty repository that installs from
 
 test('the conversion from promptfoo goes as its page says', () => {
   const dir = installed()
-  follow('docs/promptfoo.md', dir)
+  follow('docs/move-from-promptfoo.md', dir)
   expect(JSON.parse(fs.readFileSync(path.join(dir, '.passband/result.json'), 'utf8')).cases).toHaveLength(2)
 })
 
@@ -127,7 +127,7 @@ describe('the library', () => {
   let dir: string
   beforeAll(() => {
     dir = installed()
-    follow('docs/library.md', dir)
+    follow('docs/run-from-code.md', dir)
   })
 
   test('type-checks with no other package, and catches mistakes', () => {

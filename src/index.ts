@@ -16,12 +16,12 @@ export type { RunOptions } from './library/run-options.ts'
 
 /** Does what `passband run` does. A `block` or an `error` is the result's `verdict`; an unusable suite is a `UsageError`. */
 export async function runSuite(options: RunOptions = {}): Promise<Result> {
-  return (await import('./library/run-job.ts')).runJob('check', options, runtimeDir())
+  return (await import('./library/run-job.ts')).runFromOptions('check', options, runtimeDir())
 }
 
 /** Does what `passband baseline` does: the same as `runSuite`, and it writes `baseline.json` in `out`. */
 export async function recordBaseline(options: RunOptions = {}): Promise<Result> {
-  return (await import('./library/run-job.ts')).runJob('baseline', options, runtimeDir())
+  return (await import('./library/run-job.ts')).runFromOptions('baseline', options, runtimeDir())
 }
 
 function runtimeDir(): string {

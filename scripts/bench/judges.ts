@@ -18,7 +18,7 @@ type Pair = Record<'input' | 'output_1' | 'output_2', string> & { label: number 
 
 const [folder, onlyJudge] = process.argv.slice(2)
 if (!folder || !fs.existsSync(path.join(folder, 'verdicts.csv'))) {
-  console.error('Usage: npm run bench:judges -- FOLDER [JUDGE]. FOLDER holds LLMBar: see docs/judges.md.')
+  console.error('Usage: npm run bench:judges -- FOLDER [JUDGE]. FOLDER holds LLMBar: see docs/benchmarks.md.')
   process.exit(2)
 }
 const read = (name: string): string => fs.readFileSync(path.join(folder, name), 'utf8')

@@ -71,6 +71,10 @@ function faster(own: Measured, peer: Measured | undefined, least: number): [stri
     : []
 }
 
+function leaner(own: Measured, peer: Measured | undefined, most: number): [string, boolean][] {
+  return peer ? [[`${(own.mib / peer.mib).toFixed(2)} of the memory, of ${most}`, own.mib <= most * peer.mib]] : []
+}
+
 try {
   const peer = flags.alone ? undefined : installPeer()
   console.log(
@@ -80,14 +84,15 @@ try {
 
   const single = prepared({})
   const [one, peerOne] = [ours(single, 1, 7), theirs(peer, single, 1, 3)]
-  row('one case, cold', one, peerOne, faster(one, peerOne, 6))
+  const starts = one.seconds / measure(['--eval', ''], { dir: single, repeats: 7 }).seconds
+  row('one case, cold', one, peerOne, [[`${starts.toFixed(1)} empty starts of Node, of 10`, starts <= 10]])
 
   const large = prepared({ cases: 1000, runs: 10 })
   const [many, peerMany] = [ours(large, 10_000, 5), theirs(peer, large, 10_000, 1)]
-  const share = peerMany && many.mib / peerMany.mib
-  const memory: [string, boolean][] =
-    share === undefined ? [] : [[`${share.toFixed(2)} of the memory, of 0.25`, share <= 0.25]]
-  row('10,000 runs, all reports written', many, peerMany, [...faster(many, peerMany, 25), ...memory])
+  row('10,000 runs, all reports written', many, peerMany, [
+    ...faster(many, peerMany, 25),
+    ...leaner(many, peerMany, 0.25),
+  ])
 
   const most = ours(prepared({ cases: 10_000, runs: 10 }), 100_000, 3)
   const growth = most.seconds / many.seconds
@@ -96,10 +101,14 @@ try {
     ['under 400 MiB', most.mib < 400],
   ])
 
-  const waiting = ours(prepared({ cases: 100, runs: 10, waitMs: 200, concurrency: 32 }), 1000, 3)
-  row('1,000 runs of 200 ms, 32 at a time', waiting, undefined, [
-    [`${(waiting.seconds / 6.25).toFixed(2)} times the ideal, of 1.3`, waiting.seconds <= 1.3 * 6.25],
+  const slow = { cases: 100, runs: 10, waitMs: 200, concurrency: 32 }
+  const together = prepared({ ...slow, processes: 1 })
+  const [shared, peerShared] = [ours(together, 1000, 3), theirs(peer, together, 1000, 3)]
+  row('1,000 runs of 200 ms, 32 at a time, with `processes: 1`', shared, peerShared, [
+    [`${(shared.seconds / 6.25).toFixed(2)} times the ideal, of 1.15`, shared.seconds <= 1.15 * 6.25],
+    ...leaner(shared, peerShared, 0.5),
   ])
+  row('The same with a process for each', ours(prepared(slow), 1000, 3), undefined, [])
 } finally {
   fs.rmSync(scratch, { recursive: true, force: true })
 }

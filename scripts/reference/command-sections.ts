@@ -9,7 +9,7 @@ const EXIT_CODES = [
   ['1', 'The verdict is `block`.'],
   ['2', 'The suite, a flag or a named file is unusable.'],
   ['3', 'The verdict is `error`, since evidence is missing; or the command could not finish.'],
-  ['128 + signal', 'The job was cancelled: 130 for Ctrl+C. Nothing is stored.'],
+  ['128 + signal', 'The job was cancelled: 130 for Ctrl+C. Its finished runs are kept for `--resume`.'],
 ]
 
 export function commandSection(): string {

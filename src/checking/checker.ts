@@ -11,7 +11,7 @@ import { caseOutcomes } from './case-outcomes.ts'
 import type { Check } from './check.ts'
 import { Claims } from './claims.ts'
 import { OwnMetrics } from './own-metrics.ts'
-import { contextOf, findValue, type Job, type Rule, Rules } from './rules.ts'
+import { contextOf, findValue, type Checking, type Rule, Rules } from './rules.ts'
 import { type CheckItem, RunChecks } from './run-checks.ts'
 import { SharedValues } from './shared-values.ts'
 import { runLimited, type Task } from './time-limit.ts'
@@ -34,7 +34,7 @@ export interface CheckerOptions {
   /** Whether one violation of this property surely blocks. No model is then asked about the run. */
   blocksAlready?: ((testCase: Case, propertyId: string) => boolean) | undefined
   baselineOutput?: ((testCase: Case) => string | undefined) | undefined
-  onReading?: Job['onReading']
+  onReading?: Checking['onReading']
   /** It learns the personal data that the checks find. */
   redactor?: Redactor
 }
@@ -46,7 +46,7 @@ export async function openChecker(
   host: Host,
   options: CheckerOptions = {},
 ): Promise<Checker> {
-  const job: Job = {
+  const job: Checking = {
     suite,
     host: hostFor(suite, host),
     watch: new Watch(),
@@ -142,7 +142,7 @@ export async function openChecker(
   }
 }
 
-async function prepareRule(rule: Rule, testCase: Case, job: Job): Promise<void> {
+async function prepareRule(rule: Rule, testCase: Case, job: Checking): Promise<void> {
   try {
     await rule.oracle.prepare?.(rule.options, contextOf(job, testCase, rule.valueAt))
   } catch (error) {

@@ -41,7 +41,7 @@ export interface Rule {
   prepared?: Promise<void>
 }
 
-export interface Job {
+export interface Checking {
   suite: Suite
   host: Host
   watch: Watch
@@ -62,7 +62,7 @@ export function optionsFor(oracle: Oracle, { options }: Property, scope: Partial
 }
 
 export function contextOf(
-  job: Job,
+  job: Checking,
   testCase: Case,
   valueAt: Rule['valueAt'],
   spend: CheckContext['spend'] = ignore,
@@ -92,12 +92,12 @@ export function findValue(path: string, run: Observation): ReturnType<Rule['valu
 
 /** Makes the rules of each case once. */
 export class Rules {
-  readonly #job: Job
+  readonly #job: Checking
   readonly #byCase = new WeakMap<Case, Rule[]>()
   readonly #byProperty = new WeakMap<Property, { rule: Rule; fill: 'never' | 'case' | 'run'; readsInput: boolean }>()
   readonly #patience = new Map<string, Patience>()
 
-  constructor(job: Job) {
+  constructor(job: Checking) {
     this.#job = job
   }
 

@@ -8,7 +8,7 @@ import type { CheckContext } from '../oracles/oracle.ts'
 import { observedByTurn, unobserved } from './case-outcomes.ts'
 import { Check, type Unfinished } from './check.ts'
 import { outcomeOfFault, outcomeOfThrown, worstOf } from './outcomes.ts'
-import { contextOf, type Job, type Rule } from './rules.ts'
+import { contextOf, type Checking, type Rule } from './rules.ts'
 import { turnOf, type View, Views } from './views.ts'
 
 export interface CheckItem {
@@ -43,10 +43,10 @@ export class RunChecks {
   readonly views: Views
   readonly slots: Slot[]
   readonly metrics: Metrics
-  readonly #job: Job
+  readonly #job: Checking
   #usage: Usage | undefined
 
-  constructor(item: CheckItem, rules: Rule[], job: Job) {
+  constructor(item: CheckItem, rules: Rule[], job: Checking) {
     this.item = item
     this.#job = job
     this.views = new Views(item.case, item.run)

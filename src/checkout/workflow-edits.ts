@@ -12,7 +12,7 @@ export interface WorkflowEdits {
   installing: string[]
 }
 
-interface Job {
+interface WorkflowJob {
   /** As written, expressions included. */
   env: Record<string, string>
   matrix: string
@@ -44,14 +44,14 @@ export async function workflowEdits(difference: Difference, env: Host['env']): P
     const before = after && (await jobIn(earlier ?? '', env))
     if (!before || !after) continue
     compareVariables(before, after, env, edits)
-    const installs = (job: Job): string =>
+    const installs = (job: WorkflowJob): string =>
       job.lines.filter((line) => INSTALLS_PACKAGES.test(line) && !/passband/i.test(line)).join()
     if (installs(before) !== installs(after)) edits.installing.push(name)
   }
   return edits
 }
 
-function compareVariables(before: Job, after: Job, env: Host['env'], edits: WorkflowEdits): void {
+function compareVariables(before: WorkflowJob, after: WorkflowJob, env: Host['env'], edits: WorkflowEdits): void {
   for (const name of Object.keys({ ...before.env, ...after.env })) {
     const [old, now] = [before.env[name], after.env[name]]
     const isOfMatrix = old?.includes('matrix.') && before.matrix !== after.matrix
@@ -64,7 +64,7 @@ function compareVariables(before: Job, after: Job, env: Host['env'], edits: Work
 }
 
 /** The running job, or else the one that uses Passband. */
-async function jobIn(text: string, env: Host['env']): Promise<Job | undefined> {
+async function jobIn(text: string, env: Host['env']): Promise<WorkflowJob | undefined> {
   const { load } = await import('js-yaml')
   let workflow: JsonObject
   try {

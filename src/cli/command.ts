@@ -1,8 +1,8 @@
 import fs from 'node:fs'
 import path from 'node:path'
-import { InvalidArgumentError, type Command } from 'commander'
+import { type Command, InvalidArgumentError } from 'commander'
+import { UsageError } from '../domain/problem.ts'
 import type { Suite } from '../domain/suite.ts'
-import { outFolder } from './out-folder.ts'
 import type { Terminal } from './terminal.ts'
 
 /** The flags that every command takes. */
@@ -75,4 +75,17 @@ export function wholeNumber(least: number, most = Number.MAX_SAFE_INTEGER): (val
     const range = most === Number.MAX_SAFE_INTEGER ? `from ${least} up` : `from ${least} to ${most}`
     throw new InvalidArgumentError(`It must be a whole number ${range}.`)
   }
+}
+
+/** `--out` as an absolute path. One that can never be a folder is refused, before any run is paid for. */
+function outFolder(flag: string, cwd: string): string {
+  const out = path.resolve(cwd, flag)
+  let existing = out
+  while (!fs.existsSync(existing) && path.dirname(existing) !== existing) existing = path.dirname(existing)
+  if (!fs.existsSync(existing) || fs.statSync(existing).isDirectory()) return out
+  throw new UsageError({
+    place: { file: existing },
+    message: 'This is a file, and `--out` needs a folder here.',
+    remedy: 'Name a folder. It is made if it does not exist.',
+  })
 }

@@ -15,7 +15,7 @@ import { jobOptions } from './job-options.ts'
 const MOST_CASES_LISTED = 50
 
 /** `run` and `baseline`: whole, as a shard, or only projected. */
-export async function runJob(kind: Result['job'], invocation: Invocation<JobFlags>): Promise<number> {
+export async function runFromFlags(kind: Result['job'], invocation: Invocation<JobFlags>): Promise<number> {
   const { flags, terminal, out } = invocation
   const { host } = terminal
   if (!flags.dryRun) forgetVerdict(out)

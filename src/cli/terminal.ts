@@ -1,8 +1,8 @@
 import os from 'node:os'
-import type { Host } from '../domain/host.ts'
+import type { Host, Progress } from '../domain/host.ts'
+import { formatCount } from '../domain/text.ts'
 import { logText } from '../redaction/log-text.ts'
 import { secretMasker, secretsIn } from '../redaction/secrets.ts'
-import { progressLine } from './progress-line.ts'
 
 /** A CI runner kills the job some seconds after its signal, so tidying up may not take longer. */
 const GRACE_MS = 6000
@@ -76,6 +76,39 @@ export function openTerminal(runtimeDir: string, process: Process): Terminal {
       await Promise.all([stdout, stderr].map((stream) => new Promise((resolve) => stream.write('', resolve))))
       // A library's idle connection or timer must not keep the user waiting.
       process.exit()
+    },
+  }
+}
+
+const BAR_CELLS = 24
+const REDRAW_MS = 80
+const LOG_EVERY_MS = 30_000
+
+interface ProgressLine {
+  show(progress: Progress): void
+  clear(): void
+}
+
+/** A bar that redraws itself on a terminal. A log gets a line every half minute instead. */
+function progressLine(stream: NodeJS.WriteStream): ProgressLine {
+  let shownAt = stream.isTTY ? -Infinity : performance.now()
+  let visible = false
+  return {
+    show({ stage, done, planned }) {
+      const now = performance.now()
+      if (now - shownAt < (stream.isTTY ? REDRAW_MS : LOG_EVERY_MS)) return
+      shownAt = now
+      const text = `${stage}: ${formatCount(done)} of ${formatCount(planned)}`
+      if (!stream.isTTY) return void stream.write(`${text}\n`)
+      const filled = planned > 0 ? Math.min(BAR_CELLS, Math.round((BAR_CELLS * done) / planned)) : 0
+      stream.write(
+        `\r\u001B[K${`${'█'.repeat(filled)}${'░'.repeat(BAR_CELLS - filled)} ${text}`.slice(0, (stream.columns || 80) - 1)}`,
+      )
+      visible = true
+    },
+    clear() {
+      if (visible) stream.write('\r\u001B[K')
+      visible = false
     },
   }
 }

@@ -11,7 +11,7 @@ import { code } from '../domain/text.ts'
 import { isRecorded } from '../gate/planned-runs.ts'
 import { goldenText, type GoldenTraces, readGoldenFile } from '../oracles/golden/golden-file.ts'
 import { goldenTrace } from '../oracles/golden/golden-trace.ts'
-import { type GoldenOptions, normalised, type Step, stepsOf } from '../oracles/golden/steps.ts'
+import { type GoldenOptions, normalised, type GoldenStep, stepsOf } from '../oracles/golden/steps.ts'
 import { sameSteps, traceDiff } from '../oracles/golden/trace-diff.ts'
 import { createRedactor, type Redactor } from '../redaction/redactor.ts'
 import { createWriter } from '../redaction/writer.ts'
@@ -123,7 +123,7 @@ async function runsOf(
   return runs
 }
 
-function stepsOfRun({ case: testCase, property, options }: Golden, run: CheckedRun): Step[] {
+function stepsOfRun({ case: testCase, property, options }: Golden, run: CheckedRun): GoldenStep[] {
   if (run.error) throw new Error(`Run ${run.run} failed: ${run.error.message}`)
   const broken = Object.entries(run.outcomes).find(([, { status }]) => status === 'fail')
   if (broken) throw new Error(`Run ${run.run} violates ${code(broken[0])}: ${broken[1].evidence}`)
@@ -132,8 +132,8 @@ function stepsOfRun({ case: testCase, property, options }: Golden, run: CheckedR
   return stepsOf(calls, options)
 }
 
-function traceOf(golden: Golden, runs: CheckedRun[], redactor: Redactor): Step[] | Refusal {
-  let traces: Step[][]
+function traceOf(golden: Golden, runs: CheckedRun[], redactor: Redactor): GoldenStep[] | Refusal {
+  let traces: GoldenStep[][]
   try {
     traces = runs.map((run) => stepsOfRun(golden, run))
   } catch (error) {
@@ -155,7 +155,7 @@ function traceOf(golden: Golden, runs: CheckedRun[], redactor: Redactor): Step[]
   }
 }
 
-function store({ case: { id }, file, options }: Golden, steps: Step[], traces: GoldenTraces): GoldenUpdate {
+function store({ case: { id }, file, options }: Golden, steps: GoldenStep[], traces: GoldenTraces): GoldenUpdate {
   const stored = traces.get(id)
   const before = normalised(stored ?? [], options)
   if (stored && sameSteps(before, steps)) return { caseId: id, file, status: 'unchanged', diff: [] }

@@ -3,7 +3,7 @@ import path from 'node:path'
 import { expect, test } from 'vitest'
 import { invariant, project, rated, violationsOf } from '#testing/project'
 import { aCase } from '#testing/samples'
-import { shareOut } from './shards/share-out.ts'
+import { shareOut } from './shard.ts'
 
 const suite = (more = {}) => ({
   target: { module: 'app.mjs' },

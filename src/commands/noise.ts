@@ -1,17 +1,19 @@
 import path from 'node:path'
 import { ALL, type Case } from '../domain/case.ts'
+import { hashOf } from '../domain/hash.ts'
 import type { Host } from '../domain/host.ts'
+import { asText } from '../domain/json.ts'
 import type { Notice } from '../domain/notice.ts'
-import type { CheckedRun } from '../domain/run.ts'
+import type { CheckedRun, Run } from '../domain/run.ts'
 import type { SelectionRequest } from '../domain/selection.ts'
 import type { Suite } from '../domain/suite.ts'
 import { formatCount, plural } from '../domain/text.ts'
 import { decide } from '../gate/decide.ts'
-import { inWords } from '../report/words/findings.ts'
 import { createGate } from '../gate/gate.ts'
 import { isRecorded } from '../gate/planned-runs.ts'
-import { type SliceNoise, sliceNoise } from '../gate/slice-noise.ts'
+import { sliceNoise, type SliceNoise } from '../gate/slice-noise.ts'
 import { unwritable } from '../redaction/unwritable.ts'
+import { CACHE_REMEDY, inWords } from '../report/words/findings.ts'
 import { createMeter } from '../sampling/budget.ts'
 import { Sides } from '../sampling/collect.ts'
 import type { Ledger } from '../sampling/ledger.ts'
@@ -19,7 +21,6 @@ import { costFrom, project } from '../sampling/projection.ts'
 import { sum } from '../stats/describe.ts'
 import { budgetReasons } from './job/budget.ts'
 import { prepare, type Prepared } from './job/prepare.ts'
-import { watchForCopies } from './noise/watch-for-copies.ts'
 
 const NOISE_FILE = 'noise.json'
 
@@ -130,5 +131,44 @@ function cutShort(done: number, planned: number): Notice {
     kind: 'budget_ended',
     message: `The budget ended after ${formatCount(done)} of ${plural(planned, 'run')}, so the figures are rougher.`,
     remedy: 'Raise `budget`, or measure one slice at a time with `--slice`.',
+  }
+}
+
+/** A label or a number may well be the same every time. A model seldom repeats this many characters. */
+const PROSE_CHARS = 40
+const MOST_CASES = 0.8
+
+interface Seen {
+  digest: string
+  runs: number
+  varies: boolean
+  isProse: boolean
+}
+
+/** Tells whether the repeats of a case are copies of one reply, without keeping the replies. */
+function watchForCopies(): { see(testCase: Case, run: Run): void; warnings(): Notice[] } {
+  const cases = new Map<string, Seen>()
+  return {
+    see(testCase, { error, output, tool_calls: calls }) {
+      if (error || isRecorded(testCase) || testCase.environment.mode === 'replay') return
+      const digest = hashOf([output, calls?.map((call) => [call.name, call.arguments])])
+      const seen = cases.get(testCase.id) ?? {
+        digest,
+        runs: 0,
+        varies: false,
+        isProse: asText(output).length >= PROSE_CHARS,
+      }
+      cases.set(testCase.id, { ...seen, runs: seen.runs + 1, varies: seen.varies || digest !== seen.digest })
+    },
+    warnings() {
+      const repeated = [...cases.values()].filter(({ runs }) => runs > 1)
+      const copied = repeated.filter(({ varies }) => !varies)
+      const copiedProse = copied.filter(({ isProse }) => isProse).length
+      if (copied.length === 0 || (copied.length < repeated.length && copiedProse < MOST_CASES * repeated.length))
+        return []
+      const where = `${formatCount(copied.length)} of ${plural(repeated.length, 'case')}`
+      const message = `The runs look cached: in ${where}, every reply was the same. Unless the system is deterministic, these figures are too good.`
+      return [{ kind: 'cached_runs', message, remedy: CACHE_REMEDY }]
+    },
   }
 }

@@ -1,4 +1,6 @@
 import path from 'node:path'
+import type { Pool } from '../domain/baseline.ts'
+import type { Case } from '../domain/case.ts'
 import type { Host } from '../domain/host.ts'
 import { UsageError } from '../domain/problem.ts'
 import type { Result } from '../domain/result.ts'
@@ -13,8 +15,7 @@ import { firstRunsOf, projectJob } from './job/project-job.ts'
 import { withWork } from './job/run-job.ts'
 import { sampleJob } from './job/sample-job.ts'
 import { Stores } from './job/stores.ts'
-import { SHARD_FILE, SHARD_FORMAT, suiteHash, type Shard } from './shards/shard-file.ts'
-import { shareOut } from './shards/share-out.ts'
+import { type Shard, SHARD_FILE, SHARD_FORMAT, suiteHash } from './shards/shard-file.ts'
 
 export interface ShardOptions extends JobOptions {
   job: Result['job']
@@ -75,4 +76,34 @@ export async function runShard(suite: Suite, options: ShardOptions, host: Host):
     job.writer.json(path.join(options.out, SHARD_FILE), shard)
     return { value: shard, isDone: true }
   })
+}
+
+/** Deals the cases to `count` shards, the longest first and each to the shard with the least work so far. */
+export function shareOut(
+  cases: Case[],
+  count: number,
+  runsOf: (testCase: Case) => number,
+  baseline: Pool | undefined,
+): Case[][] {
+  const recordedMs = new Map(cases.map((testCase) => [testCase, meanLatencyMs(testCase, baseline)]))
+  const known = [...recordedMs.values()].filter((ms) => ms !== undefined).toSorted((a, b) => a - b)
+  const typicalMs = known[known.length >> 1] ?? 1
+  const work = cases.map((testCase) => ({
+    testCase,
+    ms: Math.max(1, runsOf(testCase)) * (recordedMs.get(testCase) ?? typicalMs),
+  }))
+  const shards = Array.from({ length: count }, () => ({ cases: [] as Case[], ms: 0 }))
+  for (const { testCase, ms } of work.toSorted((a, b) => b.ms - a.ms)) {
+    const lightest = shards.reduce((best, shard) => (shard.ms < best.ms ? shard : best))
+    lightest.cases.push(testCase)
+    lightest.ms += ms
+  }
+  return shards.map((shard) => shard.cases)
+}
+
+function meanLatencyMs({ id }: Case, baseline: Pool | undefined): number | undefined {
+  const latencies = (baseline?.cases.get(id)?.runs ?? [])
+    .map(({ metrics }) => metrics.latency_ms)
+    .filter((ms) => typeof ms === 'number')
+  return latencies.length === 0 ? undefined : Math.max(1, latencies.reduce((sum, ms) => sum + ms, 0) / latencies.length)
 }

@@ -148,7 +148,7 @@ function typeCheck(source: string, syntax: Node): { program: (scope: object) => 
   } catch (error) {
     throw new ExpressionError(
       `The expression ${code(source)} is not valid: ${summaryOf(error)}.`,
-      'Check the names of its functions and the types of their values; docs/oracles.md lists them.',
+      'Check the names of its functions and the types of their values; docs/reference.md#expressions lists them.',
     )
   }
 }

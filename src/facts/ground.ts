@@ -24,8 +24,8 @@ export interface GroundOptions {
   derived?: boolean
   /** What the two sides have said before, in order. It supports nothing, but tells what the talk is about. */
   talk?: { text: Json; isReply: boolean }[]
-  /** Reads the sources' texts. */
-  scan?: (text: string) => Fact[]
+  /** Reads a source, and may remember it. */
+  factsOf?: (source: Json) => PlacedFact[]
 }
 
 /** A value of the output that no source supports. */
@@ -60,13 +60,13 @@ function groundFacts(
   output: Json,
   sources: Json[],
   kinds: readonly GroundedKind[],
-  { derived = true, talk = [], scan }: GroundOptions,
+  { derived = true, talk = [], factsOf = (source) => factsIn(source, { asSource: true }) }: GroundOptions,
 ): Grounding {
   const stated = factsIn(output)
   const claims = stated.filter(isClaim)
   const checked = claims.filter(({ fact }) => kinds.includes(fact.kind))
   if (checked.length === 0) return { checked: 0, unsupported: [] }
-  const given = sources.flatMap((source) => factsIn(source, { asSource: true, scan }))
+  const given = sources.flatMap(factsOf)
   const index = new FactIndex(given)
   const wrongHours = wrongOpeningHours(claims, given)
   const facts = claims.map(({ fact }) => fact)
@@ -76,7 +76,7 @@ function groundFacts(
     new Set(some.filter((fact) => index.supports(fact) || isRelative(fact)))
   const supported = supportedOf(facts)
 
-  const records = new Records(given)
+  const records = lazy(() => new Records(given))
   const today = given.flatMap(({ fact, within }) =>
     isMoment(fact) && fact.kind === 'date' && TODAY.test(within.slice(Math.max(0, fact.start - 40), fact.start))
       ? fact
@@ -94,7 +94,7 @@ function groundFacts(
       today,
       worked,
       inPlay: () =>
-        records.inPlay(
+        records().inPlay(
           asText(text),
           before.map((said) => asText(said.text)),
         ),
@@ -102,7 +102,7 @@ function groundFacts(
   const worked = lazy(() => {
     const sofar: Worked = { derived: [], latest: [] }
     for (const [at, { text, isReply }] of recent.entries()) {
-      const own = isReply ? factsIn(text, { scan }) : []
+      const own = isReply ? factsIn(text) : []
       const known = supportedOf(own.filter(isClaim).map(({ fact }) => fact))
       const { derived: found } = deriveIn(text, own, known, recent.slice(0, at), () => sofar)
       sofar.derived.push(...found)

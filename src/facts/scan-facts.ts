@@ -1,22 +1,24 @@
 import { type Aside, type Fact, isBare, plainNumber, type Quantity } from './fact.ts'
 import { asideOf, examplesIn, idiomEnd, isInIdentifier, isListMarker } from './read/asides.ts'
-import { mayStartFact } from './read/may-start-fact.ts'
 import { readCode } from './read/read-code.ts'
 import { readDate, readMonthAlone } from './read/read-date.ts'
-import { readDurationWord } from './read/read-duration-word.ts'
-import { readImplied } from './read/read-implied.ts'
+import { mayStartDurationWord, readDurationWord } from './read/read-duration-word.ts'
+import { impliedValues, readImplied } from './read/read-implied.ts'
 import { readNumericDate, slashedDate } from './read/read-numeric-date.ts'
 import { isOrdinalEnding, readSpeltOrdinal } from './read/read-ordinal.ts'
 import { readQuantity } from './read/read-quantity.ts'
-import { readTime } from './read/read-time.ts'
+import { namedTimes, readTime } from './read/read-time.ts'
 import { readUnit } from './read/read-unit.ts'
 import { weekdayOf } from './read/read-weekday.ts'
 import { asTime, shareUnits } from './read/share-units.ts'
 import { type Language, languageOf } from './text/language.ts'
 import { type Read, Scan } from './text/scan.ts'
-import { tokenize, withPlainDigits } from './text/tokenize.ts'
+import { type Token, tokenize, withPlainDigits } from './text/tokenize.ts'
 import { wordList } from './text/word-list.ts'
-import { languagesOfNumber } from './words/number-words.ts'
+import { isCalendarWord } from './words/calendar-words.ts'
+import { currencySigns } from './words/currencies.ts'
+import { languagesOfNumber, numberWord } from './words/number-words.ts'
+import { denominatorWord, ordinalWord } from './words/ordinal-words.ts'
 
 export function scanOf(text: string, language?: Language): Scan {
   const tokens = tokenize(withPlainDigits(text))
@@ -154,4 +156,28 @@ function onOneClock(facts: Fact[]): Fact[] {
   const isUnmarked = (fact: Fact): boolean => fact.kind === 'time' && /^\d\d?:\d\d?$/.test(fact.text)
   if (!facts.some((fact) => isUnmarked(fact) && String(fact.value) >= '13')) return facts
   return facts.map((fact) => (fact.kind === 'time' && isUnmarked(fact) ? { ...fact, readings: [fact.value] } : fact))
+}
+
+const OTHER_STARTS = /^(?:[-+.(¼-¾⅐-⅞]|an?|minus|negative)$/
+const MOST_REMEMBERED = 50_000
+
+const answers = new Map<string, boolean>()
+
+/** Nine words in ten start no fact, and one look-up spares them all the readers. */
+function mayStartFact({ type, word }: Token): boolean {
+  if (type === 'digits' || type === 'link') return type === 'digits'
+  let answer = answers.get(word)
+  if (answer === undefined) {
+    answer =
+      OTHER_STARTS.test(word) ||
+      isCalendarWord(word) ||
+      [languagesOfNumber(word), numberWord(word, 'de'), ordinalWord(word), denominatorWord(word)].some(Boolean) ||
+      currencySigns.mayStartWith(word) ||
+      namedTimes.mayStartWith(word) ||
+      mayStartDurationWord(word) ||
+      impliedValues.mayStartWith(word)
+    if (answers.size >= MOST_REMEMBERED) answers.clear()
+    answers.set(word, answer)
+  }
+  return answer
 }

@@ -2,14 +2,15 @@ import type { Case } from '../domain/case.ts'
 import type { Acceptance } from '../domain/decision.ts'
 import { lazy } from '../domain/lazy.ts'
 import { isInvariant } from '../domain/property.ts'
-import type { Order } from '../domain/tally.ts'
-import { type Assessment, assess, regressionsOf } from './assess.ts'
+import { isRepeat, type Order, type Tally } from '../domain/tally.ts'
+import { assess, type Assessment, regressionsOf } from './assess.ts'
 import { compare } from './comparison.ts'
-import { familyOf } from './family.ts'
+import { type Family, familyOf } from './family.ts'
 import type { Flagged } from './flagged.ts'
-import { pacedRounds } from './paced-rounds.ts'
-import { isRecorded } from './planned-runs.ts'
+import { casesInDoubt } from './metric-test.ts'
+import { firstRuns, isRecorded, mostRuns } from './planned-runs.ts'
 import { poolRounds, type Refilled, whatMoved } from './pool-rounds.ts'
+import { isOpen } from './rate-test.ts'
 import type { Ending, GateInput, Standing } from './standing.ts'
 import { violatedInBaseline } from './violations.ts'
 import { waivedSeries, waiverFor } from './waivers.ts'
@@ -55,4 +56,27 @@ export function createGate(input: GateInput): Gate {
     refilled,
     assess: (ending) => assess(standing, ending, refilled()),
   }
+}
+
+/** The rounds of a check: the first runs of every case, then twice as many, then all, for the cases of open tests. */
+function* pacedRounds(tallies: readonly Tally[], family: Family): Generator<Order[], void> {
+  yield tallies.map((tally) => ({ tally, upTo: firstRuns(tally) }))
+  yield stillInDoubt(tallies, family).map((tally) => ({ tally, upTo: Math.min(2 * firstRuns(tally), mostRuns(tally)) }))
+  // Those runs may open another test again.
+  for (const ordered = new Set<Tally>(); ;) {
+    const due = stillInDoubt(tallies, family).filter((tally) => !ordered.has(tally))
+    if (due.length === 0) return
+    for (const tally of due) ordered.add(tally)
+    yield due.map((tally) => ({ tally, upTo: mostRuns(tally) }))
+  }
+}
+
+/** Closes the tests that may close, and gives the cases of the rest. */
+function stillInDoubt(tallies: readonly Tally[], { enforced, metrics }: Family): Tally[] {
+  const wanted = new Set(metrics.flatMap(casesInDoubt))
+  for (const test of enforced) {
+    test.closed = !isOpen(test)
+    if (!test.closed) for (const { tally } of test.series) if (!isRepeat(tally)) wanted.add(tally)
+  }
+  return tallies.filter((tally) => wanted.has(tally))
 }

@@ -4,7 +4,7 @@ import { jsonLines } from '#testing/files'
 import { studied } from '#testing/investigations'
 import { invariant, project, rated, violationsOf } from '#testing/project'
 import { promote, type PromoteOptions } from './promote.ts'
-import { freezeTools } from './promote/freeze-tools.ts'
+import { freezeTools } from './promote/regression-case.ts'
 
 const GROUNDED = { required_properties: [invariant('grounded', 'grounded')] }
 const GUESSES = `async ({ context, seed }, world) => draw(seed) < 0.4 ? 'I guess 45 days.' : context[0].text`

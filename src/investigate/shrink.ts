@@ -7,17 +7,18 @@ import type { Suite } from '../domain/suite.ts'
 import { clip, code, listNames, plural } from '../domain/text.ts'
 import { percent } from '../report/words/figures.ts'
 import { upperBound } from '../stats/intervals.ts'
-import { caseFileText, freeId, withMetadata, withRunsFor } from './case-file.ts'
+import { caseFileText, caseFrom, freeId, withMetadata, withRunsFor } from './case-file.ts'
 import { findCase, findProperty } from './find-case.ts'
 import type { Investigation, InvestigationOptions } from './investigation.ts'
 import { budgetRunsOf, type Lab, withLab } from './lab.ts'
+import { statusIn } from './outcomes.ts'
+import { stopNotice } from './phrases.ts'
 import { describeShrunk } from './shrink/describe-shrunk.ts'
-import { freezeDocuments } from './shrink/freeze-documents.ts'
 import { shrinkCase, type Shrunk } from './shrink/shrink-case.ts'
 import { type Measured, measuredOf, trialsOf, unitOf } from './trials.ts'
-import { stopNotice } from './phrases.ts'
 import { withOnly } from './with-only.ts'
 import { requireWritable, writeOutput } from './write-output.ts'
+import { isAboutRetrieval } from './written-properties.ts'
 
 const USUAL_BUDGET_RUNS = 2000
 const FIRST_RUNS = 20
@@ -124,4 +125,23 @@ function limitsOf({ id }: Case, { written, suiteTools: { all, needless } }: Shru
   if (needless.length > 0) lines.push(`It still fails without ${listNames(needless, needless.length)}.`)
   if (written.id === id) lines.push('It fails only under its old id, so it must replace the original.')
   return lines
+}
+
+/**
+ * The case with the documents that a failing run retrieved, so that they can be removed. It is `undefined` if there are
+ * none, if retrieval is what the property tests, or if the application retrieves its own whatever it is handed.
+ */
+async function freezeDocuments(
+  lab: Lab,
+  testCase: Case,
+  property: Property,
+  runs: CheckedRun[],
+): Promise<Case | undefined> {
+  const context = runs.find((run) => statusIn(run, property) === 'fail')?.context
+  if (testCase.context || !context?.length || isAboutRetrieval(property)) return undefined
+  const fewer = context.slice(1)
+  const [probe] = await lab.run(withOnly({ ...testCase, context: fewer }), 1)
+  const isHeeded =
+    probe && !probe.error && (probe.context ?? []).every(({ text }) => fewer.some((given) => given.text === text))
+  return isHeeded ? caseFrom(lab.suite, { ...testCase.written, context }, lab.host) : undefined
 }

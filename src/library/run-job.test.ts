@@ -3,7 +3,7 @@ import { bundled } from '#testing/bundled'
 import { folder } from '#testing/files'
 import { invariant } from '#testing/project'
 import { expect, test } from 'vitest'
-import { runJob } from './run-job.ts'
+import { runFromOptions } from './run-job.ts'
 import type { RunOptions } from './run-options.ts'
 
 const suite = (name: string) => ({
@@ -21,17 +21,17 @@ test.each([
   [{ cwd: new URL('file:///app') }, /cwd`.*text/s],
   [{ seed: -1 }, /seed`.*at least 0/s],
 ])('the options %j are refused', async (options, message) => {
-  await expect(runJob('check', options as RunOptions, '')).rejects.toThrow(message)
+  await expect(runFromOptions('check', options as RunOptions, '')).rejects.toThrow(message)
 })
 
 test("one suite's baseline does not replace another's", async () => {
   const [cwd, runtimeDir] = [folder(FILES), await bundled()]
-  await runJob('baseline', { cwd }, runtimeDir)
-  await expect(runJob('baseline', { cwd, config: 'other.yml' }, runtimeDir)).rejects.toThrow('the suite `one`')
+  await runFromOptions('baseline', { cwd }, runtimeDir)
+  await expect(runFromOptions('baseline', { cwd, config: 'other.yml' }, runtimeDir)).rejects.toThrow('the suite `one`')
 })
 
 test('an absolute changed path selects as one from the root does', async () => {
   const cwd = folder(FILES)
-  const { cases } = await runJob('check', { cwd, changed: [path.join(cwd, 'src/prompt.txt')] }, await bundled())
+  const { cases } = await runFromOptions('check', { cwd, changed: [path.join(cwd, 'src/prompt.txt')] }, await bundled())
   expect(cases.map(({ id }) => id)).toEqual(['a'])
 })

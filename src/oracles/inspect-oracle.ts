@@ -1,17 +1,19 @@
 import type { Json, JsonObject } from '../domain/json.ts'
+import { ownValue } from '../domain/own-value.ts'
 import type { Issue } from '../domain/problem.ts'
 import { compileExpression, expressionIssues } from '../expressions/expression.ts'
 import type { Read } from '../expressions/reads.ts'
 import { templatesIn } from '../expressions/template.ts'
+import { fileDigest } from '../files/file-digest.ts'
 import { unknownName } from '../files/unknown-name.ts'
+import { plainest } from '../files/zod/plainest.ts'
 import { claimSchemaIssues } from './claims/inspect.ts'
-import { modelOfClaim, sourceOfClaim } from './claims/schema.ts'
+import { claimsSchema, modelOfClaim, sourceOfClaim } from './claims/schema.ts'
 import { type CaseData, type CaseInspection, caseInspector } from './inspect-case.ts'
-import { ORACLES, oracleNamed } from './list.ts'
+import { oracleNamed, ORACLES } from './list.ts'
 import { namedFiles } from './named-files.ts'
 import { claimsRead, REPLY_NAMES } from './names.ts'
-import { optionIssues, languageIssues, placeIssues, modelIssues } from './option-issues.ts'
-import { oracleIdentity } from './oracle-identity.ts'
+import { languageIssues, modelIssues, optionIssues, placeIssues } from './option-issues.ts'
 import type { Oracle, SuiteView } from './oracle.ts'
 import { draftOptions, expressionOptions, looksAtAllRuns, resolved, templateReads } from './property-options.ts'
 
@@ -99,4 +101,43 @@ function readsOfProperty(oracle: Oracle, written: JsonObject, options: JsonObjec
   })
   const needs = oracle.readsAll ? ['expected', 'claims'] : (resolved(oracle.needs, options) ?? [])
   return [...inExpressions, ...templateReads(written), ...needs.map(whole)]
+}
+
+interface Definition {
+  oracle: Oracle
+  written: JsonObject
+  /** With their defaults. */
+  options: JsonObject
+  files: string[]
+  models: string[]
+  claims: (readonly [string, JsonObject])[]
+}
+
+/** The schema of a claim fills in none of these, since it must see which keys were written. */
+const CLAIM_DEFAULTS = new Map<string, Json>([
+  ['path', 'output'],
+  ['pick', 'first'],
+  ['model', 'judge'],
+])
+
+/** What makes two properties comparable. It holds no key and no address. Baselines store its hash: keep the recipe. */
+function oracleIdentity(definition: Definition, suite: SuiteView): Json {
+  const { oracle, written, options, files, models, claims } = definition
+  return {
+    oracle: oracle.name,
+    options: plainest(oracle.options, written),
+    files: files.map(fileDigest),
+    models: models.map((model) => modelIdentity(model, suite)),
+    claims: plainest(claimsSchema, Object.fromEntries(claims.map(([name, claim]) => [name, claimIdentity(claim)]))),
+    ...(oracle.identity && { own: oracle.identity(options) }),
+  }
+}
+
+function modelIdentity(name: string, suite: SuiteView): Json {
+  const spec = ownValue(suite.models, name)
+  return spec ? { provider: spec.provider, model: spec.model, parameters: spec.parameters ?? {} } : null
+}
+
+function claimIdentity(claim: JsonObject): JsonObject {
+  return Object.fromEntries(Object.entries(claim).filter(([key, value]) => value !== CLAIM_DEFAULTS.get(key)))
 }

@@ -1,5 +1,5 @@
 import { afterEach, beforeEach, expect, test, vi } from 'vitest'
-import { Pool } from './pool.ts'
+import { WorkerPool } from './pool.ts'
 
 beforeEach(() => void vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout', 'setImmediate', 'performance'] }))
 afterEach(() => void vi.useRealTimers())
@@ -9,7 +9,7 @@ const wait = (ms: number) => new Promise((resolve) => setTimeout(resolve, ms))
 /** Runs work of these durations on a pool of eight whose members take 50 ms to start. */
 async function simulate(durations: number[], mostMembers = Infinity) {
   let started = 0
-  const pool = new Pool(8, async () => {
+  const pool = new WorkerPool(8, async () => {
     await wait(50)
     if (started >= mostMembers) throw new Error('The port is taken.')
     started++

@@ -22,7 +22,7 @@ const SAMPLES = 5
 const HEAD_START_MS = 150
 
 /** Lends processes, each to one user at a time. It starts with one, and grows to `size` if the work is slow. */
-export class Pool<M extends Member> {
+export class WorkerPool<M extends Member> {
   /** Why it stopped growing: a further process failed to start while others were running. */
   growthError: unknown
   readonly #create: () => Promise<M>

@@ -5,7 +5,7 @@ import { UsageError } from '../domain/problem.ts'
 import { code } from '../domain/text.ts'
 import { FaultError } from './fault-error.ts'
 import { functionRef } from './function-ref.ts'
-import { Pool } from './pool.ts'
+import { WorkerPool } from './pool.ts'
 import { workerOptions, type WorkerSettings } from './worker-options.ts'
 import { loadedWorker } from './worker.ts'
 
@@ -33,7 +33,7 @@ export async function openFunction(
     throw new UsageError({ message: `The file of ${code(ref.written)} does not exist.`, remedy })
   }
   const options = workerOptions('module' in source ? 'module' : 'python', settings, host)
-  const pool = new Pool(settings.concurrency ?? 4, () => loadedWorker(options, ref, settings.timeoutMs))
+  const pool = new WorkerPool(settings.concurrency ?? 4, () => loadedWorker(options, ref, settings.timeoutMs))
   await pool.start().catch((error: unknown) => {
     if (!(error instanceof FaultError)) throw error
     throw new UsageError({

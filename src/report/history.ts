@@ -7,7 +7,7 @@ import { commit, day, dollars, name, percent } from './words/figures.ts'
 /** Where a point does not say what moved, a step of this size counts. */
 const PLAIN_STEP = 0.15
 
-interface Step {
+interface Move {
   point: TrendPoint
   from: number
   to: number
@@ -49,7 +49,7 @@ export function largestFall(trend: readonly TrendPoint[], slice: string, since: 
   return worst ? `${subjectOf(slice)} fell most ${inWords(worst)}.` : ''
 }
 
-function stepsOf(trend: readonly TrendPoint[], slice: string): Step[] {
+function stepsOf(trend: readonly TrendPoint[], slice: string): Move[] {
   const points = trend.filter(({ rates }) => Object.hasOwn(rates, slice))
   return points.slice(1).map((point, at) => ({ point, from: points[at]!.rates[slice]!, to: point.rates[slice]! }))
 }
@@ -58,6 +58,6 @@ function subjectOf(slice: string): string {
   return slice === ALL ? 'The overall rate' : name(slice)
 }
 
-function inWords({ point, from, to }: Step): string {
+function inWords({ point, from, to }: Move): string {
   return `${point.commit ? `at ${commit(point.commit)}` : `on ${day(point.created_at)}`}, from ${percent(from)} to ${percent(to)}`
 }

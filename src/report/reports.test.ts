@@ -26,6 +26,16 @@ import { writeReports } from './write-reports.ts'
 describe('the terminal', () => {
   const plain = (state: string) => renderTerminal(RESULT_STATES[state]!, { color: false, out: 'out' })
 
+  test('shows what a service printed before it failed', () => {
+    const error = {
+      kind: 'crash',
+      message: 'The service exited.',
+      detail: 'The service printed:\nno database',
+    } as const
+    const result = { ...RESULT_STATES.error!, cases: [aCaseRow({ id: 'a', fault: { run: 1, seed: 1, error } })] }
+    expect(renderTerminal(result, { color: false, out: 'out' })).toContain('\n    no database\n')
+  })
+
   test('in every state', async () => {
     const all = Object.keys(RESULT_STATES).map((state) => `=== ${state}\n${plain(state).replaceAll(path.sep, '/')}\n`)
     await expect(all.join('\n')).toMatchFileSnapshot('__snapshots__/terminal.txt')

@@ -2,17 +2,16 @@ import path from 'node:path'
 import picocolors from 'picocolors'
 import { groupBy } from '../domain/group-by.ts'
 import type { Result } from '../domain/result.ts'
-import { type Digest, digestOf } from './digest.ts'
-import { groupLines, checkLines, unexplained } from './terminal/failure-lines.ts'
-import { type Colors, some, line, indent } from './terminal/lines.ts'
-import { sliceLines } from './terminal/slice-lines.ts'
+import { type Digest, digestOf, exampleOf } from './digest.ts'
+import { checkLines, groupLines, unexplained } from './terminal/failure-lines.ts'
+import { type Colors, indent, line, more, some } from './terminal/lines.ts'
 import { adviceOf } from './words/advice.ts'
 import { caveatsOf, deliberateChanges, otherReasons, otherWarnings, sentenceOf } from './words/caveats.ts'
-import { duration, name } from './words/figures.ts'
+import { difference, duration, name, rate } from './words/figures.ts'
 import { headlineOf } from './words/headline.ts'
 import { jobFacts } from './words/job-facts.ts'
 import { poolSentences } from './words/pool.ts'
-import { floorSentence, recheckSentence } from './words/rates.ts'
+import { floorSentence, recheckSentence, sliceName, sliceStatus } from './words/rates.ts'
 import { metricSentence, shiftSentence } from './words/shifts.ts'
 import { uncheckedProperties, uncheckedSentence } from './words/unchecked.ts'
 import { promptChange } from './words/violations.ts'
@@ -99,4 +98,34 @@ function faults({ cases }: Result, colors: Colors): string[] {
     const printed = detail.split('\n').map(line).filter(Boolean).slice(-MOST_PRINTED_LINES)
     return [line(`In ${name(id)}: ${message}`), ...printed.map((text) => indent(colors.dim(text)))]
   })
+}
+
+const MOST_SLICES = 16
+
+function sliceLines(digest: Digest, colors: Colors): string[] {
+  const rows = [...digest.moved, ...digest.still].filter((row) => row.runs > 0)
+  const shown = rows.slice(0, MOST_SLICES)
+  const cells = shown.map((row) => [
+    line(sliceName(row).replaceAll('`', '')),
+    row.baseline ? `${rate(row.baseline)} →` : '',
+    rate(row),
+    row.difference ? difference(row.difference) : '',
+  ])
+  const widths = [0, 1, 2, 3].map((column) => Math.max(0, ...cells.map((row) => row[column]?.length ?? 0)))
+  const table = shown.map((row, index) => {
+    const padded = (cells[index] ?? []).map((text, column) =>
+      column === 0 ? text.padEnd(widths[0] ?? 0) : text.padStart(widths[column] ?? 0),
+    )
+    const quiet = row.status === 'steady' || row.status === 'not_compared'
+    const paint = row.blocks ? colors.red : row.status === 'improved' ? colors.green : colors.yellow
+    const status = digest.compared ? (quiet ? colors.dim : paint)(line(sliceStatus(row))) : ''
+    return [...padded, status].filter(Boolean).join('  ')
+  })
+  const [worst] = digest.moved
+  const example = worst?.status === 'regressed' ? exampleOf(digest, worst) : undefined
+  const why =
+    example && digest.regressedCases.length + unexplained(digest).length === 0
+      ? checkLines(digest, example, colors)
+      : []
+  return [...table, ...more(rows.length - shown.length), ...why]
 }

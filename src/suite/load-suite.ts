@@ -1,23 +1,24 @@
 import fs from 'node:fs'
 import path from 'node:path'
-import { hostFor, type Host } from '../domain/host.ts'
-import { isObject, type JsonObject } from '../domain/json.ts'
+import { type Host, hostFor } from '../domain/host.ts'
+import { isObject, type Json, type JsonObject } from '../domain/json.ts'
 import { UsageError } from '../domain/problem.ts'
 import type { Suite } from '../domain/suite.ts'
-import type { Entry } from '../files/entry.ts'
+import { code } from '../domain/text.ts'
+import { type Entry, valueAt } from '../files/entry.ts'
 import { onlyDocument } from '../files/read-data.ts'
 import { readText } from '../files/read-text.ts'
 import { suggestFile } from '../files/text/unreadable.ts'
 import { repositoryRoot } from '../processes/git.ts'
 import { secretsIn } from '../redaction/secrets.ts'
+import { TARGETS } from '../targets/list.ts'
 import { caseEntries } from './load/case-entries.ts'
-import { checkDuplicateIds } from './load/check-duplicate-ids.ts'
 import { checkNames } from './load/check-names.ts'
 import { knownDefaults } from './load/known-defaults.ts'
-import { type ReadCase, readCase } from './load/read-case.ts'
+import type { Loading } from './load/loading.ts'
+import { readCase, type ReadCase } from './load/read-case.ts'
 import { type Defaults, readDefaults, type SuiteFields } from './load/read-defaults.ts'
 import { suiteWarnings } from './load/suite-warnings.ts'
-import { withVariant } from './load/variant.ts'
 import { readEnvFiles, secretsInEnvFiles } from './variables/env-files.ts'
 
 /** Reads a suite and its cases. Throws a `UsageError` with every problem that they have. */
@@ -118,4 +119,42 @@ function defaultName(file: string, root: string): string {
   const { dir, name } = path.parse(path.relative(root, file))
   const folders = dir.split(path.sep).filter((folder) => folder !== '' && folder !== '..')
   return (folders.length > 0 && name === 'passband' ? folders : [...folders, name]).join('/')
+}
+
+function checkDuplicateIds(cases: ReadCase[], { diagnostics, view }: Loading): void {
+  const firsts = new Map<string, Entry>()
+  for (const { id, entry } of cases) {
+    if (id === undefined) continue
+    const first = firsts.get(id)?.placeOf(['id'])
+    if (!first) firsts.set(id, entry)
+    else {
+      const where = `${path.relative(view.dir, first.file)}:${first.line}`
+      diagnostics.add(
+        entry.placeOf(['id']),
+        `The id ${code(id)} is already taken, at ${where}.`,
+        'Give each case its own id.',
+      )
+    }
+  }
+}
+
+/** The suite file as it would be with one of its `variants` written in. */
+function withVariant(suite: Entry<JsonObject>, name: string): Entry<JsonObject> {
+  const variant = (valueAt(suite.value, ['variants', name]) ?? {}) as JsonObject
+  const kindOf = ({ target }: JsonObject): string | undefined =>
+    TARGETS.find((kind) => valueAt(target, [kind.name]) !== undefined)?.name
+  const isOtherKind = (kindOf(variant) ?? kindOf(suite.value)) !== kindOf(suite.value)
+  return {
+    value: merged(isOtherKind ? { ...suite.value, target: {} } : suite.value, variant) as JsonObject,
+    placeOf: (path) => suite.placeOf(valueAt(variant, path) === undefined ? path : ['variants', name, ...path]),
+  }
+}
+
+/** A null takes the key away. */
+function merged(under: Json | undefined, over: Json): Json {
+  if (!isObject(under) || !isObject(over)) return over
+  const entries = Object.entries({ ...under, ...over }).filter(([key]) => over[key] !== null)
+  return Object.fromEntries(
+    entries.map(([key, value]) => [key, Object.hasOwn(over, key) ? merged(valueAt(under, [key]), value) : value]),
+  )
 }

@@ -5,7 +5,7 @@ import { code, plural } from '../domain/text.ts'
 import { NO_QUOTA, PASSING_ERROR, transientOf } from '../models/transient.ts'
 import { FaultError } from '../processes/fault-error.ts'
 import { functionRef, type FunctionRef, type Language } from '../processes/function-ref.ts'
-import { Pool, type Member } from '../processes/pool.ts'
+import { WorkerPool, type Member } from '../processes/pool.ts'
 import { workerOptions } from '../processes/worker-options.ts'
 import { loadedWorker, type CallWorld, type Returned, type Worker } from '../processes/worker.ts'
 import type { Station } from '../world/world-types.ts'
@@ -127,7 +127,7 @@ export async function openWorkers(language: Language, written: string, context: 
   }
 
   if (spec.processes !== undefined) return shareWorkers(spec.processes, start, ref, spec.timeoutMs)
-  const pool = new Pool(spec.concurrency, start)
+  const pool = new WorkerPool(spec.concurrency, start)
   await pool.start()
 
   const mayShare = !spec.rateLimit && !pool.members[0]?.station

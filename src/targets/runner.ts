@@ -2,24 +2,24 @@ import { setMaxListeners } from 'node:events'
 import path from 'node:path'
 import PQueue from 'p-queue'
 import type { Case } from '../domain/case.ts'
-import { hostFor, type Host } from '../domain/host.ts'
+import { groupBy } from '../domain/group-by.ts'
+import { type Host, hostFor } from '../domain/host.ts'
 import { canonicalJson } from '../domain/json.ts'
 import type { Notice } from '../domain/notice.ts'
-import { UsageError } from '../domain/problem.ts'
-import { groupBy } from '../domain/group-by.ts'
+import { type Place, UsageError } from '../domain/problem.ts'
 import type { Fault, Run } from '../domain/run.ts'
 import type { Suite } from '../domain/suite.ts'
 import type { TargetSpec } from '../domain/target.ts'
+import { clip } from '../domain/text.ts'
+import { readEntries } from '../files/read-entries.ts'
 import { FaultError } from '../processes/fault-error.ts'
 import type { Redactor } from '../redaction/redactor.ts'
-import { openWorlds } from '../world/worlds.ts'
 import type { Attempt, LateCalls, Worlds } from '../world/world-types.ts'
+import { openWorlds } from '../world/worlds.ts'
 import { targetNamed } from './list.ts'
-import { placeOfTarget } from './place-of-target.ts'
 import { openPrompt } from './prompt-file.ts'
 import { failedRun, Lane } from './run/lane.ts'
 import { setUpSuite, type SuiteHooks } from './run/suite-hooks.ts'
-import { trimFault, trimText } from './run/trim-fault.ts'
 import type { TargetContext } from './target.ts'
 
 export interface Runner {
@@ -240,4 +240,26 @@ class TargetRunner implements Runner {
     for (const retry of run.retries ?? []) retry.message = trimText(retry.message, redactor)
     return run
   }
+}
+
+/** Where a case's target is written. A loaded suite keeps no such place, so its file is read again for a problem. */
+async function placeOfTarget(testCase: Case, { file }: Suite): Promise<Place> {
+  if ('target' in testCase.written) return testCase.place
+  const read = await readEntries(file, { keyColumn: 'id' }).catch(() => undefined)
+  return read?.[0]?.placeOf(['target', testCase.target.kind]) ?? { file }
+}
+
+const MESSAGE_CHARS = 1000
+const DETAIL_CHARS = 12_000
+/** Longer than any secret, so that one which the cut would split is still seen whole. */
+const MARGIN_CHARS = 8192
+
+/** Cuts a target's words to size, after masking them. */
+function trimText(text: string, redactor: Pick<Redactor, 'text'>, max = MESSAGE_CHARS): string {
+  return text.length <= max ? text : clip(redactor.text(text.slice(0, max + MARGIN_CHARS)), max)
+}
+
+function trimFault({ kind, message, detail }: Fault, redactor: Pick<Redactor, 'text'>): Fault {
+  const fault = { kind, message: trimText(message, redactor) }
+  return detail === undefined ? fault : { ...fault, detail: trimText(detail, redactor, DETAIL_CHARS) }
 }

@@ -16,14 +16,14 @@ import { driftOf } from './replay/drift.ts'
 import { RECORD_AGAIN, type Player } from './replay/player.ts'
 import { Recorder } from './replay/recorder.ts'
 import type { Tape } from './replay/tape.ts'
-import { isReusable, usesGateway, usesRecording, type Job, type Stage } from './stage.ts'
+import { isReusable, usesGateway, usesRecording, type SharedWorld, type Stage } from './stage.ts'
 import { ToolDesk } from './tools/tool-desk.ts'
 import { withObserved } from './with-observed.ts'
 import type { Attempt, RunWorld } from './world-types.ts'
 
 /** The world of one attempt at a run. */
 export class AttemptWorld implements RunWorld, Stage {
-  readonly job: Job
+  readonly job: SharedWorld
   readonly case: Case
   readonly clock?: string
   readonly player?: Player
@@ -44,7 +44,7 @@ export class AttemptWorld implements RunWorld, Stage {
   #callsDone = 0
   #exchangesDone = 0
 
-  constructor(job: Job, attempt: Attempt) {
+  constructor(job: SharedWorld, attempt: Attempt) {
     this.job = job
     this.case = attempt.case
     const recorded = usesRecording(this.case, job.record)

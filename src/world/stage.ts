@@ -12,7 +12,7 @@ import type { Tape } from './replay/tape.ts'
 import type { PreparedTool } from './tools/prepare-tool.ts'
 
 /** What all the runs of a job share. */
-export interface Job {
+export interface SharedWorld {
   suite: Suite
   host: Host
   redactor: Redactor
@@ -27,7 +27,7 @@ export interface Job {
 
 /** What the tools and the gateway of one attempt share. */
 export interface Stage {
-  job: Job
+  job: SharedWorld
   case: Case
   player?: Player
   tape?: Tape

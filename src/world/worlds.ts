@@ -11,7 +11,7 @@ import type { Redactor } from '../redaction/redactor.ts'
 import { AttemptWorld } from './attempt-world.ts'
 import { Notices } from './notices.ts'
 import { Recordings } from './replay/recordings.ts'
-import { usesGateway, usesRecording, type Job } from './stage.ts'
+import { usesGateway, usesRecording, type SharedWorld } from './stage.ts'
 import type { Stations } from './station/stations.ts'
 import { prepareTool, type PreparedTool } from './tools/prepare-tool.ts'
 import type { Worlds } from './world-types.ts'
@@ -36,7 +36,7 @@ export async function openWorlds(
   }
   recordings.verify(recorded, record)
 
-  const job: Job = {
+  const job: SharedWorld = {
     suite,
     host,
     redactor: redactor.steady,
@@ -82,7 +82,7 @@ function casesByTarget(cases: Case[], wanted: (testCase: Case) => boolean): (tar
   return (target) => groups.get(keyOf(target))
 }
 
-function preparer(dir: string): Job['prepared'] {
+function preparer(dir: string): SharedWorld['prepared'] {
   const prepare = once((tool: ToolSpec) => prepareTool(tool, dir))
   return once(async (tools: Record<string, ToolSpec>) => {
     const prepared = new Map<string, PreparedTool>()

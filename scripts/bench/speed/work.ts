@@ -7,6 +7,7 @@ export interface Work {
   /** How long the target waits before it answers. */
   waitMs: number
   concurrency: number
+  processes?: number
 }
 
 /** The same five checks in each tool's words. */
@@ -34,7 +35,7 @@ const CHECKS = [
 ] as const
 
 /** Writes one application, with a suite and a configuration for promptfoo that do the same work on it. */
-export function writeWork(dir: string, { cases, runs, waitMs, concurrency }: Work): void {
+export function writeWork(dir: string, { cases, runs, waitMs, concurrency, processes }: Work): void {
   const questions = Array.from({ length: cases }, (_, at) => `Can I return order ${at}?`)
   const reply = '`Thanks for asking "${question}" A refund is possible for 30 days.`'
   const wait = waitMs > 0 ? `await new Promise((resolve) => setTimeout(resolve, ${waitMs}))` : ''
@@ -47,7 +48,7 @@ export default class {
   async callApi(prompt) { return { output: await answer(prompt) } }
 }\n`,
     'passband.yml': JSON.stringify({
-      target: { module: 'target.mjs', concurrency },
+      target: { module: 'target.mjs', concurrency, processes },
       sampling_policy: { runs, max_runs: runs },
       cases: questions.map((input, at) => ({ id: `case-${at}`, input })),
       required_properties: CHECKS.map(([check], at) => ({

@@ -1,18 +1,19 @@
 import path from 'node:path'
 import { UsageError } from '../../domain/problem.ts'
+import type { Result } from '../../domain/result.ts'
 import { code } from '../../domain/text.ts'
 import { evidenceName } from '../../github/artifact-names.ts'
 import { faultOf, isForbidden, statusOf } from '../../github/client.ts'
+import type { Stamp } from '../../github/comment/stamp.ts'
 import { type StoredArtifact, UnusableArtifact } from '../../github/download-files.ts'
 import { oldestFirst } from '../../github/oldest-first.ts'
-import { pullRequestsAt } from '../../github/pull-request.ts'
+import { labelsOf, pullRequestsAt } from '../../github/pull-request.ts'
 import { createWriter } from '../../redaction/writer.ts'
 import { openCommenter } from '../publish/commenter.ts'
 import { readEvidence } from '../publish/evidence.ts'
 import { RESULT_FILE, setOutputs } from '../publish/outputs.ts'
 import type { Step } from '../step.ts'
-import type { EndedRun } from '../trigger.ts'
-import { refuseFalseClaims, vouchedFor } from './relayed-result.ts'
+import { type EndedRun, runUrl } from '../trigger.ts'
 
 /** Outside the result, where no warning of a fork's can crowd it out. */
 const RELAYED = "⚠️ Rendered from data that the pull request's own workflow run produced, and that its author controls."
@@ -91,4 +92,31 @@ function explained(error: unknown): unknown {
       ? `Give this job the permissions ${code('actions: read')} and ${code('pull-requests: write')}.`
       : 'Run this job again.',
   })
+}
+
+/** A fork can make up its runs. It cannot have the comment speak for a maintainer, or contradict its own rows. */
+async function refuseFalseClaims({ github }: Step, result: Result, pullNumber: number): Promise<void> {
+  const { accepted_by: label, verdict, reasons, violations, slices } = result
+  if (result.job !== 'check') throw new UnusableArtifact('It is of a baseline job.')
+  if (verdict === 'pass' && (reasons.length > 0 || [...violations, ...slices].some(({ blocks }) => blocks))) {
+    throw new UnusableArtifact('Its verdict is a pass, and its own rows block.')
+  }
+  if (label !== undefined && !(await labelsOf(github, pullNumber)).includes(label)) {
+    throw new UnusableArtifact(`It was accepted by the label ${code(label)}, which the pull request does not have.`)
+  }
+}
+
+/** Where the result came from, and what came before it, is not the artifact's to say. */
+function vouchedFor(result: Result, { inputs, trigger }: Step, run: EndedRun, stamp: Stamp): Result {
+  return {
+    ...result,
+    origin: {
+      commit: run.head_sha,
+      run_url: runUrl(trigger, run.id),
+      attempt: stamp.attempt,
+      key: inputs.key,
+      accept_label: inputs.acceptLabel,
+    },
+    earlier_violations: stamp.violations.length > 0 ? stamp.violations : undefined,
+  }
 }

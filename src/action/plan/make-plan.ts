@@ -1,16 +1,18 @@
-import type { Changes } from '../../domain/selection.ts'
+import fs from 'node:fs'
+import path from 'node:path'
+import type { Notice } from '../../domain/notice.ts'
+import type { Changes, Selection } from '../../domain/selection.ts'
 import type { Suite } from '../../domain/suite.ts'
 import { changedPaths } from '../../github/changed-paths.ts'
-import { headCommit } from '../../processes/git.ts'
+import { mergeBaseOf, parentsByApi } from '../../github/commits.ts'
+import { headCommit, mergeBaseIn, parentsOf } from '../../processes/git.ts'
 import { select } from '../../suite/select.ts'
 import type { Step } from '../step.ts'
 import type { Proposal } from '../trigger.ts'
-import { notStored, obstacleToStoring } from './checkout.ts'
+import { notStored, obstacleToStoring, OTHER_CHECKOUT, testedCommit } from './checkout.ts'
 import { baselineFromFile } from './load-baseline.ts'
 import { type Lookup, lookUpBaseline } from './look-up-baseline.ts'
-import { mayEditSuite } from './may-edit-suite.ts'
 import type { Plan, Planned } from './plan.ts'
-import { proposedChanges } from './proposed-changes.ts'
 
 type Draft = Omit<Plan, 'format' | 'artifact' | 'reasons'>
 
@@ -61,4 +63,50 @@ function pushedChanges({ github, trigger, host }: Step, since: string): Promise<
 
 function complete(draft: Draft, { baseline, artifact, warnings, reasons }: Lookup): Planned {
   return { plan: { format: 1, ...draft, artifact, warnings: [...draft.warnings, ...warnings], reasons }, baseline }
+}
+
+const SUITE_RULES = new Set(['suite_file', 'case_file', 'named_file'])
+const DATA_FILE = /\.(ya?ml|jsonl?|ndjson|[ct]sv)$/i
+
+/**
+ * Whether a change that selects no case may still have weakened the suite, which only the baseline can tell.
+ * A case file that was deleted is no longer known for one.
+ */
+function mayEditSuite(suite: Suite, changes: Changes, { reasons }: Selection): boolean {
+  if (reasons.some(({ rule }) => SUITE_RULES.has(rule))) return true
+  const paths = 'paths' in changes ? changes.paths : []
+  return paths.some((file) => DATA_FILE.test(file) && !fs.existsSync(path.join(suite.root, file)))
+}
+
+interface ProposedChanges {
+  /** The commit that the checkout differs from by `changes` alone. */
+  baseCommit: string
+  changes: Changes
+  warnings: Notice[]
+}
+
+async function proposedChanges(step: Step, proposal: Proposal): Promise<ProposedChanges> {
+  const { github, host } = step
+  const tested = await testedCommit(step, proposal)
+  if (tested === undefined) {
+    const changes = { unknown: "the checkout is not this run's commit" }
+    return { baseCommit: proposal.baseCommit, changes, warnings: [OTHER_CHECKOUT] }
+  }
+  // The event's base will do if GitHub cannot name a better one: the changes are then counted from there.
+  const baseCommit = await baseOf(step, proposal, tested).catch(() => proposal.baseCommit)
+  host.signal.throwIfAborted()
+  const { kind, pullNumber, headCommit } = proposal
+  const pull = kind === 'pull_request' && pullNumber !== undefined ? { number: pullNumber, headCommit } : undefined
+  const changes = await changedPaths(github, { from: baseCommit, to: tested, pull }, host.cwd)
+  return { baseCommit, changes, warnings: [] }
+}
+
+async function baseOf({ github, host }: Step, proposal: Proposal, tested: string): Promise<string> {
+  if (proposal.kind === 'merge_group') return proposal.baseCommit
+  if (tested !== proposal.headCommit) {
+    // The test merge's first parent is the base branch as it was merged, which can be newer than the event says.
+    const [base, head] = (await parentsOf(tested, host.cwd)) ?? (await parentsByApi(github, tested))
+    if (base !== undefined && head === proposal.headCommit) return base
+  }
+  return (await mergeBaseIn(host.cwd, proposal.baseCommit, tested)) ?? mergeBaseOf(github, proposal.baseCommit, tested)
 }

@@ -1,3 +1,5 @@
+import type { Result } from '../../domain/result.ts'
+import { clip } from '../../domain/text.ts'
 import { findComment, type OwnComment, type Thread } from '../../github/comment/find-comment.ts'
 import { type Stamp, stamped } from '../../github/comment/stamp.ts'
 import { writeComment } from '../../github/comment/write-comment.ts'
@@ -6,7 +8,6 @@ import { renderComment, renderProblems } from '../../report/comment/comment.ts'
 import { regressionsShown } from '../../report/digest.ts'
 import { acceptingLabel } from '../plan/accepting-label.ts'
 import type { Step } from '../step.ts'
-import { attemptAfter, isSameTry, type Try, withViolations } from './attempts.ts'
 import { type Ending, verdictOf } from './ending.ts'
 
 /** Allows for a runner whose clock is ahead of GitHub's. */
@@ -82,4 +83,37 @@ async function isSuperseded(step: Step, thread: Thread, current: Try, existing?:
   if (step.trigger.proposal?.kind === 'merge_group') return isOlderRun
   const head = await headOf(step.github, thread.pullNumber).catch(() => undefined)
   return head === undefined ? isOlderRun : head !== current.commit
+}
+
+/** A stamp that grew too large to read back would wipe the record. */
+const NAME_CHARS = 200
+
+/** One attempt of the workflow run that tests a commit. */
+type Try = Pick<Stamp, 'run_id' | 'run_attempt' | 'commit'>
+
+function isSameTry(stamp: Stamp | undefined, current: Try): boolean {
+  return stamp?.run_id === current.run_id && stamp.run_attempt === current.run_attempt
+}
+
+/**
+ * The number of this try at its commit, and the violations of the earlier ones. A new run at the same commit counts
+ * as a re-run does, or closing and reopening a pull request would wipe the record.
+ */
+function attemptAfter(stamp: Stamp | undefined, current: Try): Stamp {
+  if (stamp?.commit !== current.commit) return { ...current, attempt: current.run_attempt, violations: [] }
+  const attempt = isSameTry(stamp, current) ? stamp.attempt : Math.max(current.run_attempt, stamp.attempt + 1)
+  return { ...current, attempt, violations: stamp.violations.filter((violation) => violation.attempt < attempt) }
+}
+
+function withViolations(stamp: Stamp, result: Result): Stamp {
+  const own = result.violations
+    .filter(({ blocks }) => blocks)
+    .map(({ case_id, property, failed, runs }) => ({
+      attempt: stamp.attempt,
+      case_id: clip(case_id, NAME_CHARS),
+      property: clip(property, NAME_CHARS),
+      failed,
+      runs,
+    }))
+  return { ...stamp, violations: [...own, ...stamp.violations] }
 }

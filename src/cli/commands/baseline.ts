@@ -9,5 +9,5 @@ export const baseline = defineCommand<JobFlags>({
       '--anchor',
       'move the pinned anchor, from which slow erosion is measured, to this pool',
     ),
-  run: async (invocation) => (await import('../run-job.ts')).runJob('baseline', invocation),
+  run: async (invocation) => (await import('../run-job.ts')).runFromFlags('baseline', invocation),
 })

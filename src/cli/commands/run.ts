@@ -8,5 +8,5 @@ export const run = defineCommand<JobFlags>({
     addJobFlags(command)
       .option('--record', "run live, and write each case's recording")
       .option('--accept', 'let regressions through, as the accept label does; invariants and floors still block'),
-  run: async (invocation) => (await import('../run-job.ts')).runJob('check', invocation),
+  run: async (invocation) => (await import('../run-job.ts')).runFromFlags('check', invocation),
 })

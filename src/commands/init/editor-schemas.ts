@@ -1,8 +1,14 @@
 import fs from 'node:fs'
 import path from 'node:path'
 import { relativePath } from '../../domain/relative-path.ts'
+import { caseFileJsonSchema, suiteJsonSchema } from '../../suite/json-schema.ts'
 import { foldersUp, type Layout, type NewFile } from './layout.ts'
-import { SCHEMA_FILES } from './schema-files.ts'
+
+/** The JSON Schemas that the package ships for editors. */
+export const SCHEMA_FILES = {
+  suite: { name: 'passband.schema.json', text: (): string => `${JSON.stringify(suiteJsonSchema())}\n` },
+  cases: { name: 'cases.schema.json', text: (): string => `${JSON.stringify(caseFileJsonSchema())}\n` },
+}
 
 export interface EditorSchemas {
   /** The first line of each kind of file. */

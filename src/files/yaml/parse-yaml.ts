@@ -1,13 +1,18 @@
 import {
   constructFromEvents,
+  CORE_SCHEMA,
   type Event,
   EVENT_ID,
+  floatCoreTag,
+  intCoreTag,
+  mergeTag,
+  NOT_RESOLVED,
   parseEvents,
   SCALAR_STYLE,
   type Schema,
   YAMLException,
 } from 'js-yaml'
-import type { Json } from '../../domain/json.ts'
+import { type Json, numberOf } from '../../domain/json.ts'
 import { lazy } from '../../domain/lazy.ts'
 import { LIMITS } from '../../domain/limits.ts'
 import { UsageError } from '../../domain/problem.ts'
@@ -18,7 +23,27 @@ import { checkExpansion } from './check-expansion.ts'
 import { refuseCutMessages } from './cut-messages.ts'
 import { documentRoots, yamlBranches } from './yaml-branches.ts'
 import { hardSpaceAfterKey, yamlProblem } from './yaml-problem.ts'
-import { yamlSchema } from './yaml-schema.ts'
+
+/** A code with leading zeros, such as `007`, and a phone number. */
+const NO_NUMBER = /^[-+]?0\d+$|^\+\d{7,}$/
+
+/**
+ * YAML 1.2 with merge keys, in which every value is a JSON value with all its digits. With `asTyped`, a number that
+ * would be written back differently, such as `3.10`, stays text.
+ */
+function yamlSchema(asTyped = false): Schema {
+  const numberTags = [intCoreTag, floatCoreTag].map((tag) => ({
+    ...tag,
+    resolve(source: string, isExplicit: boolean, tagName: string) {
+      if (!isExplicit && NO_NUMBER.test(source)) return NOT_RESOLVED
+      const value = tag.resolve(source, isExplicit, tagName)
+      if (!Number.isFinite(value)) return NOT_RESOLVED
+      const exact = /^-?\d+$/.test(source) ? numberOf(source) : value
+      return asTyped && String(exact) !== source ? NOT_RESOLVED : (exact as number)
+    },
+  }))
+  return CORE_SCHEMA.withTags(mergeTag, numberTags)
+}
 
 const schemas = lazy(() => ({ plain: yamlSchema(), asTyped: yamlSchema(true) }))
 /** A number that would be written back in another way. */

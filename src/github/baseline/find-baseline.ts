@@ -1,10 +1,9 @@
+import { setTimeout as sleep } from 'node:timers/promises'
 import { baselineName } from '../artifact-names.ts'
-import { type GitHub, unlessMissing } from '../client.ts'
+import { type GitHub, PER_PAGE, unlessMissing } from '../client.ts'
 import { UnusableArtifact } from '../download-files.ts'
-import { atAncestors } from './ancestry.ts'
-import { awaitBaseline, baselineRunsAt } from './await-runs.ts'
 import { type Candidate, candidatesOfRun, listCandidates, type Listing, type Source } from './candidates.ts'
-import { BASELINE_EVENTS, type OwnRun, trustOf } from './trust.ts'
+import { BASELINE_EVENTS, type OwnRun, trustOf, type WorkflowRun } from './trust.ts'
 
 /** Each try costs one request or two. */
 const MOST_TRIED = 4
@@ -117,4 +116,80 @@ async function isFromTrustedRun(
   if (trust.trustsWorkflowOf(run)) return true
   search.otherWorkflow ??= run.path
   return false
+}
+
+const FIRST_POLL_MS = 2000
+const LONGEST_POLL_MS = 30_000
+const MOST_RUNS = 2
+
+/** The latest runs at this commit that may store a baseline, or may have stored one. */
+async function baselineRunsAt({ api, repo }: GitHub, source: Source, commit: string): Promise<WorkflowRun[]> {
+  const filter = { head_sha: commit, per_page: PER_PAGE }
+  const listing = await unlessMissing(api.actions.listWorkflowRunsForRepo({ ...repo, ...filter }))
+  return (listing?.data.workflow_runs ?? [])
+    .filter((run) => run.head_sha === commit && run.head_branch === source.branch)
+    .filter((run) => BASELINE_EVENTS.includes(run.event) && source.trust.trustsWorkflowOf(run))
+    .toSorted((a, b) => b.id - a.id)
+    .slice(0, MOST_RUNS)
+}
+
+/** Waits until the run has stored a baseline or has ended. Undefined if the time is up first. */
+async function awaitBaseline(
+  github: GitHub,
+  source: Source,
+  runId: number,
+  waitMs: number,
+): Promise<Candidate[] | undefined> {
+  const { api, repo, host } = github
+  let leftMs = waitMs
+  for (let pollMs = FIRST_POLL_MS; leftMs > 0; pollMs = Math.min(2 * pollMs, LONGEST_POLL_MS)) {
+    await sleep(Math.min(pollMs, leftMs), undefined, { signal: host.signal })
+    leftMs -= pollMs
+    // In this order, a run that stores and ends between the two requests is not taken for one that stored nothing.
+    const run = await unlessMissing(api.actions.getWorkflowRun({ ...repo, run_id: runId }))
+    const stored = await candidatesOfRun(github, source, runId)
+    if (stored.length > 0 || !run || run.data.status === 'completed') return stored
+  }
+  return undefined
+}
+
+/** Past the nearest hundred commits, each candidate costs a request or two. */
+const MOST_COMPARED = 3
+
+/**
+ * The candidates that were made at an ancestor of the commit, nearest first. History decides, not the time of the
+ * upload: so a slow or repeated job of an old commit never displaces a newer commit's baseline.
+ */
+async function* atAncestors(github: GitHub, commit: string, candidates: Candidate[]): AsyncIterable<Candidate> {
+  const undecided = new Set(candidates.map((candidate) => candidate.commit))
+  const madeAt = (commits: string[]): Candidate[] =>
+    commits.flatMap((sha) => (undecided.delete(sha) ? candidates.filter((other) => other.commit === sha) : []))
+  if (undecided.size === 0) return
+  const history = await nearestCommits(github, commit)
+  yield* madeAt(history ?? [])
+  if (history && history.length < PER_PAGE) return
+
+  const searched = new Set(history)
+  for (const sha of [...undecided].slice(0, MOST_COMPARED)) {
+    const common = await commonAncestor(github, sha, commit)
+    if (common === undefined || searched.has(common)) continue
+    searched.add(common)
+    yield* madeAt([common])
+    // A long-lived branch inherits a baseline from where it forked, however many its parent has stored since.
+    yield* madeAt((await nearestCommits(github, common)) ?? [])
+  }
+}
+
+async function nearestCommits({ api, repo }: GitHub, commit: string): Promise<string[] | undefined> {
+  const listing = await unlessMissing(api.repos.listCommits({ ...repo, sha: commit, per_page: PER_PAGE }))
+  return listing?.data.map(({ sha }) => sha)
+}
+
+/** After a force push a commit may be gone, or share no history. */
+async function commonAncestor({ api, repo }: GitHub, older: string, newer: string): Promise<string | undefined> {
+  const basehead = `${older}...${newer}`
+  const comparison = await unlessMissing(api.repos.compareCommitsWithBasehead({ ...repo, basehead, per_page: 1 }))
+  if (!comparison) return undefined
+  const { status, merge_base_commit: mergeBase } = comparison.data
+  return status === 'ahead' || status === 'identical' ? older : (mergeBase as typeof mergeBase | undefined)?.sha
 }

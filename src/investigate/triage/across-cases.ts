@@ -1,10 +1,13 @@
-import { code, plural } from '../../domain/text.ts'
+import type { Case } from '../../domain/case.ts'
+import { asText, isObject } from '../../domain/json.ts'
+import { code, formatCount, plural } from '../../domain/text.ts'
 import { pValue } from '../../report/words/figures.ts'
 import { mean, quantile } from '../../stats/describe.ts'
 import type { Lab } from '../lab.ts'
+import { languageName } from '../language-name.ts'
 import { ofRuns, quoted } from '../phrases.ts'
-import { associations } from './association.ts'
-import { caseFeatures } from './case-features.ts'
+import { textsIn } from '../texts.ts'
+import { associations, type Features } from './association.ts'
 import type { Experiment, Symptom } from './diagnosis.ts'
 import { documentName } from './document-name.ts'
 import type { History } from './read-history.ts'
@@ -90,4 +93,52 @@ function divide(failures: number[], depth: number): { failing: boolean[]; words:
   const cut = [...new Set(failures)].reduce((best, other) => (spreadAt(other) > spreadAt(best) ? other : best))
   const words = cut === 0 ? 'failed' : `failed in more than ${cut} of their ${plural(depth, 'run')}`
   return { failing: failures.map((count) => count > cut), words }
+}
+
+/** A case, with the ids of the documents that its runs retrieved. */
+interface Subject {
+  case: Case
+  retrieved: string[]
+}
+
+/** A field with a longer value is prose, and no category. */
+const CATEGORY_CHARS = 40
+
+/** For each feature of `subject`, which of the others share it. */
+function caseFeatures(subject: Subject, others: Subject[], quote: (text: string) => string): Features {
+  const lengths = others.map((other) => requestOf(other.case).length)
+  const cuts = [0.25, 0.5, 0.75].map((share) => Math.round(quantile(lengths, share)))
+  const theirs = others.map((other) => new Set(featuresOf(other, cuts, quote)))
+  const shared = featuresOf(subject, cuts, quote).map((name) => [name, theirs.map((names) => names.has(name))] as const)
+  return new Map([...languageFeature(subject, others), ...shared])
+}
+
+/** An input too short to tell its language stands on neither side. */
+function languageFeature(subject: Subject, others: Subject[]): Features {
+  const [language, ...theirs] = [subject, ...others].map((one) => languageName(requestOf(one.case)))
+  const has = theirs.map((other) => (other === undefined ? undefined : other === language))
+  return new Map(language ? [[`the input is in ${language}`, has]] : [])
+}
+
+function requestOf({ input, turns = [] }: Case): string {
+  return [...textsIn(input).map(({ text }) => text), ...turns].join('\n')
+}
+
+function featuresOf({ case: testCase, retrieved }: Subject, cuts: number[], quote: (text: string) => string): string[] {
+  const { input, turns = [], context = [], slices, tools } = testCase
+  const request = requestOf(testCase)
+
+  const fields = Object.entries(isObject(input) ? input : {}).filter(
+    ([, value]) => asText(value).length <= CATEGORY_CHARS,
+  )
+  const named = context.map(documentName)
+  const faulty = Object.entries(tools).filter(([, tool]) => tool.fault)
+  return [
+    ...[...named, ...retrieved].map((id) => `the document ${quote(id)} is there`),
+    ...cuts.map((cut) => `the input has ${request.length > cut ? 'over' : 'at most'} ${formatCount(cut)} characters`),
+    ...(turns.length > 1 ? ['the case has several turns'] : []),
+    ...fields.map(([key, value]) => `${quote(`input.${key}`)} is ${quote(asText(value))}`),
+    ...faulty.map(([name]) => `the tool ${quote(name)} has a fault`),
+    ...slices.map((slice) => `the case is in the slice ${quote(slice)}`),
+  ]
 }

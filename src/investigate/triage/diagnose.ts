@@ -8,7 +8,7 @@ import type { Diagnosis, Experiment, Symptom } from './diagnosis.ts'
 import { followFeatures } from './follow-features.ts'
 import { outageIn } from './outage.ts'
 import type { History } from './read-history.ts'
-import { recheck } from './recheck.ts'
+import { checkAgain } from './check-again.ts'
 import type { Replays } from './replays.ts'
 import { faultIn } from './symptoms.ts'
 
@@ -22,7 +22,7 @@ export async function diagnose(
   const { redactor } = lab
   const compared = compareReplies(symptom, redactor)
   const steps = [
-    () => recheck(lab, symptom),
+    () => checkAgain(lab, symptom),
     () => sources.replays.exact(symptom),
     () => followFeatures('environment', symptom, redactor),
     () => followFeatures('input', symptom, redactor),

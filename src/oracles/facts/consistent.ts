@@ -2,11 +2,12 @@ import * as z from 'zod'
 import { canonicalJson, isObject, type Json, jsonCopy } from '../../domain/json.ts'
 import { code, listNames, plural } from '../../domain/text.ts'
 import { type Fact, FACT_KINDS } from '../../facts/fact.ts'
+import { structureIn } from '../../facts/facts-in.ts'
 import { comparableFacts, factKey, lacking } from '../../facts/same-facts.ts'
+import { openingAnswer } from '../../facts/stance.ts'
 import { defineOracle, type Match } from '../oracle.ts'
 import { shown } from '../quote.ts'
 import { isProse, labelKey } from '../text/label.ts'
-import { type Label, labelsIn } from './labels-in.ts'
 
 const MOST_VARIANTS_SHOWN = 10
 
@@ -173,4 +174,20 @@ function sameFacts(runs: Fact[][], allowOmissions: boolean): Match {
     }
   }
   return { matches: true, evidence: `The facts agree in ${plural(runs.length, 'run')}.` }
+}
+
+/** A value that no fact shows, and where it stands. The items of a list share their place. */
+type Label = [place: string, kind: 'label' | 'answer', text: string]
+
+/** The decisions in an output: each `true` and `false`, each short text without a fact, and an opening yes or no. */
+function labelsIn(value: Json, place = 'output'): Label[] {
+  if (typeof value === 'boolean') return [[place, 'label', String(value)]]
+  if (Array.isArray(value)) return value.flatMap((item) => labelsIn(item, place))
+  if (isObject(value)) return Object.entries(value).flatMap(([key, item]) => labelsIn(item, `${place}.${key}`))
+  if (typeof value !== 'string') return []
+  const structure = structureIn(value)
+  if (structure !== undefined) return labelsIn(structure, place)
+  const answer = openingAnswer(value)
+  const labels: Label[] = answer ? [[place, 'answer', answer]] : []
+  return isProse(value) || comparableFacts(value).length > 0 ? labels : [...labels, [place, 'label', value]]
 }

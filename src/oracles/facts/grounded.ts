@@ -6,7 +6,7 @@ import { listOf, pathOption } from '../option-schemas.ts'
 import { CheckError, defineOracle, type Explanation } from '../oracle.ts'
 import { anyOf, around } from '../quote.ts'
 import { absent } from '../values/absent.ts'
-import { rememberingScan } from './remembering-scan.ts'
+import { rememberedFacts } from './remembered-facts.ts'
 import { listUnsupported, shownNearest, shownUnsupported, subjectOf } from './shown-fact.ts'
 import { evidenceFor, type Source, sourceSchema, sourceValues, unreadFile } from './sources.ts'
 
@@ -61,7 +61,7 @@ export const grounded = defineOracle({
       kinds,
       derived,
       talk,
-      scan: rememberingScan(context),
+      factsOf: rememberedFacts(context),
     })
     const [first] = grounding.unsupported
     const file = first && names.includes('input') ? unreadFile(run) : undefined

@@ -41,7 +41,9 @@ export function sourceValues(
 function valuesOf(run: Observation, source: Source, context: CheckContext): Json[] | undefined {
   switch (source) {
     case 'input': {
-      const given = [...(run.input === undefined ? [] : [withFileTexts(run.input, context)]), ...(run.prompts ?? [])]
+      const isScript = context.case.input === undefined && Array.isArray(run.input)
+      const input = run.input === undefined ? [] : [withFileTexts(run.input, context)]
+      const given = [...(isScript ? input.flat() : input), ...(run.prompts ?? [])]
       // The application is told the time, so it may state today's date.
       return given.length === 0 ? undefined : [...given, run.environment.clock ?? null]
     }

@@ -4,12 +4,12 @@ import type { Observation } from '../../domain/observation.ts'
 import { code, plural } from '../../domain/text.ts'
 import { dateParts, dateValue, DAY_MS, withoutYear } from '../../facts/calendar.ts'
 import type { Moment } from '../../facts/fact.ts'
-import { claimsIn, factsIn } from '../../facts/facts-in.ts'
+import { claimsIn } from '../../facts/facts-in.ts'
 import { pathOption } from '../option-schemas.ts'
 import { type CheckContext, defineOracle } from '../oracle.ts'
 import { around } from '../quote.ts'
 import { absent } from '../values/absent.ts'
-import { rememberingScan } from './remembering-scan.ts'
+import { rememberedFacts } from './remembered-facts.ts'
 import { subjectOf } from './shown-fact.ts'
 import { sourceValues } from './sources.ts'
 
@@ -58,10 +58,7 @@ export const weekdayMatches = defineOracle({
 /** The full dates of the sources, by their month and day. */
 function knownDates(run: Observation, context: CheckContext): Map<string, Set<string>> {
   const known = new Map<string, Set<string>>()
-  for (const { fact } of factsIn(sourceValues(run, undefined, context).values, {
-    asSource: true,
-    scan: rememberingScan(context),
-  })) {
+  for (const { fact } of sourceValues(run, undefined, context).values.flatMap(rememberedFacts(context))) {
     if (fact.kind !== 'date' || fact.value.length !== 10) continue
     const yearless = withoutYear(fact.value)
     known.set(yearless, (known.get(yearless) ?? new Set<string>()).add(fact.value))

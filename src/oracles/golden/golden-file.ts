@@ -5,10 +5,10 @@ import { isFile } from '../../files/is-file.ts'
 import { readData } from '../../files/read-data.ts'
 import { yamlText } from '../../files/yaml-text.ts'
 import { issuesOf } from '../../files/zod-issues.ts'
-import { type Step, stepSchema } from './steps.ts'
+import { type GoldenStep, stepSchema } from './steps.ts'
 
 /** By case. */
-export type GoldenTraces = Map<string, Step[]>
+export type GoldenTraces = Map<string, GoldenStep[]>
 
 const fileSchema = z.record(z.string(), z.array(stepSchema))
 

@@ -2,14 +2,14 @@ import path from 'node:path'
 import { code, plural } from '../../domain/text.ts'
 import { type CheckContext, CheckError, defineOracle } from '../oracle.ts'
 import { type GoldenTraces, readGoldenFile } from './golden-file.ts'
-import { goldenOptions, normalised, type Step, stepsOf } from './steps.ts'
+import { goldenOptions, normalised, type GoldenStep, stepsOf } from './steps.ts'
 import { sameSteps, traceDiff } from './trace-diff.ts'
 
 function slotOf(file: string, context: CheckContext): { reading?: Promise<GoldenTraces>; traces?: GoldenTraces } {
   return context.shared(`golden_trace ${file}`, () => ({}))
 }
 
-function routeOf(steps: Step[]): string {
+function routeOf(steps: GoldenStep[]): string {
   return steps.map(({ tool }) => tool).join(' → ') || 'no tool calls'
 }
 

@@ -37,7 +37,7 @@ export const stepSchema = z.strictObject({
   args: jsonValue.optional(),
   failed: z.boolean().optional(),
 })
-export type Step = z.output<typeof stepSchema>
+export type GoldenStep = z.output<typeof stepSchema>
 
 function masked(value: Json, options: GoldenOptions): Json {
   if (typeof value === 'string')
@@ -57,13 +57,13 @@ function chosen(tool: string, given: Json, { args }: GoldenOptions): Json {
   return Object.fromEntries(entries.filter(([name]) => kept.includes(name)))
 }
 
-export function lineOf({ tool, args, failed }: Step): string {
+export function lineOf({ tool, args, failed }: GoldenStep): string {
   return `${tool}${args === undefined ? '' : ` ${canonicalJson(args)}`}${failed ? ' (failed)' : ''}`
 }
 
 /** Puts each stretch of independent calls in one fixed order. */
-function ordered(steps: Step[], independent: string[]): Step[] {
-  const stretches: Step[][] = []
+function ordered(steps: GoldenStep[], independent: string[]): GoldenStep[] {
+  const stretches: GoldenStep[][] = []
   for (const step of steps) {
     const last = stretches.at(-1)
     if (last && independent.includes(step.tool) && independent.includes(last[0]!.tool)) last.push(step)
@@ -73,7 +73,7 @@ function ordered(steps: Step[], independent: string[]): Step[] {
 }
 
 /** The normal form of a trace. A stored one goes through it too, so that it may be edited by hand. */
-export function normalised(steps: readonly Step[], options: GoldenOptions): Step[] {
+export function normalised(steps: readonly GoldenStep[], options: GoldenOptions): GoldenStep[] {
   const kept = steps.filter(({ tool }) => !options.ignore.includes(tool))
   const plain = kept.map(({ tool, args: given, failed }) => {
     const args = masked(chosen(tool, given ?? {}, options), options)
@@ -82,7 +82,7 @@ export function normalised(steps: readonly Step[], options: GoldenOptions): Step
   return ordered(plain, options.any_order)
 }
 
-export function stepsOf(calls: readonly ToolCall[], options: GoldenOptions): Step[] {
+export function stepsOf(calls: readonly ToolCall[], options: GoldenOptions): GoldenStep[] {
   return normalised(
     calls.map((call) => ({ tool: call.name, args: argumentsOf(call), failed: call.error !== undefined })),
     options,

@@ -1,13 +1,15 @@
 import * as z from 'zod'
 import { asText } from '../../domain/json.ts'
 import type { Observation } from '../../domain/observation.ts'
+import { ownValue } from '../../domain/own-value.ts'
 import { code, plural } from '../../domain/text.ts'
+import type { LocalEmbedder } from '../../models/local-embedder.ts'
 import { mean } from '../../stats/describe.ts'
 import { listOf, pathOption } from '../option-schemas.ts'
 import { type CheckContext, CheckError, defineOracle, type Match } from '../oracle.ts'
 import { shown } from '../quote.ts'
+import { recalled, withModel } from './asking/ask.ts'
 import { unfitModel } from './asking/unfit-model.ts'
-import { embeddingOf, localEmbedder } from './embedding-of.ts'
 
 const text = z.string().trim().min(1)
 
@@ -94,4 +96,41 @@ function held(subject: string, exact: number, min: number): Match {
   const score = rounded(exact)
   const matches = score >= min
   return { matches, evidence: `${subject} is ${score}, which ${matches ? 'reaches' : 'is below'} ${min}.` }
+}
+
+const MOST_REMEMBERED = 1000
+
+/** The job's one instance of an entry of `models`, if that is a local one. */
+function localEmbedder(name: string, { suite, host, shared }: CheckContext): Promise<LocalEmbedder> | undefined {
+  const spec = ownValue(suite.models, name)
+  if (spec?.provider !== 'local') return undefined
+  return shared(`local model ${name}`, async () => {
+    const { openLocalEmbedder } = await import('../../models/local-embedder.ts')
+    return openLocalEmbedder(spec, suite.dir, host)
+  })
+}
+
+/** A text's vector. A hosted model's is kept with the run, in single precision. */
+async function embeddingOf(text: string, model: string, context: CheckContext): Promise<number[]> {
+  if (!context.answers || localEmbedder(model, context)) return embedded(text, model, context)
+  const packed = await recalled(model, [text], context, async () =>
+    Buffer.from(Float32Array.from(await embedded(text, model, context)).buffer).toString('base64'),
+  )
+  return Array.from(new Float32Array(Uint8Array.from(Buffer.from(packed, 'base64')).buffer))
+}
+
+/** Every run of a case has the same reference, so the texts used last are remembered. */
+function embedded(text: string, model: string, context: CheckContext): Promise<number[]> {
+  const known = context.shared(`embeddings ${model}`, () => new Map<string, Promise<number[]>>())
+  const vector =
+    known.get(text) ??
+    localEmbedder(model, context)?.then((embedder) => embedder.embed(text)) ??
+    withModel(model, context, (client) => client.embed(text, context.spend))
+  known.delete(text)
+  known.set(text, vector)
+  if (known.size > MOST_REMEMBERED) known.delete(known.keys().next().value!)
+  return vector.catch((error: unknown) => {
+    known.delete(text)
+    throw error
+  })
 }

@@ -1,13 +1,13 @@
 import * as z from 'zod'
-import type { Json } from '../../domain/json.ts'
+import { isObject, type Json, jsonText } from '../../domain/json.ts'
 import { nearest } from '../../domain/nearest.ts'
 import type { Document } from '../../domain/request.ts'
 import { code, listNames, plural } from '../../domain/text.ts'
-import { claimsIn, factsIn } from '../../facts/facts-in.ts'
+import { claimsIn } from '../../facts/facts-in.ts'
 import { FactIndex } from '../../facts/support/fact-index.ts'
 import { fold } from '../../facts/text/tokenize.ts'
 import { textsIn } from '../../facts/texts-in.ts'
-import { rememberingScan } from '../facts/remembering-scan.ts'
+import { rememberedFacts } from '../facts/remembered-facts.ts'
 import { shownFact } from '../facts/shown-fact.ts'
 import { contentOf, evidenceFor, sourceSchema, sourceValues } from '../facts/sources.ts'
 import { pathOption, patternsCompile } from '../option-schemas.ts'
@@ -16,7 +16,6 @@ import { quote, shown } from '../quote.ts'
 import { absent } from '../values/absent.ts'
 import { documentsOf, keyOption, nameOf, whatWasRetrieved } from './documents.ts'
 import { type Citation, findCitations } from './find-citations.ts'
-import { structuredCitations } from './structured-citations.ts'
 
 export const citations = defineOracle({
   name: 'citations',
@@ -68,7 +67,7 @@ export const citations = defineOracle({
     const indexes = new Map<string, FactIndex>()
     function indexOf(names: string[], cited: Document[]): FactIndex {
       const id = JSON.stringify(names)
-      const read = (source: Json) => factsIn(source, { asSource: true, scan: rememberingScan(context) })
+      const read = rememberedFacts(context)
       if (!indexes.has(id)) indexes.set(id, new FactIndex([...cited.map(contentOf), ...others].flatMap(read)))
       return indexes.get(id)!
     }
@@ -153,4 +152,27 @@ function unsupported({ names, claim }: Citation, index: () => FactIndex): Explan
       : 'a value from the cited document',
     observed: shown(claim.trim()),
   }
+}
+
+const NAME_KEYS = ['doc_id', 'document_id', 'source_id', 'source', 'document', 'id', 'url']
+
+const CLAIM_KEYS = ['claim', 'statement', 'sentence', 'text']
+
+const QUOTE_KEYS = ['quote', 'cited_text', 'excerpt', 'snippet']
+
+/** The citations of a structured output: names, or objects with a name and perhaps a claim or a quote. */
+function structuredCitations(value: Json): Citation[] {
+  return [value ?? []].flat().map((item) => {
+    if (!isObject(item)) return { names: [typeof item === 'string' ? item : jsonText(item)], claim: '' }
+    const textAt = (keys: string[]): string | undefined =>
+      keys
+        .map((key) => item[key])
+        .find((field) => typeof field === 'string' || typeof field === 'number')
+        ?.toString()
+    return {
+      names: [textAt(NAME_KEYS) ?? jsonText(item)],
+      claim: textAt(CLAIM_KEYS) ?? '',
+      quote: textAt(QUOTE_KEYS),
+    }
+  })
 }

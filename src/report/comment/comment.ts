@@ -2,14 +2,19 @@ import path from 'node:path'
 import { formatProblem, type Problem } from '../../domain/problem.ts'
 import { relativePath } from '../../domain/relative-path.ts'
 import type { Result } from '../../domain/result.ts'
-import { clip, plural } from '../../domain/text.ts'
-import { type Digest, digestOf } from '../digest.ts'
+import { clip, formatCount, plural } from '../../domain/text.ts'
+import { type Digest, digestOf, floorExampleOf } from '../digest.ts'
 import { isStanding, otherWarnings } from '../words/caveats.ts'
-import { series } from '../words/figures.ts'
+import { cost, duration, percent, series } from '../words/figures.ts'
 import { caseIds } from '../words/headline.ts'
+import { poolSentences } from '../words/pool.ts'
+import { floorCells, floorSentence } from '../words/rates.ts'
+import { selectionCells } from '../words/selection.ts'
+import { invariantCells } from '../words/violations.ts'
 import {
   beforeAfterFold,
   casesSection,
+  checkBlock,
   improvedFold,
   newFailuresSection,
   newlyFailingFold,
@@ -25,15 +30,12 @@ import {
   suiteChangesFold,
   weakeningSection,
 } from './changes.ts'
-import { type Detail, DETAIL_STEPS, SUMMARY_DETAIL } from './detail.ts'
+import { type Detail, DETAIL_STEPS, someBullets, someRows, SUMMARY_DETAIL } from './detail.ts'
 import { errorsSection, notesFold, warningsFold } from './errors.ts'
-import { floorExamples, floorsFold, floorsSection } from './floors.ts'
-import { fence, fold, paragraphs } from './markdown.ts'
+import { fence, fold, paragraphs, prose, section } from './markdown.ts'
 import { opening } from './opening.ts'
-import { poolSection } from './pool.ts'
 import { invariantsFold, unenforcedFold } from './properties.ts'
-import { selectionFold } from './selection.ts'
-import { slicesSection, stillFold } from './slices.ts'
+import { movedTable, slicesSection, stillFold } from './slices.ts'
 import { attemptsSection, violationsSection } from './violations.ts'
 
 /** GitHub refuses 65,536 characters. The rest is left for the marker. */
@@ -127,4 +129,65 @@ function shortened(dropped: string | undefined): string {
   return dropped
     ? `<sub>Left out to fit GitHub's size limit: ${dropped}. See <code>report.html</code> for them.</sub>`
     : ''
+}
+
+function floorsSection({ missedFloors }: Digest, detail: Detail): string {
+  return section('Floors missed', [someBullets(missedFloors, detail.rows, (floor) => prose(floorSentence(floor)))])
+}
+
+function floorExamples(digest: Digest, detail: Detail): string {
+  const checks = digest.missedFloors.slice(0, detail.examples).flatMap((floor) => floorExampleOf(digest, floor) ?? [])
+  return fold(
+    'What failed there',
+    [...new Set(checks)].map((check) => checkBlock(digest, check, detail)),
+  )
+}
+
+function floorsFold({ result }: Digest, detail: Detail): string {
+  const met = result.floors.filter((floor) => !floor.missed).toSorted((a, b) => (b.chance ?? 0) - (a.chance ?? 0))
+  return fold(
+    `${plural(met.length, 'floor')} met, and how often chance alone would miss ${met.length === 1 ? 'it' : 'each'}`,
+    [
+      someRows(met, detail.rows, ['', 'floor:', 'measured:', 'missed by chance:'], (floor) =>
+        floorCells(floor).map((text) => prose(text)),
+      ),
+    ],
+  )
+}
+
+function poolSection({ result }: Digest, detail: Detail): string {
+  const eroded = result.pool?.erosion.filter((row) => row.status === 'regressed') ?? []
+  const violated = result.properties
+    .filter((row) => row.false_block_chance !== undefined && row.failed > 0)
+    .toSorted((a, b) => (b.false_block_chance ?? 0) - (a.false_block_chance ?? 0))
+  const header = ['invariant', 'violations:', 'would block an unchanged pull request:']
+  return section('The baseline', [
+    poolSentences(result)
+      .map((sentence) => prose(sentence))
+      .join(' '),
+    movedTable(eroded, ['anchor', 'now'], detail, () => 'eroded'),
+    someRows(violated, detail.rows, header, (row) => [
+      ...invariantCells(row)
+        .slice(0, 2)
+        .map((text) => prose(text)),
+      percent(row.false_block_chance ?? 0),
+    ]),
+  ])
+}
+
+function selectionFold({ result }: Digest, detail: Detail): string {
+  const { spent, projected } = result
+  const usage = [
+    `${plural(result.runs, 'run')} (projected: ${formatCount(projected.runs)}, at most ${formatCount(projected.max_runs)})`,
+    plural(spent.calls, 'call'),
+    spent.tokens === null ? 'tokens unknown' : plural(spent.tokens, 'token'),
+    cost(spent.cost_usd, spent.known_cost_usd),
+    duration(result.duration_ms),
+  ]
+  return fold('What ran, and why', [
+    someRows(result.selection, detail.rows, ['changed path', 'rule', 'selected'], (reason) =>
+      selectionCells(reason).map((text) => prose(text)),
+    ),
+    result.runs > 0 ? usage.join(' · ') : '',
+  ])
 }

@@ -4,7 +4,7 @@ import { expect, test } from 'vitest'
 import { bundled } from '#testing/bundled'
 import { folder } from '#testing/files'
 import { invariant } from '#testing/project'
-import { runJob } from '../../library/run-job.ts'
+import { runFromOptions } from '../../library/run-job.ts'
 import { readEnvFiles } from './env-files.ts'
 
 const LINES = ['# A=0', 'export A=1 # note', 'not a setting', 'B = "two\\nlines"', 'C=x#y # note', '']
@@ -51,7 +51,7 @@ test('the files fill what is not set, for the suite, the target and an oracle, a
     'app.mjs': `export default () => ['A', 'B', 'C', 'D', 'API_KEY'].map((name) => process.env['PB_' + name]).join()
       export const check = () => process.env.PB_A === 'file'`,
   })
-  const { violations } = await runJob('check', { cwd, env: { PB_C: 'set' } }, await bundled())
+  const { violations } = await runFromOptions('check', { cwd, env: { PB_C: 'set' } }, await bundled())
   expect(violations.map(({ property }) => property)).toEqual(['shown'])
   expect(fs.readFileSync(path.join(cwd, '.passband/runs.jsonl'), 'utf8')).toContain('file,local,set,local,***')
 })

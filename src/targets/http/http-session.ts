@@ -1,14 +1,14 @@
-import { asText, type Json } from '../../domain/json.ts'
+import { asText, isObject, type Json, jsonText } from '../../domain/json.ts'
 import { messageOf } from '../../domain/problem.ts'
 import type { Reply } from '../../domain/reply.ts'
 import type { Request } from '../../domain/request.ts'
 import { code } from '../../domain/text.ts'
+import { templatesIn } from '../../expressions/template.ts'
 import { transientOf } from '../../models/transient.ts'
 import { FaultError } from '../../processes/fault-error.ts'
 import { fillOption, requestScope } from '../request-scope.ts'
 import type { Answer, Session, TargetContext } from '../target.ts'
 import { withDeadline } from '../with-deadline.ts'
-import { encodeBody, headersOf, urlOf } from './build-request.ts'
 import type { HttpOptions } from './options.ts'
 import { isSuccess, partialReplyOf, replyOf, responseScope, statusFault } from './read-response.ts'
 import { addressOf, type HttpRequest, type HttpResponse, type Transport } from './transport.ts'
@@ -110,4 +110,37 @@ export class HttpSession implements Session {
     this.partial = { http_status: response.status }
     throw statusFault(response, code(addressOf(this.#lastUrl!)), this.#endpoint.serviceLog())
   }
+}
+
+/** Values in a URL are percent-encoded, unless a template gives its start. */
+function urlOf(template: string, scope: object, base?: string): URL {
+  const sources = templatesIn(template).map(({ source }) => source)
+  let index = 0
+  const text =
+    sources.length === 0
+      ? template
+      : template.replaceAll(/\{\{.*?\}\}/gs, (_, offset: number) => {
+          const value = asText(fillOption('url', `{{ ${sources[index++]} }}`, scope))
+          return offset === 0 ? value : encodeURIComponent(value)
+        })
+  const url = URL.parse(text, base)
+  if (url && /^https?:$/.test(url.protocol)) return url
+  throw new FaultError("The target's `url` is not an HTTP address.", { detail: text })
+}
+
+/** A header whose template gives `null`, as `session` does before the server has issued it, is left out. */
+function headersOf(templates: Record<string, string> = {}, scope: object): Record<string, string> {
+  const headers: Record<string, string> = { 'content-type': 'application/json' }
+  for (const [name, template] of Object.entries(templates)) {
+    const value = fillOption('headers', template, scope)
+    // A key pasted into a secret often brings its newline along.
+    if (value !== null) headers[name.toLowerCase()] = asText(value).trim()
+  }
+  return headers
+}
+
+function encodeBody(body: Json, contentType = ''): string {
+  if (/[/+]json\b/i.test(contentType)) return jsonText(body)
+  if (!isObject(body) || !/x-www-form-urlencoded/i.test(contentType)) return asText(body)
+  return new URLSearchParams(Object.entries(body).map(([name, value]) => [name, asText(value)])).toString()
 }

@@ -82,7 +82,7 @@ function dataStreamPieces(text: string): Piece[] {
 }
 
 /** For each known protocol: which chunks are its own, and whether the last of them ends a response. */
-const ENDINGS: { isOwn(chunk: JsonObject): unknown; ends(chunk: JsonObject): unknown }[] = [
+const ENDINGS: Record<'isOwn' | 'ends', (chunk: JsonObject) => unknown>[] = [
   { isOwn: ({ choices }) => objectsIn(choices)[0], ends: (chunk) => finishReasonIn(chunk) },
   { isOwn: ({ candidates }) => objectsIn(candidates)[0], ends: (chunk) => finishReasonIn(chunk) },
   { isOwn: ({ done, model }) => typeof done === 'boolean' && model, ends: ({ done }) => done },

@@ -2,11 +2,11 @@ import { asText } from '../../domain/json.ts'
 import { objectsIn } from '../json-parts.ts'
 import { callOf, textOrUndefined } from '../message.ts'
 import { structured, usageOf } from '../spans/attributes.ts'
-import type { Span, Step } from '../spans/span.ts'
+import type { Span, SpanStep } from '../spans/span.ts'
 import { messagesIn } from './messages-in.ts'
 
 /** The telemetry of the Vercel AI SDK. */
-export function aiSdk({ attributes }: Span): Step | undefined {
+export function aiSdk({ attributes }: Span): SpanStep | undefined {
   const operation = asText(attributes['ai.operationId'])
   if (operation === 'ai.toolCall') {
     return {

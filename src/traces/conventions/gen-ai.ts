@@ -4,14 +4,14 @@ import { readConversation } from '../conversation.ts'
 import { objectsIn } from '../json-parts.ts'
 import { textOrUndefined, type Message } from '../message.ts'
 import { indexed, structured, usageOf } from '../spans/attributes.ts'
-import type { Span, Step, ToolStep } from '../spans/span.ts'
+import type { Span, SpanStep, ToolStep } from '../spans/span.ts'
 import { messagesIn } from './messages-in.ts'
 
 const AGENT_OPERATIONS = new Set(['invoke_agent', 'invoke_workflow'])
 const OTHER_OPERATIONS = new Set(['create_agent', 'embeddings'])
 
 /** OpenTelemetry's GenAI conventions, old and new, with the attributes that Google's ADK and OpenLLMetry add. */
-export function genAi(span: Span): Step | undefined {
+export function genAi(span: Span): SpanStep | undefined {
   const details = span.events.find(({ name }) => name === 'gen_ai.client.inference.operation.details')
   const attributes = { ...details?.attributes, ...span.attributes }
   const operation = asText(attributes['gen_ai.operation.name'])

@@ -3,10 +3,10 @@ import type { Document } from '../../domain/request.ts'
 import { readConversation } from '../conversation.ts'
 import { textOrUndefined, type Message } from '../message.ts'
 import { indexed, numberOf, structured, usageOf } from '../spans/attributes.ts'
-import type { Span, Step, ToolStep } from '../spans/span.ts'
+import type { Span, SpanStep, ToolStep } from '../spans/span.ts'
 import { messagesIn } from './messages-in.ts'
 
-export function openInference({ name, attributes }: Span): Step | undefined {
+export function openInference({ name, attributes }: Span): SpanStep | undefined {
   const kind = textOrUndefined(attributes['openinference.span.kind'])?.toUpperCase()
   if (kind === 'TOOL') return toolStep(name, attributes)
   if (kind === 'RETRIEVER')

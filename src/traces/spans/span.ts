@@ -37,7 +37,7 @@ export interface ToolStep {
   result?: Json
 }
 
-export type Step = Exchange | ToolStep | { kind: 'retrieval'; documents: Document[] }
+export type SpanStep = Exchange | ToolStep | { kind: 'retrieval'; documents: Document[] }
 
 /** Says what a span means in one set of conventions, or returns `undefined` if it follows another. */
-export type Convention = (span: Span) => Step | undefined
+export type Convention = (span: Span) => SpanStep | undefined

@@ -2,12 +2,12 @@ import { canonicalJson, jsonText } from '../../domain/json.ts'
 import { aiSdk } from '../conventions/ai-sdk.ts'
 import { genAi } from '../conventions/gen-ai.ts'
 import { openInference } from '../conventions/openinference.ts'
-import type { Convention, Span, Step } from './span.ts'
+import type { Convention, Span, SpanStep } from './span.ts'
 
 const CONVENTIONS: Convention[] = [openInference, aiSdk, genAi]
 
 /** A step with its span, and the steps that it ran inside, nearest first. */
-export type Placed<Kind extends Step = Step> = Kind & { span: Span; within: Placed[] }
+export type Placed<Kind extends SpanStep = SpanStep> = Kind & { span: Span; within: Placed[] }
 
 /** The spans of one trace that say something about a model or a tool, in the order in which they started. */
 export function stepsOf(spans: Span[]): Placed[] {
@@ -19,7 +19,7 @@ export function stepsOf(spans: Span[]): Placed[] {
   }
   const steps = new Map<string, Placed>()
   for (const span of [...byId.values()].toSorted((a, b) => a.startMs - b.startMs)) {
-    let step: Step | undefined
+    let step: SpanStep | undefined
     for (const convention of CONVENTIONS) step ??= convention(span)
     if (step) steps.set(span.id, { ...step, span, within: [] })
   }

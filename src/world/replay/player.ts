@@ -10,7 +10,6 @@ import { protocolOf } from '../gateway/protocols/list.ts'
 import { comparableForm, withoutLabels } from './comparable.ts'
 import { differenceFromNearest } from './difference.ts'
 import { mapOpened } from './embedded-json.ts'
-import { Originals } from './originals.ts'
 import { fromRecorded, mapResponse } from './recorded-response.ts'
 import type { RecordedCall, RecordedRun } from './recording.ts'
 
@@ -122,5 +121,41 @@ export class Player {
 
   #restored<Value>(value: Value): Value {
     return this.#originals.any ? (mapOpened(value as Json, this.#originals.restore) as Value) : value
+  }
+}
+
+/** A shorter stand-in, such as `000`, is shared by many values and occurs in ordinary text. */
+const SHORTEST_RESTORED = 8
+
+/**
+ * The real values behind a recording's stand-ins, as far as the case and the application's requests show them. A
+ * replayed model then answers about the address that it was asked about, and the case's properties hold as they did.
+ */
+class Originals {
+  readonly #redactor: Redactor
+  readonly #byStandIn = new Map<string, string>()
+
+  constructor(redactor: Redactor) {
+    this.#redactor = redactor
+  }
+
+  get any(): boolean {
+    return this.#byStandIn.size > 0
+  }
+
+  learn(value: Json): void {
+    mapOpened(value, (text) => {
+      for (const [original, standIn] of this.#redactor.standIns(text)) {
+        const telling = standIn.replaceAll(/[^\p{L}\p{N}]/gu, '').length >= SHORTEST_RESTORED
+        if (telling && !this.#byStandIn.has(standIn)) this.#byStandIn.set(standIn, original)
+      }
+      return text
+    })
+  }
+
+  readonly restore = (text: string): string => {
+    let restored = text
+    for (const [standIn, original] of this.#byStandIn) restored = restored.replaceAll(standIn, () => original)
+    return restored
   }
 }

@@ -6,7 +6,7 @@ import type { Replace } from '../../redaction/map-texts.ts'
 import { isTransient, type Exchange } from '../gateway/exchange.ts'
 import type { Gateway } from '../gateway/gateway.ts'
 import { protocolOf } from '../gateway/protocols/list.ts'
-import type { Job } from '../stage.ts'
+import type { SharedWorld } from '../stage.ts'
 import type { MadeCall } from '../tools/tool-desk.ts'
 import { TOOL_ERROR_CODES } from '../tools/tool-error.ts'
 import type { Attempt } from '../world-types.ts'
@@ -20,13 +20,13 @@ const KEY_REFUSED = new Set<number | undefined>([401, 403])
 export class Recorder {
   /** It stands still, so that a replay can be told the same time. */
   readonly clock: string
-  readonly #job: Job
+  readonly #job: SharedWorld
   readonly #attempt: Attempt
   readonly #trace: ToolCall[] = []
   readonly #contexts: (Document[] | null)[] = []
   #session?: string
 
-  constructor(job: Job, attempt: Attempt) {
+  constructor(job: SharedWorld, attempt: Attempt) {
     this.#job = job
     this.#attempt = attempt
     this.clock = attempt.case.environment.clock ?? job.host.now().toISOString()

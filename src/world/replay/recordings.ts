@@ -1,8 +1,9 @@
 import fs from 'node:fs'
 import path from 'node:path'
 import type { Case } from '../../domain/case.ts'
+import { hashOf } from '../../domain/hash.ts'
 import type { Host } from '../../domain/host.ts'
-import { UsageError, type Problem } from '../../domain/problem.ts'
+import { type Problem, UsageError } from '../../domain/problem.ts'
 import type { Fault } from '../../domain/run.ts'
 import type { Suite } from '../../domain/suite.ts'
 import { code, plural } from '../../domain/text.ts'
@@ -10,11 +11,11 @@ import { DAY_MS } from '../../facts/calendar.ts'
 import type { Redactor } from '../../redaction/redactor.ts'
 import { unwritable } from '../../redaction/unwritable.ts'
 import { createWriter } from '../../redaction/writer.ts'
+import { toolIdentity } from '../inspect-world.ts'
 import type { Notices } from '../notices.ts'
 import type { Attempt } from '../world-types.ts'
 import { Player } from './player.ts'
-import { readRecording, RECORDING_FORMAT, type RecordedCase, type RecordedRun } from './recording.ts'
-import { variantOf } from './variant.ts'
+import { readRecording, type RecordedCase, type RecordedRun, RECORDING_FORMAT } from './recording.ts'
 
 const MAX_AGE_DAYS = 90
 
@@ -145,4 +146,23 @@ function checkWritable(file: string): void {
   } catch (error) {
     throw new UsageError(unwritable(file, error))
   }
+}
+
+/** What tells a relation's changed copy from the suite's case. A shuffle is drawn anew in each job, so order is apart. */
+function variantOf(testCase: Case, original: Case | undefined, redactor: Redactor): RecordedRun['variant'] {
+  if (!original || testCase === original) return undefined
+  if (!testCase.tools_changed && requestOf(testCase) === requestOf(original)) return undefined
+  const { context = [], ...given } = redactor.value({
+    input: testCase.input,
+    turns: testCase.turns,
+    context: testCase.context,
+    vars: testCase.environment.vars,
+    tools: testCase.tools_changed && toolIdentity(testCase.tools),
+  })
+  const documents = context.map(hashOf).toSorted()
+  return { hash: hashOf({ ...given, documents }), context_ids: context.map(({ id }) => id) }
+}
+
+function requestOf({ input, turns, context, environment }: Case): string {
+  return hashOf({ input, turns, context, vars: environment.vars })
 }

@@ -1,14 +1,17 @@
 import { randomUUID } from 'node:crypto'
 import { unescape } from 'node:querystring'
 import type { Case } from '../../domain/case.ts'
-import { PROVIDERS } from '../../domain/world.ts'
+import { asText, jsonText, parseJson } from '../../domain/json.ts'
+import { type Provider, PROVIDERS } from '../../domain/world.ts'
 import type { AttemptWorld } from '../attempt-world.ts'
-import { usesGateway, type Job } from '../stage.ts'
+import { callsNoModel } from '../calls-no-model.ts'
+import { providerError } from '../gateway/provider-error.ts'
+import { failureOf, forward, routeOf } from '../gateway/upstream.ts'
+import { type SharedWorld, usesGateway } from '../stage.ts'
+import { ToolError } from '../tools/tool-error.ts'
 import type { Station, Worlds } from '../world-types.ts'
-import { RUN_HEADER, runOf, toolsOf, WORLD_HEADER, type Caller } from './caller.ts'
+import { type Caller, RUN_HEADER, runOf, runOfCall, toolsOf, WORLD_HEADER } from './caller.ts'
 import { listenOnLoopback, refusal, type Visit } from './loopback-server.ts'
-import { serveModel } from './serve-model.ts'
-import { serveTool } from './serve-tool.ts'
 import { stationEnv } from './station-env.ts'
 
 export interface Stations {
@@ -17,7 +20,7 @@ export interface Stations {
 }
 
 /** One server for the whole job. Each station, and each run of a service, has a path on it that cannot be guessed. */
-export async function openStations(job: Job, calledLate: Worlds['calledLate']): Promise<Stations> {
+export async function openStations(job: SharedWorld, calledLate: Worlds['calledLate']): Promise<Stations> {
   const callers = new Map<string, Caller>()
 
   const server = await listenOnLoopback(async (visit) => {
@@ -75,7 +78,7 @@ export async function openStations(job: Job, calledLate: Worlds['calledLate']): 
   return { open, close: () => server.close() }
 }
 
-async function route(rest: string, visit: Visit, caller: Caller, job: Job): Promise<Response> {
+async function route(rest: string, visit: Visit, caller: Caller, job: SharedWorld): Promise<Response> {
   const [, name, endpoint = ''] = /^\/(\w+)(\/.*)$/s.exec(rest) ?? []
   const provider = PROVIDERS.find((known) => known === name)
   if (provider && caller.cases.some((served) => usesGateway(served, job.record))) {
@@ -97,4 +100,48 @@ async function route(rest: string, visit: Visit, caller: Caller, job: Job): Prom
     'not_found',
     'Use GET /tools, POST /tools/NAME, GET /now or /mcp. The model needs `gateway: true`.',
   )
+}
+
+/** A request for a provider. `rest` follows the base URL; SDKs differ on which of the two holds the version. */
+async function serveModel(
+  provider: Provider,
+  rest: string,
+  visit: Visit,
+  caller: Caller,
+  job: SharedWorld,
+): Promise<Response> {
+  const world = runOf(caller)
+  const known = typeof world !== 'string'
+  // A process may call out while it starts, but not if one of its cases was promised that nothing is live.
+  const starting = caller.worlds.length === 0 && !caller.cases.some((testCase) => callsNoModel(testCase, job.record))
+  const testCase = known ? world.case : caller.cases.find((served) => starting && usesGateway(served, job.record))
+  if (!testCase) return providerError(provider, 400, `Passband: ${known ? '' : world}`)
+
+  const path = provider === 'openai' || provider === 'anthropic' ? rest.replace(/^\/v1(?=\/)/, '') : rest
+  const request = { ...visit, provider, path, ...routeOf(provider, { ...visit, path }, testCase, job.host) }
+  try {
+    // A case without a gateway may share its process with one that has one.
+    const watched = known && usesGateway(testCase, job.record)
+    if (!watched && request.refusal !== undefined) return providerError(provider, 400, `Passband: ${request.refusal}`)
+    return await (watched ? world.askModel(request) : forward(request, job.send, job.host.signal))
+  } catch (error) {
+    return providerError(provider, 502, `Passband could not reach the provider: ${job.redactor.text(failureOf(error))}`)
+  }
+}
+
+/** `POST /tools/NAME`, with the arguments as its body. */
+async function serveTool(name: string, visit: Visit, caller: Caller): Promise<Response> {
+  const world = runOfCall(caller, name)
+  if (typeof world === 'string') return refusal(400, 'no_run', world)
+  const text = Buffer.from(visit.bytes).toString()
+  // A body that is not JSON is still a call that was made, and enters the trace as text.
+  const args = text.trim() === '' ? {} : (parseJson(text) ?? text)
+  try {
+    const { result, malformed } = await world.tools.call(name, args, true)
+    const body = malformed ? asText(result) : jsonText(result)
+    return new Response(body, { headers: { 'content-type': 'application/json' } })
+  } catch (error) {
+    if (!(error instanceof ToolError)) throw error
+    return refusal(error.status, error.code, error.message)
+  }
 }

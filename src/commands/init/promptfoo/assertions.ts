@@ -10,8 +10,9 @@ import { slugOf } from '../slug.ts'
 import { ASSERTION_KINDS } from './assertion-kinds.ts'
 import { type Conversion, fieldsOf, Unconvertible } from './conversion.ts'
 import { findFiles, isCode, isFileReference } from './find-files.ts'
-import { graderOf } from './graders.ts'
+import { addModel } from './models.ts'
 import { render, withoutTemplates } from './nunjucks.ts'
+import { readProvider } from './providers.ts'
 import type { Test } from './read-tests.ts'
 import { pathOf } from './transforms.ts'
 
@@ -153,4 +154,28 @@ function dataFile(reference: string, { dir }: Conversion): string {
 
 function computed(reference: string): Unconvertible {
   return new Unconvertible(`${code(reference)} computes its value.`, 'Write it as a `custom` oracle.')
+}
+
+/** For each oracle that calls a model: its key in promptfoo's mapping of graders, and what it gets without one. */
+const GRADERS = new Map([
+  ['judge', { key: 'text', name: 'judge', fallback: 'openai:chat:{{ env.JUDGE_MODEL }}' }],
+  ['similar', { key: 'embedding', name: 'embeddings', fallback: 'openai:embedding:text-embedding-3-large' }],
+])
+
+/** The option `model` of an oracle that calls one, which is added to `models`. */
+function graderOf(oracle: string, assertion: Entry, test: Test, conversion: Conversion): JsonObject {
+  const grader = GRADERS.get(oracle)
+  if (!grader) return {}
+  const own = entryAt(assertion, 'provider')
+  const given = own.value === null ? { value: test.options.provider ?? null, placeOf: () => test.place } : own
+  const { text, embedding } = fieldsOf(given.value)
+  const named = (text ?? embedding) ? entryAt(given, grader.key) : given
+  const provider = named.value === null ? undefined : readProvider(named, conversion)
+  if (provider && (oracle === 'similar') === provider.id.includes(':embedding'))
+    return { model: addModel(provider, conversion, grader.name) }
+
+  const entry = { value: grader.fallback, placeOf: () => conversion.config.placeOf([]) }
+  if (oracle === 'judge')
+    conversion.note(entry.placeOf(), 'No grader is named.', 'Name a dated model under `models`, or set `JUDGE_MODEL`.')
+  return { model: addModel(readProvider(entry, conversion), conversion, grader.name) }
 }

@@ -1,0 +1,39 @@
+import type { Json } from '../../domain/json.ts'
+import { factsIn, type PlacedFact } from '../../facts/facts-in.ts'
+import { scanFacts } from '../../facts/scan-facts.ts'
+import type { CheckContext } from '../oracle.ts'
+
+const MOST_REMEMBERED_CHARS = 2_000_000
+
+/** Every run of a case has the same documents, and every turn has the sources of the one before. Each is read once. */
+export function rememberedFacts(context: CheckContext): (source: Json) => PlacedFact[] {
+  return context.shared('facts of sources', () => {
+    const scan = remembering(scanFacts)
+    const read = (source: Json): PlacedFact[] => factsIn(source, { asSource: true, scan })
+    const ofText = remembering(read)
+    const ofObject = new WeakMap<object, PlacedFact[]>()
+    return (source: Json): PlacedFact[] => {
+      if (typeof source === 'string') return ofText(source)
+      if (typeof source !== 'object' || source === null) return read(source)
+      if (!ofObject.has(source)) ofObject.set(source, read(source))
+      return ofObject.get(source)!
+    }
+  })
+}
+
+function remembering<Item>(read: (text: string) => Item[]): (text: string) => Item[] {
+  const known = new Map<string, Item[]>()
+  let chars = 0
+  return (text) => {
+    let items = known.get(text)
+    if (items) return items
+    if (chars > MOST_REMEMBERED_CHARS) {
+      known.clear()
+      chars = 0
+    }
+    items = read(text)
+    known.set(text, items)
+    chars += text.length + 20
+    return items
+  }
+}
