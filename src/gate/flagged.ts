@@ -1,11 +1,12 @@
 import { ALL, type Case } from '../domain/case.ts'
 import type { Reshuffle, TestName } from '../domain/decision.ts'
 import { type GateSettings, MIN_DROP } from '../domain/suite.ts'
+import type { Tally } from '../domain/tally.ts'
 import { atMost } from '../stats/at-most.ts'
 import { exactTest } from '../stats/exact-test.ts'
 import { differenceOf, reshuffleVariance, standsOutP } from '../stats/reshuffle.ts'
 import type { Family } from './family.ts'
-import { type RateTest, read, strataOf } from './rate-test.ts'
+import { hasRegressed, type RateTest, read, strataOf } from './rate-test.ts'
 import { OVERALL } from './series.ts'
 
 /** Amid a reshuffle, the chance that the whole suite stands out by luck, and that any other slice does. */
@@ -51,6 +52,20 @@ export function blockingTests(
     if (blocks) flag(test, { case_id: tally.case.id, property: ids[0]! })
   }
   return found
+}
+
+/**
+ * A few lucky runs look like a gain. So before gains excuse a regression, every case that could gain needs all its runs.
+ * Taking only those that did would count their bad luck and nobody's good luck.
+ */
+export function excusingGains(family: Family, minDrop: number): Tally[] {
+  if (!family.enforced.some((test) => hasRegressed(test, minDrop))) return []
+  const reshuffleOf = reshuffles(family)
+  const gained = family.slices.flatMap(({ slice, property, test }) => {
+    if (slice !== ALL || !test || !reshuffleOf(property)) return []
+    return test.series.filter(({ base }) => base.passed < base.runs).map(({ tally }) => tally)
+  })
+  return [...new Set(gained)]
 }
 
 export function keyOf({ slice, case_id, property }: TestName): string {

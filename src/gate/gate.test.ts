@@ -369,6 +369,15 @@ describe('a change that moves cases both ways', () => {
     expect([verdictWith(0), verdictWith(8)]).toEqual(['block', 'pass'])
   })
 
+  test('is not what a few lucky first runs are', () => {
+    const { decision } = play({
+      cases: cases(100),
+      base: (i) => (i < 4 ? passes(1) + fails(19) : passes(20)),
+      head: (i) => (i < 4 ? passes(2) + fails(8) : i === 50 ? fails(10) : passes(10)),
+    })
+    expect([decision.verdict, decision.cases[0]!.runs]).toEqual(['block', 10])
+  })
+
   test('is not what one broken case is', () => {
     const broken = { cases: cases(100), base: healthy, head: (i: number) => (i === 7 ? fails(10) : passes(10)) }
     const gates = [{}, { regressions: 'warn' }, { cases: 'warn' }] as const

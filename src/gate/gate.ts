@@ -6,7 +6,7 @@ import { isRepeat, type Order, type Tally } from '../domain/tally.ts'
 import { assess, type Assessment, regressionsOf } from './assess.ts'
 import { compare } from './comparison.ts'
 import { type Family, familyOf } from './family.ts'
-import type { Flagged } from './flagged.ts'
+import { excusingGains, type Flagged } from './flagged.ts'
 import { casesInDoubt } from './metric-test.ts'
 import { firstRuns, isRecorded, mostRuns } from './planned-runs.ts'
 import { poolRounds, type Refilled, whatMoved } from './pool-rounds.ts'
@@ -37,7 +37,7 @@ export function createGate(input: GateInput): Gate {
 
   const refilled = lazy(() => (job === 'baseline' ? whatMoved(standing) : { slices: [], cases: new Set<string>() }))
   const knownViolations = lazy(() => violatedInBaseline(suite, baseline))
-  const rounds = job === 'check' ? pacedRounds(tallies, family) : poolRounds(comparisons, refilled)
+  const rounds = job === 'check' ? pacedRounds(tallies, family, suite.gate.min_drop) : poolRounds(comparisons, refilled)
 
   return {
     nextRound() {
@@ -59,12 +59,14 @@ export function createGate(input: GateInput): Gate {
 }
 
 /** The rounds of a check: the first runs of every case, then twice as many, then all, for the cases of open tests. */
-function* pacedRounds(tallies: readonly Tally[], family: Family): Generator<Order[], void> {
+function* pacedRounds(tallies: readonly Tally[], family: Family, minDrop: number): Generator<Order[], void> {
   yield tallies.map((tally) => ({ tally, upTo: firstRuns(tally) }))
   yield stillInDoubt(tallies, family).map((tally) => ({ tally, upTo: Math.min(2 * firstRuns(tally), mostRuns(tally)) }))
   // Those runs may open another test again.
   for (const ordered = new Set<Tally>(); ;) {
-    const due = stillInDoubt(tallies, family).filter((tally) => !ordered.has(tally))
+    const isNew = (tally: Tally): boolean => !ordered.has(tally)
+    const open = stillInDoubt(tallies, family).filter(isNew)
+    const due = open.length > 0 ? open : excusingGains(family, minDrop).filter(isNew)
     if (due.length === 0) return
     for (const tally of due) ordered.add(tally)
     yield due.map((tally) => ({ tally, upTo: mostRuns(tally) }))

@@ -32,7 +32,10 @@ describe('the terminal', () => {
       message: 'The service exited.',
       detail: 'The service printed:\nno database',
     } as const
-    const result = { ...RESULT_STATES.error!, cases: [aCaseRow({ id: 'a', fault: { run: 1, seed: 1, error } })] }
+    const result = {
+      ...RESULT_STATES.error!,
+      cases: [aCaseRow('a', {}, { errors: 1, fault: { run: 1, seed: 1, error } })],
+    }
     expect(renderTerminal(result, { color: false, out: 'out' })).toContain('\n    no database\n')
   })
 
