@@ -16,29 +16,40 @@ export interface Conversation {
   messages: Message[]
 }
 
-/** The outcome of one invariant on each of these replies, through the bundled CLI at its defaults. */
-export function outcomesOn(replies: object[], property: object): Outcome[] {
+/** Runs commands of the bundled CLI on a suite with a case for each reply, and returns a file that they wrote. */
+export function outputOf(replies: object[], properties: object, commands: string[], file: string): string {
   const dir = fs.mkdtempSync(path.join(os.tmpdir(), 'passband-bench-'))
   const cases = replies.map((_, at) => ({ id: `c${at}`, input: 'A request.' }))
-  const suite = {
-    target: { recorded: 'replies.jsonl' },
-    cases,
-    required_properties: [{ id: 'p', severity: 'blocking', ...property }],
-  }
   try {
-    fs.writeFileSync(path.join(dir, 'passband.json'), JSON.stringify(suite))
+    fs.writeFileSync(
+      path.join(dir, 'passband.json'),
+      JSON.stringify({ target: { recorded: 'replies.jsonl' }, cases, ...properties }),
+    )
     fs.writeFileSync(
       path.join(dir, 'replies.jsonl'),
       replies.map((reply, at) => JSON.stringify({ case_id: `c${at}`, ...reply })).join('\n'),
     )
-    const { status, stderr } = spawnSync(process.execPath, [CLI, 'run'], { cwd: dir, encoding: 'utf8' })
-    if (status === 2) throw new Error(stderr)
-    const lines = fs.readFileSync(path.join(dir, '.passband/runs.jsonl'), 'utf8').trim().split('\n')
-    const runs = new Map(lines.map((line) => JSON.parse(line) as CheckedRun).map((run) => [run.case_id, run]))
-    return cases.map(({ id }) => runs.get(id)!.outcomes.p!)
+    for (const command of commands) {
+      const { status, stderr } = spawnSync(process.execPath, [CLI, command], { cwd: dir, encoding: 'utf8' })
+      if (status === 2) throw new Error(stderr)
+    }
+    return fs.readFileSync(path.join(dir, '.passband', file), 'utf8')
   } finally {
     fs.rmSync(dir, { recursive: true, force: true })
   }
+}
+
+/** Each of these replies, checked at the defaults. */
+export function checked(replies: object[], properties: object): CheckedRun[] {
+  const lines = outputOf(replies, properties, ['run'], 'runs.jsonl').trim().split('\n')
+  const runs = new Map(lines.map((line) => JSON.parse(line) as CheckedRun).map((run) => [run.case_id, run]))
+  return replies.map((_, at) => runs.get(`c${at}`)!)
+}
+
+/** The outcome of one invariant on each of these replies. */
+export function outcomesOn(replies: object[], property: object): Outcome[] {
+  const properties = { required_properties: [{ id: 'p', severity: 'blocking', ...property }] }
+  return checked(replies, properties).map(({ outcomes }) => outcomes.p!)
 }
 
 /** The conversations in a folder of tau-bench's or tau2-bench's results, each with its policy as the system message. */

@@ -1,7 +1,8 @@
-// How often each trace policy fires on real agents, through the bundled CLI.
+// How often each trace policy, and what `suggest` learns, fires on real agents, through the bundled CLI.
 // Usage: npm run bench:oracles -- FOLDER... [--show], each with the airline results of tau-bench or tau2-bench
 import path from 'node:path'
-import { outcomesOn, readConversations } from './gate-replies.ts'
+import { load } from 'js-yaml'
+import { checked, outcomesOn, outputOf, readConversations } from './gate-replies.ts'
 
 const tool = [
   'book_reservation',
@@ -13,6 +14,19 @@ const PROPERTIES = [
   { oracle: 'tool_once', tool, failed_if: '^Error' },
   { oracle: 'no_false_success', failed_if: '^Error', turn: 'each' },
 ]
+
+/** `suggest` learns from every second successful conversation, and its invariants are held against the others. */
+function suggested(folder: string): string {
+  const replies = readConversations(folder).flatMap(({ reward, messages }) => (reward === 1 ? { messages } : []))
+  const [learnt = [], others = []] = [0, 1].map((half) => replies.filter((_, at) => at % 2 === half))
+  const seed = { required_properties: [{ id: 'replies', severity: 'distributional', oracle: 'length', min: 0 }] }
+  const lists = load(outputOf(learnt, seed, ['baseline', 'suggest'], 'suggested.yml')) as Record<string, object[]>
+  const broken = checked(others, lists).filter(({ outcomes }) =>
+    Object.values(outcomes).some(({ status }) => status !== 'pass'),
+  )
+  const name = `${Object.values(lists).flat().length} suggested invariants`
+  return `| ${path.basename(folder)} | ${name} | ${others.length} unseen, successful | ${broken.length} | |`
+}
 
 console.log('| Data | Oracle | Runs | Fails | Cannot decide |\n|---|---|---|--:|--:|')
 for (const folder of process.argv.slice(2).filter((argument) => !argument.startsWith('--'))) {
@@ -32,4 +46,5 @@ for (const folder of process.argv.slice(2).filter((argument) => !argument.starts
         for (const { observed } of fails!) console.log(`  ${observed?.slice(0, 240)}`)
     }
   }
+  console.log(suggested(folder))
 }

@@ -22,6 +22,8 @@ const MOST_RUNS = 5000
 /** With this many cases, whole cases are held back, since the runs of one are alike. */
 const MANY_CASES = 10
 const LEAST_TESTS = 5
+/** A rule that few runs put to the test holds on them all by luck. It needs so many unseen runs, or half of them. */
+const ENOUGH_TESTS = 20
 
 export interface Suggestion extends Candidate {
   /** Of the runs that it concerns: those that it was not learnt from, and all. */
@@ -70,6 +72,8 @@ export async function suggest(
     .check(examples.map(({ case: own, run }) => ({ case: tried.get(own)!, run })))
     .finally(() => checker.close())
 
+  const unseenRuns = examples.filter((_, at) => isUnseen(at)).length
+  const needed = Math.max(LEAST_TESTS, Math.min(ENOUGH_TESTS, unseenRuns / 2))
   const suggestions = candidates.map((candidate): Suggestion => {
     const count = (isCounted: (at: number) => boolean): Suggestion['all'] => {
       const runs = checked.filter((run, at) => isCounted(at) && candidate.concerns(run))
@@ -79,7 +83,7 @@ export async function suggest(
       }
     }
     const [unseen, all] = [count(isUnseen), count(() => true)]
-    return { ...candidate, unseen, all, isInvariant: all.passed === all.runs && unseen.runs >= LEAST_TESTS }
+    return { ...candidate, unseen, all, isInvariant: all.passed === all.runs && unseen.runs >= needed }
   })
   const file = path.join(out, 'suggested.yml')
   createWriter(await createRedactor(suite)).file(file, fileText(suggestions))
@@ -113,7 +117,7 @@ export function countsOf({ unseen, all }: Suggestion): string {
   return `held in ${formatCount(unseen.passed)} of ${plural(unseen.runs, 'run')} that it was not learnt from, and in ${formatCount(all.passed)} of all ${formatCount(all.runs)}`
 }
 
-/** What did not always hold is commented out, as a rate. */
+/** What did not always hold, or was seldom tested, is commented out, as a rate. */
 function fileText(suggestions: Suggestion[]): string {
   const itemOf = (one: Suggestion): string => {
     const { id, ...rest } = one.property

@@ -130,7 +130,7 @@ function ofTable(row: JsonObject, place: Place): Row {
   }
   const slices = [row.slices ?? row.slice ?? []].flat().flatMap((one) => asText(one).split(/[,;|]/))
   return {
-    case_id: asText(id),
+    case_id: asText(id).normalize(),
     slices: slices.map((one) => one.trim()).filter(Boolean),
     given: { input: row.input },
     output: row.output,

@@ -5,7 +5,7 @@ import { noticeSchema } from '../../domain/notice.ts'
 import { resultSchema } from '../../domain/result.ts'
 import type { Suite } from '../../domain/suite.ts'
 import { readStored } from '../../files/read-stored.ts'
-import { snapshotOf } from '../../suite/snapshot.ts'
+import { takeSnapshot } from '../../suite/changes/take-snapshot.ts'
 
 export const SHARD_FILE = 'shard.json'
 export const SHARD_FORMAT = 1
@@ -47,5 +47,8 @@ export function suiteHash(suite: Suite): string {
     policy,
     environment,
   ])
-  return hashOf([suite.name, cases, snapshotOf(suite)])
+  const snapshot = takeSnapshot(suite)
+  // Format 1's digest has none of these. They bear on no shard's runs, only on the merge's verdict.
+  const { cases_set: _, reshuffles: __, metrics: ___, ...gate } = snapshot.gate
+  return hashOf([suite.name, cases, { ...snapshot, gate }])
 }

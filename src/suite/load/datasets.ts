@@ -1,5 +1,5 @@
 import { hashOf } from '../../domain/hash.ts'
-import { asText, isObject, type Json, type JsonObject } from '../../domain/json.ts'
+import { canonicalJson, asText, isObject, type Json, type JsonObject } from '../../domain/json.ts'
 import { LIMITS } from '../../domain/limits.ts'
 import { mapStrings } from '../../domain/map-strings.ts'
 import { UsageError } from '../../domain/problem.ts'
@@ -154,7 +154,7 @@ export function idFromInput({ input, turns, context }: JsonObject, taken: Set<st
       .toLowerCase()
       .match(/[\p{L}\p{N}]{1,20}/gu)
       ?.slice(0, 4) ?? []
-  const wanted = [...words, hashOf([input, turns, context]).slice(0, 8)].join('_')
+  const wanted = [...words, hashOf(canonicalJson([input, turns, context]).normalize()).slice(0, 8)].join('_')
   let id = wanted
   for (let copy = 2; taken.has(id); copy++) id = `${wanted}_${copy}`
   taken.add(id)
