@@ -22,7 +22,8 @@ export class Shelf {
   failure: unknown
   readonly #descriptor: number
   readonly #byId = new Map<string, Shelved>()
-  readonly #byNumber = new Map<string, Shelved>()
+  /** By side and case, and then by the run's number. */
+  readonly #byCase = new Map<string, Shelved[]>()
   #unwritten = ''
   #size: number
   #written: number
@@ -82,7 +83,7 @@ export class Shelf {
 
   /** Run number `run` of a case on a side. */
   find(side: string, { id, hash }: { id: string; hash: string }, run: number): Shelved | undefined {
-    const found = this.#byNumber.get(`${side} ${run} ${id}`)
+    const found = this.#byCase.get(`${side} ${id}`)?.[run]
     return found?.hash === hash ? this.#ifWritten(found) : undefined
   }
 
@@ -111,7 +112,10 @@ export class Shelf {
     const entry = { id, side, hash, at, altered, playable, useful, offset: this.#size, bytes: Buffer.byteLength(line) }
     this.#size += entry.bytes + 1
     this.#byId.set(id, entry)
-    this.#byNumber.set(`${side} ${run.run} ${run.case_id}`, entry)
+    const key = `${side} ${run.case_id}`
+    const ofCase = this.#byCase.get(key) ?? []
+    this.#byCase.set(key, ofCase)
+    ofCase[run.run] = entry
   }
 
   #ifWritten(entry: Shelved | undefined): Shelved | undefined {

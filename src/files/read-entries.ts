@@ -6,6 +6,7 @@ import { parseDocuments } from './parse-documents.ts'
 import { readText } from './read-text.ts'
 import { findHeader } from './table/find-header.ts'
 import { lineIndex } from './text/line-index.ts'
+import { loadEncoding } from './text/decode.ts'
 
 export interface EntryOptions {
   /** The header cell by which a table's header is found. With several, the first that the table has. */
@@ -39,6 +40,7 @@ export async function readEntries(file: string, options: EntryOptions): Promise<
     const fitting = sheets.filter(keyIn)
     entries = (await Promise.all((fitting.length > 0 ? fitting : sheets.slice(0, 1)).map(rowsOf))).flat()
   } else {
+    await loadEncoding(encoding)
     const text = readText(file, encoding)
     // Excel saves its tab-separated formats as .txt.
     const isTable = formatOf(file) === 'table' || (/\.txt$/i.test(file) && keyIn(text) !== undefined)

@@ -9,7 +9,7 @@ import type { Family } from './family.ts'
 import { keyOf } from './flagged.ts'
 import type { MetricTest } from './metric-test.ts'
 import type { RateTest } from './rate-test.ts'
-import { type ComparedSeries, headCounts, type Series } from './series.ts'
+import { type ComparedSeries, type Series } from './series.ts'
 
 /**
  * Whether a maintainer has accepted a test's drop. Which tests reach their level differs from job to job, so names alone
@@ -30,7 +30,7 @@ export function acceptedTests(
       owed += one.base.passed * (1 - (kept.get(one) ?? 1))
       const lost = Math.min(one.base.passed, Math.round(owed))
       owed -= lost
-      return { base: { passed: one.base.passed - lost, runs: one.base.runs }, head: headCounts(one) }
+      return { base: { passed: one.base.passed - lost, runs: one.base.runs }, head: one.head }
     })
     return !atMost(exactP(strata), level) || !atMost(minDrop, meanDrop(strata))
   }

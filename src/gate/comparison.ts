@@ -2,7 +2,7 @@ import type { Pool, PooledCase } from '../domain/baseline.ts'
 import { ALL, type Case } from '../domain/case.ts'
 import type { Property } from '../domain/property.ts'
 import type { Tally } from '../domain/tally.ts'
-import { isCompared, type Series, seriesOf } from './series.ts'
+import { isCompared, Series } from './series.ts'
 
 /** A selected case beside what the baseline holds of it. */
 export interface Comparison {
@@ -20,7 +20,7 @@ export interface Comparison {
 export function compare(tally: Tally, baseline: Pool | undefined): Comparison {
   const pooled = pooledCase(tally.case, baseline)
   const series = tally.case.properties.filter(hasRate).map(({ id, enforce }) => {
-    return seriesOf(tally, [id], enforce, isComparable(tally.case, pooled, id) ? pooled : undefined)
+    return new Series(tally, [id], enforce, isComparable(tally.case, pooled, id) ? pooled : undefined)
   })
   const rated = series.filter(({ enforced }) => enforced)
   const compared = rated.filter(isCompared)
@@ -33,7 +33,7 @@ function joined(parts: readonly Series[], pooled: PooledCase | undefined): Serie
   // `*` over one property is that very series, which is how the two are known to be one test.
   if (parts.length <= 1) return parts[0]
   const ids = parts.map((part) => part.ids[0]!)
-  return seriesOf(parts[0]!.tally, ids, true, parts.every(isCompared) ? pooled : undefined)
+  return new Series(parts[0]!.tally, ids, true, parts.every(isCompared) ? pooled : undefined)
 }
 
 function hasRate(property: Property): boolean {

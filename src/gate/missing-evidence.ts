@@ -13,7 +13,7 @@ import { readerOf } from './metric-test.ts'
 import { hasCompletedRun } from './outcomes.ts'
 import { firstRuns, isRecorded } from './planned-runs.ts'
 import { partlySelectedFloors } from './rows/floor-rows.ts'
-import { headCounts, OVERALL, type Series } from './series.ts'
+import { OVERALL, type Series } from './series.ts'
 import type { Ending, Standing } from './standing.ts'
 
 /** Fewer errors than this in a property's checks are too few to speak of a rate, unless they are all its checks. */
@@ -148,7 +148,7 @@ function uncheckedSlices({ suite, family }: Standing): KnownFinding[] {
     const ran = series.filter(({ tally }) => hasCompletedRun(tally))
     const affected = ran.filter((one) => lostRuns(one) > 0).map(({ tally }) => tally)
     const errors = sum(ran.map(lostRuns))
-    const usable = sum(ran.map((one) => headCounts(one).runs))
+    const usable = sum(ran.map((one) => one.head.runs))
     const byChance = 1 - binomialAtMost(errors - 1, errors + usable, suite.gate.max_error_rate)
     const isLacking = errors > 0 && (usable === 0 || byChance <= suite.gate.alpha / entries.length)
     return isLacking ? [{ slice, property, errors, runs: errors + usable, affected }] : []
@@ -186,7 +186,7 @@ function uncheckedFloors(standing: Standing): KnownFinding[] {
 function isUnchecked(series: readonly Series[]): boolean {
   const hasErrors = ({ tally, ids }: Series): boolean =>
     tally.runs.some(({ error, outcomes }) => !error && ids.some((id) => outcomes[id] === 'error'))
-  return series.every((one) => headCounts(one).runs === 0) && series.some(hasErrors)
+  return series.every((one) => one.head.runs === 0) && series.some(hasErrors)
 }
 
 function idsOf(tallies: readonly Tally[]): string[] {

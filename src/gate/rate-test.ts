@@ -3,7 +3,7 @@ import { isRepeat } from '../domain/tally.ts'
 import { atMost } from '../stats/at-most.ts'
 import { meanDrop, type Stratum } from '../stats/counts.ts'
 import { exactTest, type Tails } from '../stats/exact-test.ts'
-import { type ComparedSeries, headCounts } from './series.ts'
+import { type ComparedSeries } from './series.ts'
 
 /** A test on the runs made so far. */
 export interface Reading extends Tails {
@@ -35,7 +35,7 @@ export function rateTest(series: ComparedSeries[], paced: boolean): RateTest {
 }
 
 export function strataOf(series: readonly ComparedSeries[]): Stratum[] {
-  return series.map((one) => ({ base: one.base, head: headCounts(one) }))
+  return series.map((one) => ({ base: one.base, head: one.head }))
 }
 
 /** Cases that only repeat the base's runs are known not to differ: they add no evidence, and lack no runs. */

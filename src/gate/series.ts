@@ -8,18 +8,42 @@ import { planOf, type RunPlan } from './planned-runs.ts'
 export const OVERALL = '*'
 
 /** One case's runs, seen through one property or through several that must all hold. */
-export interface Series {
-  tally: Tally
-  plan: RunPlan
-  ids: string[]
-  enforced: boolean
+export class Series {
+  readonly tally: Tally
+  readonly plan: RunPlan
+  readonly ids: string[]
+  readonly enforced: boolean
   /** The runs that the base will have if the test stays open, where it is still being run. */
-  plannedBase?: number
+  readonly plannedBase: number | undefined
+  /** While the base is still being run, its `runs` are replaced by a longer list from round to round. */
+  readonly #pooled: PooledCase | undefined
+  #base: { of: readonly RunRecord[]; counts: Counts } | undefined
+  #head: { runs: number; counts: Counts } | undefined
+
+  constructor(tally: Tally, ids: string[], enforced: boolean, pooled?: PooledCase) {
+    this.tally = tally
+    this.plan = planOf(tally.case)
+    this.ids = ids
+    this.enforced = enforced
+    this.plannedBase = pooled?.growsTo
+    this.#pooled = pooled
+  }
+
   /** Absent if the baseline has no comparable run. */
-  readonly base: Counts | undefined
-  /** The last count of the tally, which grows from round to round. */
-  head: Counts
-  countedRuns: number
+  get base(): Counts | undefined {
+    if (!this.#pooled) return undefined
+    const { runs } = this.#pooled
+    if (this.#base?.of !== runs) this.#base = { of: runs, counts: countRuns(withOutcomes(runs, this.ids), this.ids) }
+    if (this.#base.counts.runs === 0) return undefined
+    // Repeats are the base's own runs, so they stand beside themselves.
+    return isRepeat(this.tally) && this.head.runs > 0 ? this.head : this.#base.counts
+  }
+
+  get head(): Counts {
+    const { runs } = this.tally
+    if (this.#head?.runs !== runs.length) this.#head = { runs: runs.length, counts: countRuns(runs, this.ids) }
+    return this.#head.counts
+  }
 }
 
 export interface ComparedSeries extends Series {
@@ -28,36 +52,6 @@ export interface ComparedSeries extends Series {
 
 export function isCompared(series: Series): series is ComparedSeries {
   return series.base !== undefined
-}
-
-/** While the base is still being run, `pooled.runs` is replaced by a longer list from round to round. */
-export function seriesOf(tally: Tally, ids: string[], enforced: boolean, pooled?: PooledCase): Series {
-  let counted: { of: readonly RunRecord[]; base: Counts } | undefined
-  return {
-    tally,
-    plan: planOf(tally.case),
-    ids,
-    enforced,
-    plannedBase: pooled?.growsTo,
-    head: { passed: 0, runs: 0 },
-    countedRuns: 0,
-    get base() {
-      if (!pooled) return undefined
-      if (counted?.of !== pooled.runs)
-        counted = { of: pooled.runs, base: countRuns(withOutcomes(pooled.runs, ids), ids) }
-      if (counted.base.runs === 0) return undefined
-      // Repeats are the base's own runs, so they stand beside themselves.
-      return isRepeat(tally) && headCounts(this).runs > 0 ? headCounts(this) : counted.base
-    },
-  }
-}
-
-export function headCounts(series: Series): Counts {
-  if (series.countedRuns !== series.tally.runs.length) {
-    series.head = countRuns(series.tally.runs, series.ids)
-    series.countedRuns = series.tally.runs.length
-  }
-  return series.head
 }
 
 /** A run fails if any of the properties failed, and passes only if all passed. Otherwise it is out of the rate. */

@@ -3,7 +3,7 @@ import { isSome, type KnownFinding } from '../domain/findings.ts'
 import { isInvariant } from '../domain/property.ts'
 import type { Suite, Waiver } from '../domain/suite.ts'
 import { type Comparison, isComparable, isInSlice } from './comparison.ts'
-import { type ComparedSeries, isCompared, seriesOf } from './series.ts'
+import { type ComparedSeries, isCompared, Series } from './series.ts'
 import type { GateInput } from './standing.ts'
 
 export function waiverFor(suite: Suite, testCase: Case, propertyId: string, now: Date): Waiver | undefined {
@@ -23,7 +23,7 @@ export function waivedSeries(
       .filter((property) => isInvariant(property) && property.scope === 'run')
       .filter(({ id }) => isComparable(tally.case, pooled, id) && waiverFor(suite, tally.case, id, now))
       .filter(({ id }) => baseWaivers.some((waiver) => waiver.property === id && covers(waiver, tally.case)))
-      .map(({ id }) => seriesOf(tally, [id], true, pooled))
+      .map(({ id }) => new Series(tally, [id], true, pooled))
       .filter(isCompared),
   )
 }

@@ -17,13 +17,13 @@ export function mapTexts(value: Json, replace: Replace, inString = replace, unde
     return items.every((item, at) => Object.is(item, value[at])) ? value : items
   }
   if (!isObject(value)) return value
-  let isSame = true
-  const entries = Object.entries(value).map(([key, item]) => {
-    const entry = [replace(key, under), mapTexts(item, replace, inString, key)] as const
-    isSame &&= entry[0] === key && Object.is(entry[1], item)
-    return entry
+  const keys = Object.keys(value)
+  let entries: [string, Json][] | undefined
+  keys.forEach((key, at) => {
+    const [name, item] = [replace(key, under), mapTexts(value[key]!, replace, inString, key)]
+    if (name !== key || !Object.is(item, value[key])) (entries ??= Object.entries(value))[at] = [name, item]
   })
-  return isSame ? value : Object.fromEntries(entries)
+  return entries ? Object.fromEntries(entries) : value
 }
 
 /** A long whole number may be a card's or an account's. It stays a number if its replacement can be one. */

@@ -68,9 +68,11 @@ export async function createRedactor(settings: Settings | (Settings & NamedSuite
   function redactorWith(found: FoundData, steady?: Redactor): Redactor {
     // What `redact` names gets its stand-in, and so comes before the masks that would hide it.
     const text: Replace = (original, key = '') => {
-      const isId = ID_KEY.test(key) && /^\d{1,12}$/.test(original)
+      const isId = (): boolean => ID_KEY.test(key) && /^\d{1,12}$/.test(original)
       return maskShapes(
-        found.mask(scan(maskValues(original), (part, kind) => (isId && kind === 'phone' ? part : standIn(part, kind)))),
+        found.mask(
+          scan(maskValues(original), (part, kind) => (kind === 'phone' && isId() ? part : standIn(part, kind))),
+        ),
       )
     }
     const redactor: Redactor = {

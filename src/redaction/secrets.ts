@@ -21,7 +21,8 @@ export function secretMasker(secrets: readonly string[]): Replace {
 
 /** Masks well-known kinds of key, and the password in any URL. */
 export function maskShapes(text: string): string {
-  const keys = text.length < SHORTEST_KEY ? [] : findKeys(text).filter((key) => standIn(key.text, 'key') !== key.text)
+  if (text.length < SHORTEST_KEY && !text.includes('@')) return text
+  const keys = findKeys(text).filter((key) => standIn(key.text, 'key') !== key.text)
   const parts = keys.map(({ start, end }): Replacement => [start, end, maskOf('key')])
   const masked = parts.length > 0 ? replaceParts(text, parts) : text
   return masked.includes('@') ? masked.replaceAll(PASSWORD_IN_URL, `$1${MASK}`) : masked

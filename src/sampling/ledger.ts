@@ -87,7 +87,7 @@ export function createLedger(
       store?.(run.run === 1 ? withGiven(run, testCase) : run, testCase)
       spent = addSpent(spent, spentOnRun)
       completed ||= !run.error
-      insertInOrder(tally.runs, { ...recordOf(run, spentOnRun), id: stored?.id, before: stored?.before })
+      insertInOrder(tally.runs, recordOf(run, spentOnRun, stored))
       keepFindings(tally, run)
       keepSample(tally, run)
       if (!run.observed) return run
@@ -113,10 +113,12 @@ function insertInOrder<Item extends { run: number }>(items: Item[], item: Item):
   items.splice(items.findLastIndex(({ run }) => run < item.run) + 1, 0, item)
 }
 
-function recordOf(run: CheckedRun, spent: Spent): RunRecord {
+function recordOf(run: CheckedRun, spent: Spent, stored?: Pick<RunRecord, 'id' | 'before'>): RunRecord {
   const outcomes: Record<string, Status> = {}
   for (const [id, { status }] of Object.entries(run.outcomes)) outcomes[id] = status
   return {
+    id: stored?.id,
+    before: stored?.before,
     run: run.run,
     outcomes,
     error: run.error?.kind,

@@ -27,7 +27,11 @@ const TOKEN = new RegExp(String.raw`(?<![-\d_]|(?<!\\)[A-Za-z])(?:${TOKENS.join(
 const PRIVATE_KEY =
   /-----BEGIN [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----(?:[\w+/=\\\s:,]|-(?!-)){32,16000}(?:-----END [A-Z ]{11,40}-----)?/g
 
+/** Every token has such a stretch, and little else does. It is far quicker to look for. */
+const LONG_WORD = /\b[\w.+/-]{20}/
+
 export function findKeys(text: string): Span[] {
+  if (!LONG_WORD.test(text) && !text.includes('-----BEGIN')) return []
   const tokens = [...text.matchAll(TOKEN)].filter(([token]) => looksRandom(token))
   return [...tokens, ...text.matchAll(PRIVATE_KEY)].map(({ 0: key, index }) => ({
     start: index,

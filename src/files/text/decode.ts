@@ -1,4 +1,4 @@
-import { getBOMEncoding, TextDecoder } from '@exodus/bytes/encoding.js'
+import { getBOMEncoding, TextDecoder } from '@exodus/bytes/encoding-lite.js'
 import { UsageError } from '../../domain/problem.ts'
 import { lineIndex } from './line-index.ts'
 
@@ -18,6 +18,11 @@ const NOT_TEXT: [start: RegExp, kind: string, remedy: string][] = [
 
 function hex(text: string): string {
   return Buffer.from(text).toString('hex')
+}
+
+/** Call it before decoding in a named encoding. The tables of the Asian ones are large, and few jobs need them. */
+export async function loadEncoding(encoding: string | undefined): Promise<void> {
+  if (encoding !== undefined) await import('@exodus/bytes/encoding.js')
 }
 
 /**

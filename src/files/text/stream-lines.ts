@@ -2,7 +2,7 @@ import fs from 'node:fs'
 import { LIMITS } from '../../domain/limits.ts'
 import { UsageError } from '../../domain/problem.ts'
 import { tooLarge } from '../limit-problems.ts'
-import { decoderFor } from './decode.ts'
+import { decoderFor, loadEncoding } from './decode.ts'
 import { unreadable } from './unreadable.ts'
 
 /** The text of a larger chunk would be a "large object", which V8 is slow to collect. */
@@ -10,6 +10,7 @@ const CHUNK_BYTES = 48 * 1024
 
 /** A file's lines, a batch at a time, so that a file of any size needs little memory. */
 export async function* streamLines(file: string, encoding?: string): AsyncGenerator<string[]> {
+  await loadEncoding(encoding)
   let decode: ReturnType<typeof decoderFor> | undefined
   let unfinished = ''
   let endedOnReturn = false

@@ -7,7 +7,6 @@ import type { Tally } from '../../domain/tally.ts'
 import type { Comparison } from '../comparison.ts'
 import { checksOf, failuresIn, pooledChecks } from '../outcomes.ts'
 import { type RateTest, statusOf } from '../rate-test.ts'
-import { headCounts } from '../series.ts'
 import type { Standing } from '../standing.ts'
 
 export function caseRows(
@@ -52,7 +51,7 @@ function caseProperty(
 ): CaseProperty {
   const rated = series.find(({ ids }) => ids[0] === property.id)
   const test = rated && family.cases.get(rated)
-  const head = rated ? headCounts(rated) : checksOf(tally, property)
+  const head = rated ? rated.head : checksOf(tally, property)
   const base = rated ? rated.base : pooledChecks(tally.case, property, baseline)
   const row: CaseProperty = {
     passed: head.passed,

@@ -4,7 +4,7 @@ import { chanceBelow } from '../../stats/chance-below.ts'
 import { meanRate } from '../../stats/counts.ts'
 import { bySlice, type Comparison, isInSlice } from '../comparison.ts'
 import { firstRuns } from '../planned-runs.ts'
-import { headCounts, isCompared, OVERALL, type Series } from '../series.ts'
+import { isCompared, OVERALL, type Series } from '../series.ts'
 import type { Standing } from '../standing.ts'
 
 /** A floor with no run that counts has no row: it makes the verdict `error`. */
@@ -52,7 +52,7 @@ export function caseFloors({ tally, series }: Comparison, enforced: boolean): Fl
 type Measured = Pick<FloorRow, 'passed' | 'runs' | 'rate' | 'missed' | 'chance'>
 
 function measure(series: readonly Series[], floor: number): Measured | undefined {
-  const head = meanRate(series.map(headCounts))
+  const head = meanRate(series.map(({ head }) => head))
   if (!head) return undefined
   const { passed, runs, rate } = head
   return { passed, runs, rate, missed: !atMost(floor, rate), chance: chanceOfMissing(series, floor) }

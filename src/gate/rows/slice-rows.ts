@@ -7,7 +7,7 @@ import { newcombe, wilson } from '../../stats/intervals.ts'
 import type { SliceEntry } from '../family.ts'
 import { mostRuns } from '../planned-runs.ts'
 import { type RateTest, read, statusOf, strataOf } from '../rate-test.ts'
-import { type ComparedSeries, headCounts, OVERALL } from '../series.ts'
+import { type ComparedSeries, OVERALL } from '../series.ts'
 
 const WORST_CASES = 5
 
@@ -28,7 +28,7 @@ export function sliceRows(
 }
 
 function uncomparedRow({ slice, property, series }: SliceEntry): SliceRow {
-  const head = meanRate(series.map(headCounts))
+  const head = meanRate(series.map(({ head }) => head))
   return {
     slice,
     property,
@@ -57,9 +57,9 @@ function comparedRow(
 ): SliceRow {
   const { worse, drop, hasEvidence } = read(test)
   // A case without a run that counts would weigh on one side of the difference only.
-  const series = hasEvidence ? test.series.filter((one) => headCounts(one).runs > 0) : test.series
+  const series = hasEvidence ? test.series.filter((one) => one.head.runs > 0) : test.series
   const base = meanRate(series.map((one) => one.base))!
-  const head = meanRate(series.map(headCounts))
+  const head = meanRate(series.map(({ head }) => head))
   const status = statusOf(test, settings.min_drop)
   const detectable = hasEvidence ? smallestDrop(series, test.level) : undefined
   const fell = drop > 0 && status !== 'steady' && status !== 'improved'
