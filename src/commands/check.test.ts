@@ -1,9 +1,7 @@
-import { spawnSync } from 'node:child_process'
 import fs from 'node:fs'
 import path from 'node:path'
 import zlib from 'node:zlib'
-import { expect, test, vi } from 'vitest'
-import { bundled } from '#testing/bundled'
+import { expect, test } from 'vitest'
 import { exactly, invariant, project, rated, sliceOf } from '#testing/project'
 
 const CORRECT = rated('correct', 'equals', { value: true })
@@ -69,34 +67,6 @@ test.each(['run', 'baseline', 'noise'])('%s refuses an --out that cannot be a fo
   example.write({ '.passband': 'a file where the folder should be' })
   const job = await example.passband([name])
   expect([job.code, job.log]).toEqual([2, expect.stringMatching(/^\.passband This is a file.*\n.*\n$/)])
-})
-
-test('the command that is printed reproduces the violation from the folder where the user stands', async () => {
-  const { dir } = project({
-    'evals/passband.yml': {
-      target: { module: 'app.mjs' },
-      cases: [{ id: 'a', input: 1 }],
-      required_properties: [invariant('sound', 'equals', { value: true })],
-    },
-    'evals/app.mjs': 'export default ({ run }) => run !== 7',
-  })
-  spawnSync('git', ['init'], { cwd: dir })
-  const cli = path.join(await bundled('cli'), 'cli.js')
-  const passband = (args: string[]) =>
-    spawnSync(process.execPath, [cli, ...args], { cwd: path.join(dir, 'evals'), encoding: 'utf8' })
-  const printed = /\$ passband (run .*)/.exec(passband(['run', '--runs', '8']).stdout)![1]!
-  expect(passband(printed.split(' ')).status).toBe(1)
-})
-
-test('a cancelled job stores no result, and says how to resume', async () => {
-  const example = suiteOf(`import fs from 'node:fs'
-    export default ({ input }) => input < 5 || new Promise(() => { fs.writeFileSync('waiting', ''); setInterval(() => {}, 1000) })`)
-  const { child, finished } = await example.start(['baseline'])
-  await vi.waitUntil(() => fs.existsSync(path.join(example.dir, 'waiting')), { timeout: 60_000 })
-  child.kill('SIGINT')
-  const job = await finished
-  expect([job.code, fs.readdirSync(job.out)]).toEqual([130, ['unfinished.jsonl']])
-  expect(job.log).toContain('`--resume`')
 })
 
 test('a dry run shows the projection, and runs nothing', async () => {

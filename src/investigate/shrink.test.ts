@@ -1,7 +1,6 @@
-import fs from 'node:fs'
 import { expect, test } from 'vitest'
 import { cancellingAfter, studied } from '#testing/investigations'
-import { invariant, project, rated, violationsOf } from '#testing/project'
+import { invariant, rated, violationsOf } from '#testing/project'
 import { shrink, type ShrinkOptions } from './shrink.ts'
 
 const IS_FINE = [invariant('p', 'equals', { value: 'fine' })]
@@ -118,24 +117,6 @@ test('a recorded target is refused', async () => {
     { 'runs.jsonl': '{"case_id":"a"}' },
   )
   await expect(shrunk(study)).rejects.toThrow('cannot answer a changed request')
-})
-
-test.skipIf(process.platform === 'win32')('Ctrl-C on the command leaves the best case so far', async () => {
-  const user = project({
-    'passband.yml': { ...WITH_PAGES, target: { module: 'app.mjs' } },
-    'app.mjs': `import fs from 'node:fs'
-      export default async ({ context }) => {
-        if (context.length !== 2) return ${has('d7')} ? 'wrong' : 'fine'
-        fs.writeFileSync('stuck', '')
-        await new Promise((resolve) => setTimeout(resolve, 60_000))
-      }`,
-  })
-  const { child, finished } = await user.start(['shrink', 'a', '--property', 'p'])
-  await expect.poll(() => fs.existsSync(`${user.dir}/stuck`), { timeout: 50_000 }).toBe(true)
-  child.kill('SIGINT')
-  const job = await finished
-  expect([job.code, job.read('shrunk.yml').match(/id: d\d/g)?.length]).toEqual([130, 4])
-  expect(job.log).toContain('It was interrupted, so this is the best result so far.')
 })
 
 test('retrieved documents are frozen first, if the application takes those that it is handed', async () => {

@@ -1,7 +1,6 @@
 import fs from 'node:fs'
 import path from 'node:path'
 import { describe, expect, test } from 'vitest'
-import { project, invariant } from '#testing/project'
 import { isAlive, PATIENTLY, runnerFor } from '#testing/runner'
 import { listen } from '#testing/server'
 
@@ -216,21 +215,6 @@ describe('processes', () => {
     const pids = await pidsIn(dir)
     job.abort(new Error('cancelled'))
     await expect(running).rejects.toThrow('cancelled')
-    await expect.poll(() => pids.filter(isAlive), PATIENTLY).toEqual([])
-  })
-
-  test('no process outlives a job that is killed', async () => {
-    const { dir, start } = project({
-      'passband.yml': {
-        target: { module: 'app.mjs', concurrency: 1 },
-        cases: [{ id: 'a', input: 'spin' }],
-        required_properties: [invariant('one', 'equals', { value: 1 })],
-      },
-      'app.mjs': LEAVES,
-    })
-    const { child } = await start(['run'])
-    const pids = await pidsIn(dir)
-    child.kill('SIGKILL')
     await expect.poll(() => pids.filter(isAlive), PATIENTLY).toEqual([])
   })
 

@@ -10,7 +10,7 @@ const app = (quality: number) => `import fs from 'node:fs'
 async function repository(setup: string) {
   const example = project({
     'passband.yml': {
-      target: { module: 'app.mjs' },
+      target: { module: 'app.mjs', concurrency: 2 },
       cases: Array.from({ length: 10 }, (_, i) => ({ id: `c${i}`, input: i })),
       required_properties: [rated('correct', 'equals', { value: true })],
       gate: { recheck: { setup } },

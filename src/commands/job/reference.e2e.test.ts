@@ -16,7 +16,7 @@ const HARM = { 'prompt.txt': 'Be short.' }
 const HARMLESS = { 'prompt.txt': 'Give the deadline!' }
 
 const suite = ({ value = '14 days', word = 'a', id = 'c', count = 10, ...more }: Record<string, any> = {}) => ({
-  target: { module: 'app.mjs' },
+  target: { module: 'app.mjs', concurrency: 2 },
   cases: Array.from({ length: count }, (_, i) => ({ id: id + i, input: word + i })),
   required_properties: [rated('deadline', 'contains', { value })],
   ...more,

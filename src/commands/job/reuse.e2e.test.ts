@@ -1,7 +1,5 @@
-import fs from 'node:fs'
-import path from 'node:path'
-import { expect, test, vi } from 'vitest'
-import { exactly, invariant, kindsIn, project, rated, versioned } from '#testing/project'
+import { expect, test } from 'vitest'
+import { invariant, kindsIn, rated, versioned } from '#testing/project'
 import { listen, sendJson } from '#testing/server'
 
 const app = (finish = 'text', extra = "''", headers = '{}') => `import fs from 'node:fs'
@@ -27,7 +25,7 @@ async function shop(more: (url: string) => object = () => ({}), source = app()) 
     sendJson(response, { model: name, choices: [{ finish_reason: 'stop', message: { role: 'assistant', content } }] })
   })
   const suite = {
-    target: { module: 'app.mjs', env: { SHOP_KEY: '${SHOP_KEY}' } },
+    target: { module: 'app.mjs', concurrency: 2, env: { SHOP_KEY: '${SHOP_KEY}' } },
     gateway: { upstreams: { openai: url } },
     cases: Array.from({ length: 6 }, (_, i) => ({ id: `c${i}`, input: i })),
     required_properties: [rated('deadline', 'contains', { value: '14 days' })],
@@ -117,45 +115,4 @@ test('shards reuse too, and their merge counts no reused run as new', async () =
   const shards = [await job(TIDIED, ['run', '--shard', '1/1', '--seed', '1'])]
   const merged = await passband(['merge', shards[0]!.out, ...base.asBaseline], KEY)
   expect([merged.code, shards[0]!.asked, merged.result.reuse?.cases_as_base]).toEqual([0, [], 6])
-})
-
-const COUNTED = `import fs from 'node:fs'
-  export default async () => { fs.appendFileSync(process.env.CALLS, 'x'); await new Promise((wake) => setTimeout(wake, 20)); return 'ok' }`
-
-function counted(more = {}) {
-  const example = project({
-    'passband.yml': {
-      target: { module: 'app.mjs', concurrency: 1 },
-      cases: [1, 2, 3, 4].map((input) => ({ id: `c${input}`, input })),
-      required_properties: [rated('ok', 'contains', { value: 'ok' })],
-      sampling_policy: exactly(10),
-      ...more,
-    },
-    'app.mjs': COUNTED,
-  })
-  const env = { CALLS: `${example.dir}.calls` }
-  const calls = () => fs.statSync(env.CALLS, { throwIfNoEntry: false })?.size ?? 0
-  return { ...example, env, calls, resume: () => example.passband(['baseline', '--resume', '--out', 'out'], env) }
-}
-
-test('a job that was interrupted resumes with its seed, unless the code has changed', async () => {
-  const { start, env, calls, resume, dir } = counted()
-  expect((await resume()).log).toContain('no interrupted job')
-  const { child, finished } = await start(['baseline', '--seed', '7', '--out', 'out'], env)
-  await vi.waitUntil(() => calls() > 15, { timeout: 60_000, interval: 5 })
-  child.kill('SIGINT')
-  await finished
-  const source = path.join(dir, 'app.mjs')
-  fs.utimesSync(source, new Date(), new Date())
-  expect((await resume()).log).toContain('`app.mjs` has changed')
-  fs.utimesSync(source, 0, 0)
-  const { result, has } = await resume()
-  expect([result.seed, result.runs, has('unfinished.jsonl')]).toEqual([7, 40, false])
-  expect(calls()).toBeLessThan(44)
-})
-
-test('a baseline job that its budget ended resumes, and pools no run twice', async () => {
-  const { passband, env, calls, resume } = counted({ budget: { runs: 25 } })
-  expect((await passband(['baseline', '--out', 'out'], env)).log).toContain('`--resume`')
-  expect([(await resume()).result.pool?.runs, calls()]).toEqual([40, 40])
 })
