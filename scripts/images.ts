@@ -1,4 +1,4 @@
-// Remakes docs/images/ from real jobs on the support example. It needs git, cmark-gfm and Chromium on PATH.
+// Remakes docs/images/ from real jobs on the support example. It needs git, cmark-gfm, Chromium and an emoji font.
 import { execFileSync, spawnSync } from 'node:child_process'
 import fs from 'node:fs'
 import os from 'node:os'
@@ -43,15 +43,20 @@ function runJobs(project: string): void {
   commitAll(project, 'Tidy the refund prompt')
   passband(project, 0, ...check, '--changed', PROMPT, '--out', '.passband/clean')
 
+  execFileSync('git', ['reset', '--quiet', '--hard', 'HEAD~1'], { cwd: project })
   fs.writeFileSync(path.join(project, PROMPT), HARMFUL_PROMPT)
   commitAll(project, 'Shorten the refund prompt')
-  passband(project, 1, ...check, '--changed', PROMPT, '--out', '.passband/blocked')
+  passband(project, 0, 'blame', ...check.slice(1), '--since', 'HEAD~1', '--out', '.passband/blocked')
 }
 
-async function shootComment(browser: Browser, out: string, image: string): Promise<void> {
+async function shootComment(browser: Browser, out: string, image: string, height?: number): Promise<void> {
   const page = await browser.newPage({ viewport: { width: 860, height: 100 }, deviceScaleFactor: 1.5 })
   await page.setContent(commentPage(fs.readFileSync(path.join(out, 'comment.md'), 'utf8')))
-  await page.screenshot({ path: path.join(IMAGES, image), fullPage: true })
+  await page.screenshot({
+    path: path.join(IMAGES, image),
+    fullPage: true,
+    clip: height ? { x: 0, y: 0, width: 860, height } : undefined,
+  })
 }
 
 async function shootReport(browser: Browser, out: string): Promise<void> {
@@ -71,6 +76,7 @@ try {
   runJobs(project)
   fs.mkdirSync(IMAGES, { recursive: true })
   await shootComment(browser, path.join(project, '.passband/blocked'), 'comment-blocked.png')
+  await shootComment(browser, path.join(project, '.passband/blocked'), 'comment-top.png', 465)
   await shootComment(browser, path.join(project, '.passband/clean'), 'comment-clean.png')
   await shootReport(browser, path.join(project, '.passband/blocked'))
 } finally {

@@ -77,8 +77,13 @@ async function unchangedPullRequests(): Promise<void> {
 
 async function changedPullRequests(): Promise<void> {
   for (const { suite, change, caught } of CHANGED) {
-    const { blocked } = await simulate(SUITES[suite](), CHANGES[change], scaled(4000), randomFor(change))
-    report(`Caught: ${change} on ${suite}`, percent(blocked), `at least ${percent(caught)}`, blocked >= caught)
+    const { blocked, meanCalls } = await simulate(SUITES[suite](), CHANGES[change], scaled(4000), randomFor(change))
+    report(
+      `Caught: ${change} on ${suite}`,
+      `${percent(blocked)}, in ${meanCalls.toFixed(0)} calls`,
+      `at least ${percent(caught)}`,
+      blocked >= caught,
+    )
   }
 }
 

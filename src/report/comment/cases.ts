@@ -19,7 +19,12 @@ export function casesSection(digest: Digest, detail: Detail): string {
   const { regressedCases } = digest
   const blocks = regressedCases.some(({ counts }) => counts.blocks)
   const body = checkList(digest, regressedCases, detail)
-  if (!blocks && (digest.result.reshuffle || digest.moved.some((row) => row.blocks))) {
+  const blocked = digest.moved.filter((row) => row.blocks).map(({ slice }) => slice)
+  const isTold = ({ row, counts }: Check): boolean =>
+    counts.blocks
+      ? blocked.some((slice) => slice === ALL || row.slices.includes(slice))
+      : digest.result.reshuffle !== undefined || blocked.length > 0
+  if (regressedCases.every(isTold)) {
     return fold(`${plural(caseIds(regressedCases).length, 'case')} regressed`, body)
   }
   return section(blocks ? 'Regressed cases' : 'Regressed cases (these do not block)', body)

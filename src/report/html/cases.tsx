@@ -50,7 +50,7 @@ export function CaseGrid({ data }: { data: ViewerData }): VNode {
               </th>
               <th scope="col">Runs</th>
               <th scope="col" class="figure">
-                Passed, base → now
+                Pass rate, base → now
               </th>
               <th scope="col">Outcome</th>
             </tr>
