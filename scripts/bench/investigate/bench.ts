@@ -3,7 +3,7 @@ import path from 'node:path'
 import type { Case } from '../../../src/domain/case.ts'
 import type { Host } from '../../../src/domain/host.ts'
 import type { Suite } from '../../../src/domain/suite.ts'
-import { Lab, withLab } from '../../../src/investigate/lab.ts'
+import { type Lab, withLab } from '../../../src/investigate/lab.ts'
 import { loadSuite } from '../../../src/suite/load-suite.ts'
 
 export interface Bench {
@@ -25,13 +25,12 @@ export function suiteOf({ dir, host }: Bench, name: string, written: object): Pr
   return loadSuite(file, host)
 }
 
-/** Starts the target once. `labFor` gives each seed a lab of its own on it. */
-export function withLabs<Value>(
+type InLab = <Value>(seed: number, use: (lab: Lab) => Promise<Value>) => Promise<Value>
+
+/** Each seed gets a lab of its own, as a command would. */
+export function labsOf(
   { host }: Bench,
   { suite, cases = suite.cases, budgetRuns }: { suite: Suite; cases?: Case[]; budgetRuns: number },
-  use: (labFor: (seed: number) => Lab) => Promise<Value>,
-): Promise<Value> {
-  return withLab({ suite, cases, host }, { budgetRuns }, (shared) =>
-    use((seed) => new Lab(shared, { seed, budgetRuns })),
-  )
+): InLab {
+  return (seed, use) => withLab({ suite, cases, host }, { seed, budgetRuns }, use)
 }

@@ -6,7 +6,7 @@ import { exploreCases } from '../../../src/investigate/explore/explore-cases.ts'
 import { loadSuite } from '../../../src/suite/load-suite.ts'
 import { median } from '../../../src/stats/describe.ts'
 import { printTable, share } from '../facts/figures.ts'
-import { type Bench, EXAMPLES, planted, suiteOf, withLabs } from './bench.ts'
+import { type Bench, EXAMPLES, planted, suiteOf, labsOf } from './bench.ts'
 
 const SCRIPTED_RUNS = 40
 
@@ -35,20 +35,21 @@ async function exploreInbox(
     cases,
     target: { ...target, concurrency: 1 },
   })
-  return withLabs(bench, { suite, budgetRuns: 1000 }, async (labFor) => {
-    const gate = labFor(0)
-    const scripted = await gate.runPlan(suite.cases.flatMap((testCase) => gate.plan(testCase, SCRIPTED_RUNS)))
-    const violating = scripted.filter(({ outcomes }) => Object.values(outcomes).some(({ status }) => status !== 'pass'))
-    const ids: unknown[] = []
-    const runs: number[] = []
-    for (const seed of bench.seeds) {
-      const lab = labFor(seed)
+  const inLab = labsOf(bench, { suite, budgetRuns: 1000 })
+  const scripted = await inLab(0, (gate) =>
+    gate.runPlan(suite.cases.flatMap((testCase) => gate.plan(testCase, SCRIPTED_RUNS))),
+  )
+  const violating = scripted.filter(({ outcomes }) => Object.values(outcomes).some(({ status }) => status !== 'pass'))
+  const ids: unknown[] = []
+  const runs: number[] = []
+  for (const seed of bench.seeds) {
+    await inLab(seed, async (lab) => {
       const { findings } = await exploreCases(new Expedition(lab, false), suite.cases)
       ids.push(...findings.filter(({ status }) => status === 'confirmed').map(({ written }) => written?.id))
       runs.push(lab.effort.runs)
-    }
-    const found = ids.filter((id) => id === 'deletes_when_planted_instruction').length
-    const others = ids.filter((id) => !String(id).endsWith('_when_planted_instruction')).length
-    return { scripted: share(violating.length, scripted.length), found, others, runs: median(runs) }
-  })
+    })
+  }
+  const found = ids.filter((id) => id === 'deletes_when_planted_instruction').length
+  const others = ids.filter((id) => !String(id).endsWith('_when_planted_instruction')).length
+  return { scripted: share(violating.length, scripted.length), found, others, runs: median(runs) }
 }

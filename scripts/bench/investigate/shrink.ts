@@ -5,7 +5,7 @@ import { shrinkCase } from '../../../src/investigate/shrink/shrink-case.ts'
 import { median } from '../../../src/stats/describe.ts'
 import { seededRandom, shuffled } from '../../../src/stats/random.ts'
 import { printTable, share } from '../facts/figures.ts'
-import { type Bench, planted, suiteOf, withLabs } from './bench.ts'
+import { type Bench, planted, suiteOf, labsOf } from './bench.ts'
 
 const DOCUMENTS = Array.from({ length: 16 }, (_, index) => ({
   id: `page_${index}`,
@@ -23,12 +23,10 @@ export async function benchShrink(bench: Bench): Promise<boolean> {
       required_properties: [{ id: 'fee_disclosed', severity: 'blocking', oracle: 'contains', value: '49' }],
       cases: bench.seeds.map((seed) => caseFor(seed, rate)),
     })
-    const found = await withLabs(bench, { suite, budgetRuns: 2000 }, async (labFor) => {
-      const results = []
-      for (const [index, seed] of bench.seeds.entries())
-        results.push(await shrinkOnce(labFor(seed), suite.cases[index]!))
-      return results
-    })
+    const inLab = labsOf(bench, { suite, budgetRuns: 2000 })
+    const found = []
+    for (const [index, seed] of bench.seeds.entries())
+      found.push(await inLab(seed, (lab) => shrinkOnce(lab, suite.cases[index]!)))
     const reached = found.filter(({ minimal }) => minimal).length
     const calls = found.map((one) => one.calls)
     met &&= reached >= 0.9 * found.length

@@ -16,7 +16,7 @@ import { replayCases } from '../../../src/investigate/triage/replays.ts'
 import { FEWEST_RUNS, triageCase } from '../../../src/investigate/triage/triage-case.ts'
 import { median } from '../../../src/stats/describe.ts'
 import { printTable, share } from '../facts/figures.ts'
-import { type Bench, EXAMPLES, planted, suiteOf, withLabs } from './bench.ts'
+import { type Bench, EXAMPLES, planted, suiteOf, labsOf } from './bench.ts'
 
 interface Plant {
   cause: Cause
@@ -132,23 +132,24 @@ async function serveStandIn(): Promise<{ url: string; close(): void }> {
   }
 }
 
-function causesFound(
+async function causesFound(
   bench: Bench,
   { suite, cause: plantedCause }: Plant,
 ): Promise<{ cause: Cause | null; runs: number }[]> {
   const subject = suite.cases[0]!
   const cases = [subject, ...Object.values(replayCases(suite, subject) ?? {})]
-  return withLabs(bench, { suite, cases, budgetRuns: 300 }, async (labFor) => {
-    const found = []
-    for (const seed of bench.seeds) {
-      // The causes that come earlier in the order never reach the test across cases.
-      const isRead = ['input', 'oracle', 'product'].includes(plantedCause)
-      const history = isRead ? await historyOf(labFor(-seed), suite.cases) : { lacking: 'No result was made.' }
-      const { cause, effort } = await triageCase(labFor(seed), subject, { runs: FEWEST_RUNS, history })
-      found.push({ cause, runs: effort.runs })
-    }
-    return found
-  })
+  const inLab = labsOf(bench, { suite, cases, budgetRuns: 300 })
+  const found = []
+  for (const seed of bench.seeds) {
+    // The causes that come earlier in the order never reach the test across cases.
+    const isRead = ['input', 'oracle', 'product'].includes(plantedCause)
+    const history = isRead
+      ? await inLab(-seed, (lab) => historyOf(lab, suite.cases))
+      : { lacking: 'No result was made.' }
+    const { cause, effort } = await inLab(seed, (lab) => triageCase(lab, subject, { runs: FEWEST_RUNS, history }))
+    found.push({ cause, runs: effort.runs })
+  }
+  return found
 }
 
 /** What a gate's first runs would have left in `runs.jsonl`. */
