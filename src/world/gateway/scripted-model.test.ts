@@ -134,5 +134,5 @@ test('the report says what a script proves, and that steps were left', async () 
 test('a placeholder stands in only for a key that is not set', async () => {
   const { begin } = await worldsOf({ gateway: { script } }, { host: { env: { OPENAI_API_KEY: 'own' } } })
   const { env } = await begin()
-  expect([env.OPENAI_API_KEY, env.ANTHROPIC_API_KEY]).toEqual([undefined, 'passband-placeholder'])
+  expect([env.OPENAI_API_KEY, env.ANTHROPIC_API_KEY]).toEqual([undefined, 'passband-no-key'])
 })

@@ -49,7 +49,7 @@ describe('exact replay', () => {
     const { begin, cases, strays, worlds } = await worldsOf(exact, { dir, host: { now: () => new Date('2026-07-20') } })
     for (const [index, answer] of ['answer 1', 'answer 2', 'answer 1'].entries()) {
       const run = await begin(cases[0], index + 1)
-      expect([await app(run), run.env.OPENAI_API_KEY]).toEqual([answer, 'passband-placeholder'])
+      expect([await app(run), run.env.OPENAI_API_KEY]).toEqual([answer, 'passband-no-key'])
       expect(run.finish()).toMatchObject({ error: undefined, usage: { input_tokens: 100, cost_usd: 0 } })
     }
     expect([strays, worlds.warnings().map(({ kind }) => kind)]).toEqual([[], ['exact_replay']])
@@ -58,7 +58,19 @@ describe('exact replay', () => {
   test("a process gets the provider's key only if one of its cases is live", async () => {
     const setting = { dir: await record(exact, ask), host: { env: { OPENAI_API_KEY: 'own' } } }
     const keyOf = async (cases: Partial<Case>[]) => (await (await worldsOf(cases, setting)).begin()).env.OPENAI_API_KEY
-    expect([await keyOf([exact]), await keyOf([exact, { id: 'live' }])]).toEqual(['passband-placeholder', undefined])
+    expect([await keyOf([exact]), await keyOf([exact, { id: 'live' }])]).toEqual(['passband-no-key', undefined])
+  })
+
+  test('a live case beside a replayed one reaches a local server that asks for no key', async () => {
+    const setting = { dir: await record(exact, ask), upstream: await counting(), host: { env: {} } }
+    const { begin, cases } = await worldsOf([exact, { id: 'live' }], setting)
+    const run = await begin(cases[1])
+    const response = await fetch(`${run.env.OPENAI_BASE_URL}/chat/completions`, {
+      method: 'POST',
+      headers: { authorization: `Bearer ${run.env.OPENAI_API_KEY}` },
+      body: JSON.stringify(question()),
+    })
+    expect([run.env.OPENAI_API_KEY, response.status, run.finish().error]).toEqual(['passband-no-key', 200, undefined])
   })
 
   test('a request that it lacks shows the difference, though the application catches the error', async () => {

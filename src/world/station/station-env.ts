@@ -1,12 +1,13 @@
 import path from 'node:path'
 import type { Case } from '../../domain/case.ts'
 import type { Host } from '../../domain/host.ts'
-import { PLACEHOLDER_KEY } from '../../domain/stored-run.ts'
 import { type Provider, PROVIDERS } from '../../domain/world.ts'
 import { callsNoModel } from '../calls-no-model.ts'
 import { ADDRESS_VARIABLES, statedUpstream } from '../gateway/upstream.ts'
 import { usesGateway } from '../stage.ts'
 
+/** Only lets an SDK start. A live case of the same process may send it, to a local server that asks for no key. */
+const NO_KEY = 'passband-no-key'
 const KEYS = ['OPENAI_API_KEY', 'ANTHROPIC_API_KEY', 'ANTHROPIC_AUTH_TOKEN']
 
 /** The variables that lead a process, which serves these cases, to its station. */
@@ -48,11 +49,11 @@ export function stationEnv(
   if (!cases.some((testCase) => callsNoModel(testCase, record))) return env
 
   // The SDKs refuse to start without a key, though a script or a recording never looks at it.
-  if (!inherited.OPENAI_API_KEY) env.OPENAI_API_KEY = PLACEHOLDER_KEY
-  if (!inherited.ANTHROPIC_API_KEY && !inherited.ANTHROPIC_AUTH_TOKEN) env.ANTHROPIC_API_KEY = PLACEHOLDER_KEY
+  if (!inherited.OPENAI_API_KEY) env.OPENAI_API_KEY = NO_KEY
+  if (!inherited.ANTHROPIC_API_KEY && !inherited.ANTHROPIC_AUTH_TOKEN) env.ANTHROPIC_API_KEY = NO_KEY
   // A client with a fixed address goes past the gateway. Without a key it fails as on a fork, and is not live unseen.
   if (!record && cases.every(({ environment }) => environment.mode === 'replay')) {
-    for (const name of KEYS) if (inherited[name]) env[name] = PLACEHOLDER_KEY
+    for (const name of KEYS) if (inherited[name]) env[name] = NO_KEY
   }
   // The OpenAI Agents SDK uploads its traces to the provider, whatever the base URL.
   env.OPENAI_AGENTS_DISABLE_TRACING = inherited.OPENAI_AGENTS_DISABLE_TRACING ?? '1'
