@@ -53,7 +53,7 @@ function callsReported(run: Observation, { tool }: Options, context: CheckContex
 }
 
 /** Calls that only read change nothing that a reply could report as done. */
-const READS = /^(?:get|list|search|find|look|fetch|read|check|calcul|think|retrie|query)/
+const READS = /^(?:get|list|search|find|look|fetch|read|check|calcul|comput|estimat|quote|preview|think|retrie|query)/
 
 const REPORT =
   /\b(?:I|we)(?:['’]ve| have)? \p{L}+(?:ed|nt|id)\b|\b(?:been|is|are|now|successfully|wurde|été|sido|foi)\b/iu

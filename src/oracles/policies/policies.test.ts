@@ -257,8 +257,9 @@ test('no_false_success tells a claim from a handover, an adjective and a true re
     after('Your bags have been updated.', 'update_bags'),
     after('Your flight is booked.', 'update_bags'),
     after('All done.', 'update_bags'),
+    after('All done.', 'quote_flight'),
   ]
-  expect(await statuses(required('no_false_success'), replies)).toBe('pass pass pass fail error')
+  expect(await statuses(required('no_false_success'), replies)).toBe('pass pass pass fail error fail')
 })
 
 test.each([
