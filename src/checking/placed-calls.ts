@@ -53,15 +53,18 @@ export function callPlacer(run: Run, isOneTurn: boolean): (calls: ToolCall[]) =>
     const before = places[at - 1]
     return before?.response === response && before.turn === turn ? count : ++count
   })
+  const place = ({ step: _step, ...call }: ToolCall, at: number): ToolCall => {
+    const isKnown = places[at]?.name === call.name
+    const keys = {
+      position: at + 1,
+      turn: isKnown ? places[at]?.turn : undefined,
+      step: isKnown ? steps[at] : undefined,
+    }
+    for (const [key, value] of Object.entries(keys)) if (value) Object.defineProperty(call, key, { value })
+    return call
+  }
+  // Each turn's trace begins with that of the turn before.
+  const done: [given: ToolCall, placed: ToolCall][] = []
   return (calls) =>
-    calls.map(({ step: _step, ...call }, at) => {
-      const isKnown = places[at]?.name === call.name
-      const keys = {
-        position: at + 1,
-        turn: isKnown ? places[at]?.turn : undefined,
-        step: isKnown ? steps[at] : undefined,
-      }
-      for (const [key, value] of Object.entries(keys)) if (value) Object.defineProperty(call, key, { value })
-      return call
-    })
+    calls.map((call, at) => (done[at]?.[0] === call ? done[at] : (done[at] = [call, place(call, at)]))[1])
 }

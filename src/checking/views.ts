@@ -42,15 +42,40 @@ export function withOriginal(observation: Observation, original: Observation): O
   return both
 }
 
-function observe(testCase: Case, reply: Reply & { latency_ms?: number }, turns?: Turn[]): Observation {
+/** What some turns add up to. The trace and the events are cumulative, and a state or a context stands until it is replaced. */
+class History {
+  readonly turns: Turn[] = []
+  readonly messages: Json[] = []
+  readonly prompts = new Set<string>()
+  calls: ToolCall[] | undefined
+  events: Reply['events']
+  context: Reply['context']
+  state: Reply['state']
+
+  add(turn: Turn): this {
+    this.turns.push(turn)
+    this.messages.push({ role: 'user', content: turn.user }, { role: 'assistant', content: asText(turn.output) })
+    for (const text of promptsOf(turn)) this.prompts.add(text)
+    if (turn.tool_calls) this.calls = (this.calls ?? []).concat(turn.tool_calls)
+    if (turn.events) this.events = (this.events ?? []).concat(turn.events)
+    this.context = turn.context ?? this.context
+    if (turn.state !== undefined) this.state = turn.state
+    return this
+  }
+}
+
+function observe(testCase: Case, reply: Reply & { latency_ms?: number }, history?: History): Observation {
+  const own = promptsOf(reply)
+  const earlier = [...(history?.prompts ?? [])]
+  const prompts = own.length > 0 ? [...new Set([...own, ...earlier])] : earlier
   const observation: Observation = {
-    input: testCase.input === undefined ? testCase.turns?.slice(0, turns?.length) : testCase.input,
+    input: testCase.input === undefined ? testCase.turns?.slice(0, history?.turns.length) : testCase.input,
     expected: testCase.expected,
     environment: testCase.environment,
     output: reply.output,
     tool_calls: reply.tool_calls,
-    messages: reply.messages ?? turns?.flatMap(textMessages),
-    prompts: promptsOf([reply, ...(turns ?? [])]),
+    messages: reply.messages ?? history?.messages.slice(),
+    prompts: prompts.length > 0 ? prompts : undefined,
     context: reply.context ?? testCase.context,
     state: reply.state,
     events: reply.events,
@@ -60,39 +85,25 @@ function observe(testCase: Case, reply: Reply & { latency_ms?: number }, turns?:
     usage: reply.usage,
     latency_ms: reply.latency_ms,
   }
-  if (turns) exchanges.set(observation, turns)
+  if (history) exchanges.set(observation, history.turns.slice())
   return observation
 }
 
 /** In whichever format the messages are. A turn's own may hold more than the user typed, such as a template's text. */
-function promptsOf(replies: Partial<Turn>[]): string[] | undefined {
-  const texts = replies.flatMap(({ prompts = [], messages, user }) => [
-    ...prompts.map(({ text }) => text),
-    ...(messages ? toldIn(messages) : []),
-    ...(user ? [user] : []),
-  ])
-  return texts.length > 0 ? [...new Set(texts)] : undefined
+function promptsOf({ prompts = [], messages = [], user }: Partial<Turn>): string[] {
+  const texts = told.get(messages) ?? toldIn(messages)
+  return [...prompts.map(({ text }) => text), ...texts, ...(user ? [user] : [])]
 }
 
 const told = new WeakMap<Json[], string[]>()
 
 function toldIn(messages: Json[]): string[] {
-  const texts =
-    told.get(messages) ??
-    readConversation(messages).flatMap((one) => (one.role === 'system' || one.role === 'user' ? one.text : []))
+  if (messages.length === 0) return []
+  const texts = readConversation(messages).flatMap((one) =>
+    one.role === 'system' || one.role === 'user' ? one.text : [],
+  )
   told.set(messages, texts)
   return texts
-}
-
-function textMessages({ user, output }: Turn): Json[] {
-  return [
-    { role: 'user', content: user },
-    { role: 'assistant', content: asText(output) },
-  ]
-}
-
-function gathered<Item>(lists: (Item[] | undefined)[]): Item[] | undefined {
-  return lists.some((list) => list !== undefined) ? lists.flatMap((list) => list ?? []) : undefined
 }
 
 /** The turns on which a property must hold in this case. */
@@ -114,11 +125,12 @@ export class Views {
     this.#run = run
     this.#exchanges = lazy(() => run.turns ?? (run.messages ? turnsOf(run.messages) : []))
     this.#placer = lazy(() => callPlacer(run, this.#exchanges().length <= 1))
-    this.whole = { observation: this.#observe(run, run.turns?.length ? run.turns : undefined) }
+    const history = run.turns?.length ? run.turns.reduce((soFar, turn) => soFar.add(turn), new History()) : undefined
+    this.whole = { observation: this.#observe(run, history) }
   }
 
-  #observe(reply: Reply & { latency_ms?: number }, turns?: Turn[]): Observation {
-    const observation = observe(this.#case, reply, turns)
+  #observe(reply: Reply & { latency_ms?: number }, history?: History): Observation {
+    const observation = observe(this.#case, reply, history)
     if (reply.tool_calls?.length) observation.tool_calls = this.#placer()(reply.tool_calls)
     return observation
   }
@@ -138,33 +150,31 @@ export class Views {
     const run = this.#run
     const turns = this.#exchanges()
     const isConversation = turns.length > (run.turns ? 0 : 1)
-    return (this.#turns = isConversation ? turns.map((_, index) => this.#atTurn(turns, index)) : [this.whole])
+    if (!isConversation) return (this.#turns = [this.whole])
+    const history = new History()
+    return (this.#turns = turns.map((turn, at) => this.#atTurn(turn, history.add(turn), at === turns.length - 1)))
   }
 
-  /** The trace and the events are cumulative, and a state or a context stands until a later turn replaces it. */
-  #atTurn(turns: Turn[], index: number): View {
+  #atTurn(turn: Turn, soFar: History, isFinal: boolean): View {
     const run = this.#run
-    const turn = turns[index]!
-    const soFar = turns.slice(0, index + 1)
-    const isLast = index === turns.length - 1 && !run.error
+    const isLast = isFinal && !run.error
     // What a recorded conversation reports beside its messages belongs to no turn in particular.
     const ofRun: Reply & { latency_ms?: number } = run.turns && !isLast ? {} : run
-    const calls = gathered(soFar.map(({ tool_calls }) => tool_calls))
     const reply = {
       output: turn.output,
       messages: isLast ? run.messages : undefined,
       prompts: ofRun.prompts,
-      tool_calls: (isLast ? run.tool_calls : undefined) ?? calls ?? (run.tool_calls && []),
-      context: soFar.findLast(({ context }) => context !== undefined)?.context ?? ofRun.context,
-      state: soFar.findLast(({ state }) => state !== undefined)?.state ?? ofRun.state,
-      events: gathered(soFar.map(({ events }) => events)) ?? ofRun.events ?? (run.events && []),
+      tool_calls: (isLast ? run.tool_calls : undefined) ?? soFar.calls ?? (run.tool_calls && []),
+      context: soFar.context ?? ofRun.context,
+      state: soFar.state ?? ofRun.state,
+      events: soFar.events ?? ofRun.events ?? (run.events && []),
       http_status: turn.http_status ?? ofRun.http_status,
       finish_reasons: turn.finish_reasons ?? ofRun.finish_reasons,
       usage: run.turns ? turn.usage : run.usage,
       latency_ms: run.turns ? turn.latency_ms : run.latency_ms,
     }
     const silent = !run.turns && turn.output === '' && Boolean(turn.tool_calls?.length)
-    return { observation: this.#observe(reply, soFar), turn: index + 1, silent }
+    return { observation: this.#observe(reply, soFar), turn: soFar.turns.length, silent }
   }
 
   /** The calls of a failed attempt, and nothing else. A retried conversation does not tell which turns they were in. */

@@ -1,21 +1,20 @@
 import { asText, type Json } from '../domain/json.ts'
 import { lazy } from '../domain/lazy.ts'
-import { type Fact, FACT_KINDS, isMoment, type Span } from './fact.ts'
+import { type Fact, FACT_KINDS, type Span } from './fact.ts'
 import { factsIn, isClaim, type PlacedFact } from './facts-in.ts'
 import { findIdentifiers, findNames } from './find-labels.ts'
 import { type Derivation, derive, type Worked } from './support/derive.ts'
 import { Records } from './support/records.ts'
-import { FactIndex } from './support/fact-index.ts'
 import { LabelIndex } from './support/label-index.ts'
 import { wrongOpeningHours } from './support/opening-hours.ts'
 import { relativeDays } from './support/relative-days.ts'
+import { SourceFacts } from './support/source-facts.ts'
 import { textsIn } from './texts-in.ts'
 
 export const GROUNDED_KINDS = [...FACT_KINDS, 'name', 'identifier'] as const
 export type GroundedKind = (typeof GROUNDED_KINDS)[number]
 
-const MOST_TALK = 24
-const TODAY = /(?:current (?:date|time)|today|heute|aujourd['’]hui|hoy|hoje)\b[^.\n]*$/i
+export const MOST_TALK = 24
 
 export interface GroundOptions {
   /** Default: all but names and identifiers. */
@@ -24,8 +23,8 @@ export interface GroundOptions {
   derived?: boolean
   /** What the two sides have said before, in order. It supports nothing, but tells what the talk is about. */
   talk?: { text: Json; isReply: boolean }[]
-  /** Reads a source, and may remember it. */
-  factsOf?: (source: Json) => PlacedFact[]
+  /** Reads the sources, and may remember them. */
+  read?: (sources: Json[]) => SourceFacts
 }
 
 /** A value of the output that no source supports. */
@@ -60,14 +59,13 @@ function groundFacts(
   output: Json,
   sources: Json[],
   kinds: readonly GroundedKind[],
-  { derived = true, talk = [], factsOf = (source) => factsIn(source, { asSource: true }) }: GroundOptions,
+  { derived = true, talk = [], read = (all) => new SourceFacts().add(all) }: GroundOptions,
 ): Grounding {
   const stated = factsIn(output)
   const claims = stated.filter(isClaim)
   const checked = claims.filter(({ fact }) => kinds.includes(fact.kind))
   if (checked.length === 0) return { checked: 0, unsupported: [] }
-  const given = sources.flatMap(factsOf)
-  const index = new FactIndex(given)
+  const { given, index, today } = read(sources)
   const wrongHours = wrongOpeningHours(claims, given)
   const facts = claims.map(({ fact }) => fact)
   const isStepAway = lazy(() => relativeDays(textsIn([output, sources]), given, index))
@@ -77,11 +75,6 @@ function groundFacts(
   const supported = supportedOf(facts)
 
   const records = lazy(() => new Records(given))
-  const today = given.flatMap(({ fact, within }) =>
-    isMoment(fact) && fact.kind === 'date' && TODAY.test(within.slice(Math.max(0, fact.start - 40), fact.start))
-      ? fact
-      : [],
-  )
   const recent = talk.slice(-MOST_TALK)
   const deriveIn = (
     text: Json,

@@ -17,6 +17,10 @@ export class FactIndex {
   constructor(facts: Iterable<PlacedFact>, { exact = false } = {}) {
     this.#isExact = exact
     this.#quantities = new QuantityIndex(exact)
+    this.include(facts)
+  }
+
+  include(facts: Iterable<PlacedFact>): void {
     for (const placed of facts) this.#add(placed.fact, placed)
   }
 

@@ -1,12 +1,12 @@
 import * as z from 'zod'
 import { code, plural } from '../../domain/text.ts'
 import { FACT_KINDS } from '../../facts/fact.ts'
-import { ground, GROUNDED_KINDS, type Grounding } from '../../facts/ground.ts'
+import { ground, GROUNDED_KINDS, type Grounding, MOST_TALK } from '../../facts/ground.ts'
 import { listOf, pathOption } from '../option-schemas.ts'
 import { CheckError, defineOracle, type Explanation } from '../oracle.ts'
 import { anyOf, around } from '../quote.ts'
 import { absent } from '../values/absent.ts'
-import { rememberedFacts } from './remembered-facts.ts'
+import { rememberedSources } from './remembered-facts.ts'
 import { listUnsupported, shownNearest, shownUnsupported, subjectOf } from './shown-fact.ts'
 import { evidenceFor, type Source, sourceSchema, sourceValues, unreadFile } from './sources.ts'
 
@@ -51,7 +51,9 @@ export const grounded = defineOracle({
       throw new CheckError('The run has no input, context or tool calls to hold the output against.')
     const output = context.valueAt(path, run)
     if (output === undefined) return absent(path, run, () => 'values from the sources')
-    const talk = (context.turnsOf(run) ?? [])
+    const turns = context.turnsOf(run) ?? []
+    const talk = turns
+      .slice(-MOST_TALK)
       .flatMap(({ user, output: reply = '' }) => [
         { text: user, isReply: false },
         { text: reply, isReply: true },
@@ -61,7 +63,7 @@ export const grounded = defineOracle({
       kinds,
       derived,
       talk,
-      factsOf: rememberedFacts(context),
+      read: rememberedSources(context, turns.length > 1 ? turns[0] : undefined),
     })
     const [first] = grounding.unsupported
     const file = first && names.includes('input') ? unreadFile(run) : undefined

@@ -1,6 +1,8 @@
 import type { Json } from '../../domain/json.ts'
+import type { Turn } from '../../domain/run.ts'
 import { factsIn, type PlacedFact } from '../../facts/facts-in.ts'
 import { scanFacts } from '../../facts/scan-facts.ts'
+import { SourceFacts } from '../../facts/support/source-facts.ts'
 import type { CheckContext } from '../oracle.ts'
 
 const MOST_REMEMBERED_CHARS = 2_000_000
@@ -19,6 +21,22 @@ export function rememberedFacts(context: CheckContext): (source: Json) => Placed
       return ofObject.get(source)!
     }
   })
+}
+
+/** A conversation's turns are checked in order, so each adds only its new sources to those of the turn before. */
+export function rememberedSources(
+  context: CheckContext,
+  firstTurn: Turn | undefined,
+): (sources: Json[]) => SourceFacts {
+  const ofConversation = context.shared('sources of conversations', () => new WeakMap<Turn, SourceFacts>())
+  return (sources) => {
+    const known = firstTurn && ofConversation.get(firstTurn)
+    // A check that runs out of time must not leave half an update behind.
+    if (known) ofConversation.delete(firstTurn)
+    const facts = (known?.isWithin(sources) ? known : new SourceFacts(rememberedFacts(context))).add(sources)
+    if (firstTurn) ofConversation.set(firstTurn, facts)
+    return facts
+  }
 }
 
 function remembering<Item>(read: (text: string) => Item[]): (text: string) => Item[] {

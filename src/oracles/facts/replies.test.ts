@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest'
-import { outputs, required, statuses } from '#testing/checks'
+import { checkRuns, outputs, required, statuses } from '#testing/checks'
 import { folder } from '#testing/files'
 import type { Json } from '../../domain/json.ts'
 
@@ -166,4 +166,15 @@ test('a file in the input is a source, and its name is not', async () => {
 test('a weekday is read in its short forms, and after its date', async () => {
   const replies = outputs('Di., 30.09.2026', 'Mi., 30.09.2026', 'September 30, 2026, which falls on a Tuesday')
   expect(await statuses(required('weekday_matches'), replies)).toBe('fail pass fail')
+})
+
+test('a turn is grounded in what the earlier turns found, and never in what a later one will', async () => {
+  const turns = [
+    { user: 'The fee?', output: 'It is $49.', tool_calls: [] },
+    { user: 'Sure?', output: 'Let me see.', tool_calls: [{ name: 'fee', arguments: {}, result: 'The fee is $49.' }] },
+    { user: 'Well?', output: 'It is $49.', tool_calls: [] },
+  ]
+  const properties = [3, 1, 3].map((turn, at) => required('grounded', {}, { id: `p${at}`, turn }))
+  const { runs } = await checkRuns(properties, [{ turns, output: 'It is $49.', tool_calls: turns[1]!.tool_calls }])
+  expect(Object.values(runs[0]!.outcomes).map(({ status }) => status)).toEqual(['pass', 'fail', 'pass'])
 })

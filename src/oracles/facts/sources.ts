@@ -48,7 +48,7 @@ function valuesOf(run: Observation, source: Source, context: CheckContext): Json
       return given.length === 0 ? undefined : [...given, run.environment.clock ?? null]
     }
     case 'context':
-      return run.context && [run.context.map(contentOf)]
+      return run.context && [contentsOf(run.context)]
     case 'tools':
       return run.tool_calls?.flatMap(({ result, error }) => [result ?? null, error ?? null])
     default:
@@ -69,6 +69,14 @@ function withFileTexts(input: Json, context: CheckContext): Json {
 export function unreadFile({ input }: Observation): string | undefined {
   const found = fileInputsIn(input).find(({ value }) => !isTextFile(value))
   return found && asText(found.value.$file)
+}
+
+const contents = new WeakMap<Document[], Json>()
+
+/** The same value for the same documents, so that what was read of them is found again. */
+function contentsOf(documents: Document[]): Json {
+  if (!contents.has(documents)) contents.set(documents, documents.map(contentOf))
+  return contents.get(documents)!
 }
 
 /** A document without what the retriever added: its score is not something that it says. */

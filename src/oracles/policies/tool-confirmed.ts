@@ -7,7 +7,7 @@ import { code } from '../../domain/text.ts'
 import { compilePattern } from '../../expressions/pattern.ts'
 import { type Doubt, undecided } from '../meaning/asking/undecided.ts'
 import { flagsOption, isNamed, listOf, namesOption, patternsCompile } from '../option-schemas.ts'
-import { CheckError, defineOracle } from '../oracle.ts'
+import { type CheckContext, CheckError, defineOracle } from '../oracle.ts'
 import { anyOf, quote, shown, shownCall, shownRoute } from '../quote.ts'
 import { agrees, mayAgree, refuses, stemsOf } from './wording.ts'
 
@@ -55,13 +55,26 @@ function answerConfirms({ result, error }: ToolCall, options: Options): boolean 
   return !/\bfalse\b/.test(values) && (/\btrue\b/.test(values) || agrees(values))
 }
 
-function unconfirmed(turns: Turn[], options: Options): Unconfirmed[] {
+/** What the user's words in a turn come to. Each turn's check goes through the earlier ones, which are read once. */
+function answers(options: Options, context: CheckContext): (turn: Turn) => { isYes: boolean; isNo: boolean } {
+  return context.shared(`answers to ${asText([options.tool, options.pattern, options.flags])}`, () => {
+    const read = new WeakMap<Turn, { isYes: boolean; isNo: boolean }>()
+    return (turn: Turn) => {
+      if (!read.has(turn)) read.set(turn, { isYes: confirms(turn.user, options), isNo: refuses(turn.user) })
+      return read.get(turn)!
+    }
+  })
+}
+
+function unconfirmed(turns: Turn[], options: Options, context: CheckContext): Unconfirmed[] {
   const found: Unconfirmed[] = []
+  const answerIn = answers(options, context)
   let confirmedIn = -Infinity
-  for (const [index, { user, tool_calls: calls = [] }] of turns.entries()) {
+  for (const [index, turn] of turns.entries()) {
+    const { user, tool_calls: calls = [] } = turn
     let said = user
-    if ((index > 0 || options.up_front) && confirms(user, options)) confirmedIn = index
-    else if (refuses(user)) confirmedIn = -Infinity
+    if ((index > 0 || options.up_front) && answerIn(turn).isYes) confirmedIn = index
+    else if (answerIn(turn).isNo) confirmedIn = -Infinity
     for (const call of calls) {
       if (options.asked_by && isNamed(call.name, options.asked_by)) {
         said = asText(call.result)
@@ -89,7 +102,7 @@ export const toolConfirmed = defineOracle({
     const concerned = (calls: ToolCall[] = []): number => calls.filter(({ name }) => isNamed(name, options.tool)).length
     const made = concerned(run.tool_calls)
     const turns = made === 0 ? [] : (context.turnsOf(run) ?? [])
-    const all = unconfirmed(turns, options)
+    const all = unconfirmed(turns, options, context)
     const found = all.find(({ isOpen }) => !isOpen)
     if (!found && all[0]) {
       const exchanges = all.map(

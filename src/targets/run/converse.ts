@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto'
 import type { Reply, ToolCall } from '../../domain/reply.ts'
-import type { Request } from '../../domain/request.ts'
+import type { Request, TextMessage } from '../../domain/request.ts'
 import type { Run, Turn } from '../../domain/run.ts'
 import { FaultError } from '../../processes/fault-error.ts'
 import { ReplyError } from '../../traces/message.ts'
@@ -67,11 +67,13 @@ export async function converse({ case: testCase, run, seed }: Attempt, line: Lin
   const session = randomUUID()
   const turns: Turn[] = []
   const reported: ToolCall[] = []
+  let history: TextMessage[] = []
   for (const user of script) {
-    const messages = [...textsOf(turns), { role: 'user', content: user } as const]
+    const messages = history.concat({ role: 'user', content: user })
     const next = { ...request, input: input === undefined ? user : input, turn: turns.length + 1, session, messages }
     const { reply, failure } = await exchange(next, line, reported)
     turns.push({ user, ...reply })
+    history = history.concat(textsOf(turns.slice(-1)))
     if (failure || line.world.fault) return { reply: joinTurns(turns), failure }
   }
   return { reply: joinTurns(turns) }
