@@ -13,7 +13,7 @@ RETRY_HEADERS = ("retry-after", "retry-after-ms")
 WRAPPERS = re.compile(r"Connect|Protocol|MaxRetry|ReadError|WriteError|URLError|ChunkedEncoding")
 # A connection that the server closed, where no OSError lies beneath.
 DISCONNECTED = re.compile(r"RemoteProtocolError|ServerDisconnectedError|IncompleteRead")
-OURS = re.compile(r"passband_(worker|plain)\.py$|^<frozen ")
+OURS = re.compile(r"passband_(worker|shared|plain)\.py$|^<frozen ")
 LIBRARY = re.compile(r"[\\/](site|dist)-packages[\\/]")
 
 
@@ -54,6 +54,17 @@ def _status(link: BaseException) -> int | None:
             if isinstance(status, int) and 100 <= status < 600:
                 return int(status)
     return None
+
+
+def _codes(link: BaseException) -> list[str]:
+    """The SDKs of OpenAI and Anthropic keep the provider's error in `body`, and boto3 in `response`."""
+    found: list[object] = [type(link).__name__, _attribute(link, "code")]
+    holders = [_attribute(link, "body"), _attribute(link, "response")]
+    for holder in holders:
+        if isinstance(holder, dict):
+            holders += [holder.get("error"), holder.get("Error")]
+            found += [holder.get("type"), holder.get("code"), holder.get("Code")]
+    return [word for word in found if isinstance(word, str)]
 
 
 def _retry_headers(link: BaseException) -> dict[str, str]:
@@ -112,6 +123,7 @@ def describe_error(error: BaseException) -> dict[str, object]:
     thrown: dict[str, object] = {"message": _headline(error), "trace": _trace(error)}
     if any(isinstance(link, ToolError) or isinstance(link.__context__, ToolError) for link in chain):
         return thrown
+    thrown["codes"] = [word for link in chain for word in _codes(link)]
     for link in reversed(chain):
         if _status(link) is not None:
             thrown.update(status=_status(link), headers=_retry_headers(link))

@@ -66,3 +66,17 @@ async def finished_run(result: Any) -> object:
         async for _ in result.stream_events():
             pass
     return result
+
+
+def is_web_response(value: object) -> bool:
+    """What a route of FastAPI, Flask or Django returns."""
+    return isinstance(getattr(value, "status_code", None), int) and hasattr(value, "headers")
+
+
+def web_response(response: Any, streamed: object) -> dict[str, object]:
+    body = streamed
+    if body is None:
+        body = next(getattr(response, name) for name in ("body", "content", "data") if hasattr(response, name))
+    text = body if isinstance(body, str) else bytes(body).decode(errors="replace")  # type: ignore[call-overload]
+    headers = {str(name).lower(): str(value) for name, value in response.headers.items()}
+    return {"$response": {"status": response.status_code, "headers": headers, "text": text}}

@@ -1,4 +1,4 @@
-"""Runs the user's Python functions for Passband, one call at a time."""
+"""Runs the user's Python functions for Passband: one call at a time, unless the process is shared."""
 
 from __future__ import annotations
 
@@ -7,6 +7,7 @@ import importlib.util
 import inspect
 import json
 import os
+import re
 import sys
 import threading
 import time
@@ -19,7 +20,7 @@ from typing import TYPE_CHECKING, Any
 
 from passband_errors import ToolError, describe_error
 from passband_plain import to_plain
-from passband_results import finished_run, is_streamed_run
+from passband_results import finished_run, is_streamed_run, is_web_response, web_response
 
 if TYPE_CHECKING:
     from asyncio import AbstractEventLoop
@@ -52,14 +53,22 @@ class Channel:
         line = self._input.readline()
         return dict(json.loads(line)) if line else None
 
+    def ask(self, message: Message) -> Message | None:
+        # Frameworks run tools in threads, and each must read its own answer.
+        with self.lock:
+            self.send({**message, "id": 0})
+            return self.receive()
+
 
 class World:
     """A target's second argument."""
 
     ToolError = ToolError
 
-    def __init__(self, channel: Channel, spec: Message) -> None:
+    def __init__(self, channel: Channel, spec: Message, call: int | None) -> None:
         self._channel = channel
+        self._call = call
+        self._lock = threading.Lock()
         self._clock_ms: float | None = spec.get("clock_ms")
         self._case_id: str | None = spec.get("case_id")
         self._ended = False
@@ -68,14 +77,13 @@ class World:
     def tool(self, name: str, args: object = None) -> Any:
         """Calls a simulated tool. The call enters the trace by itself."""
         plain = {} if args is None else to_plain(args)
-        # Frameworks run tools in threads, and each must read its own answer.
-        with self._channel.lock:
+        with self._lock:
             if self._ended:
                 if self._replied and self._case_id is not None:
                     self._channel.send({"type": "late", "case_id": self._case_id, "name": str(name)})
                 raise RuntimeError("The run has ended.")
-            self._channel.send({"type": "tool", "id": 0, "name": str(name), "args": plain})
-            answer = self._channel.receive()
+            numbered = {} if self._call is None else {"call": self._call}
+            answer = self._channel.ask({"type": "tool", "name": str(name), "args": plain, **numbered})
         if answer is None:
             os._exit(0)
         if "error" in answer:
@@ -89,7 +97,7 @@ class World:
         return datetime.fromtimestamp(self._clock_ms / 1000, timezone.utc)
 
     def end(self, replied: bool) -> None:
-        with self._channel.lock:
+        with self._lock:
             self._ended = True
             self._replied = replied
 
@@ -99,6 +107,11 @@ def import_file(file: Path) -> ModuleType:
     root, names = file.parent, [file.stem]
     while (root / "__init__.py").is_file() and root.name.isidentifier():
         root, names = root.parent, [root.name, *names]
+    # A package needs no `__init__.py`, and then only its relative imports show how far up it reaches.
+    dots = max(map(len, re.findall(rb"^\s*from\s+(\.+)", file.read_bytes(), re.MULTILINE)), default=0)
+    if dots >= len(names):
+        while len(names) <= dots or (Path.cwd() in root.parents and root.name.isidentifier() and root.name != "src"):
+            root, names = root.parent, [root.name, *names]
     sys.path.insert(0, str(root))
     if len(names) > 1:
         # Last, so that a package's `types.py` or `openai.py` hides no library.
@@ -121,7 +134,11 @@ def import_file(file: Path) -> ModuleType:
 def arguments_taken(function: Callable[..., object]) -> int | None:
     """How many arguments it takes at most, so that a target may leave out `world`."""
     try:
-        kinds = [parameter.kind for parameter in inspect.signature(function).parameters.values()]
+        # From 3.14 on, a signature evaluates its annotations, whose names may exist only for a type checker.
+        options: dict[str, Any] = {}
+        if sys.version_info >= (3, 14):
+            options["annotation_format"] = importlib.import_module("annotationlib").Format.FORWARDREF
+        kinds = [parameter.kind for parameter in inspect.signature(function, **options).parameters.values()]
     except (TypeError, ValueError):
         return None
     if inspect.Parameter.VAR_POSITIONAL in kinds:
@@ -145,6 +162,8 @@ def defined_oracle(definition: object) -> Callable[..., object] | None:
 
 
 def joined(pieces: list[object]) -> object:
+    if pieces and all(isinstance(piece, bytes) for piece in pieces):
+        return b"".join(piece for piece in pieces if isinstance(piece, bytes)).decode(errors="replace")
     texts = [piece for piece in pieces if isinstance(piece, str)]
     return "".join(texts) if len(texts) == len(pieces) else pieces
 
@@ -177,9 +196,15 @@ class Worker:
         self._functions[message["key"]] = (function, arguments_taken(function))
         return {"type": "loaded"}
 
+    def answer(self, message: Message) -> Message:
+        try:
+            return self.load(message) if message["type"] == "load" else self.call(message)
+        except BaseException as error:  # noqa: BLE001 - sys.exit() and a cancelled task are crashes too
+            return {"type": "threw", "error": describe_error(error)}
+
     def call(self, message: Message) -> Message:
         function, taken = self._functions[message["key"]]
-        world = World(self._channel, message.get("world", {}))
+        world = World(self._channel, message.get("world", {}), message.get("call"))
         self._had_tools |= "case_id" in message.get("world", {})
         args = [*message["args"], world] if "world" in message else message["args"]
         started = time.perf_counter()
@@ -195,6 +220,9 @@ class Worker:
     def _settled(self, value: object) -> object:
         if inspect.isawaitable(value):
             value = self._wait(value)
+        if is_web_response(value):
+            chunks = getattr(value, "body_iterator", None)
+            return web_response(value, None if chunks is None else self._wait(drain(chunks)))
         if is_streamed_run(value):
             return self._wait(finished_run(value))
         if isinstance(value, AsyncIterator):
@@ -212,11 +240,7 @@ class Worker:
 
     def serve(self) -> None:
         while (message := self._channel.receive()) is not None:
-            try:
-                answer = self.load(message) if message["type"] == "load" else self.call(message)
-            except BaseException as error:  # noqa: BLE001 - sys.exit() and a cancelled task are crashes too
-                answer = {"type": "threw", "error": describe_error(error)}
-            self._channel.send(answer)
+            self._channel.send(self.answer(message))
         self._linger()
 
     def _linger(self) -> None:
@@ -246,15 +270,14 @@ def cache_installed_packages() -> None:
     sys.dont_write_bytecode = False
 
 
-def main() -> None:
-    channel = Channel()
+def main(channel: Channel, worker: type[Worker] = Worker) -> None:
     cache_installed_packages()
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     sys.path.append(os.getcwd())
-    Worker(channel).serve()
+    worker(channel).serve()
 
 
 if __name__ == "__main__":
-    main()
+    main(Channel())

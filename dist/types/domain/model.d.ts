@@ -4,10 +4,13 @@ import type { Usage } from './reply.js';
 export interface Price {
     input: number;
     output: number;
+    /** For input that the provider read from its cache. Default: `input`. */
+    cached?: number;
 }
 export interface ModelSpec {
-    provider: 'openai' | 'anthropic' | 'local';
+    provider: 'openai' | 'anthropic' | 'azure' | 'google' | 'vertex' | 'bedrock' | 'local';
     model: string;
+    api?: 'chat' | 'responses';
     base_url?: string;
     api_key?: string;
     headers?: Record<string, string>;

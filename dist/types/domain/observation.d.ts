@@ -10,6 +10,8 @@ export interface Observation {
     /** When a turn is checked: the calls up to and including that turn's. */
     tool_calls?: ToolCall[];
     messages?: Json[];
+    /** What the model had been told so far: the system prompts, the tools' descriptions and the user's messages. */
+    prompts?: string[];
     context?: Document[];
     state?: Json;
     events?: Json[];

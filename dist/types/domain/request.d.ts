@@ -29,6 +29,11 @@ export interface Request<Input = Json> {
     input: Input;
     environment: Environment;
     context?: Document[];
+    /** The target's `prompt`, filled in from `input`: text, or a conversation. */
+    prompt?: string | {
+        role: string;
+        content: string;
+    }[];
     /** In a conversation: the turn, from 1; the run's session id; and the texts so far, ending with this turn's. */
     turn?: number;
     session?: string;

@@ -204,6 +204,43 @@ export type Result = {
         missed: boolean;
         chance: number | null;
     }>;
+    metrics?: Array<{
+        metric: string;
+        slice: string;
+        limit: {
+            way: "drop" | "rise";
+            by: number;
+            relative: boolean;
+        };
+        baseline: number;
+        current: number;
+        move: number;
+        runs: number;
+        p_value: number;
+        status: "steady" | "regressed" | "improved" | "below_min_drop" | "inconclusive" | "not_compared";
+        blocks: boolean;
+    }>;
+    reshuffle?: {
+        property: string;
+        worse: Array<{
+            case_id: string;
+            passed: number;
+            runs: number;
+            baseline: {
+                passed: number;
+                runs: number;
+            };
+        }>;
+        better: Array<{
+            case_id: string;
+            passed: number;
+            runs: number;
+            baseline: {
+                passed: number;
+                runs: number;
+            };
+        }>;
+    };
     shifts: Array<{
         metric: string;
         slice: string;
@@ -264,6 +301,7 @@ export type Result = {
         attempt?: number;
         key?: string;
         accept_label?: string;
+        dependabot?: boolean;
     };
     created_at: string;
     duration_ms: number;
@@ -281,13 +319,25 @@ export type Result = {
         branch?: string;
         created_at: string;
     } | null;
+    base_runs?: {
+        commit: string;
+        runs: number;
+    };
+    reuse?: {
+        runs: number;
+        cases_as_base: number;
+        cases_as_earlier_push: number;
+    };
     trend: Array<{
         commit?: string;
         created_at: string;
         rates: Record<string, number>;
+        costs?: Record<string, number>;
+        moved?: Array<string>;
     }>;
     projected: {
         runs: number;
+        base_runs?: number;
         max_runs: number;
         cost_usd: number | null;
         max_cost_usd: number | null;
@@ -308,6 +358,12 @@ export type Result = {
         property?: string;
         weakens: boolean;
         message: string;
+    }>;
+    prompt_changes?: Array<{
+        tool?: string;
+        removed: Array<string>;
+        added: Array<string>;
+        cases: number;
     }>;
     accepted_by?: string;
     earlier_violations?: Array<{
@@ -330,6 +386,29 @@ export type Result = {
         p_value: number;
         confirmed: boolean;
     }>;
+    blame?: {
+        causes: Array<{
+            commit?: string;
+            subject?: string;
+            file?: string;
+            line?: number;
+            removed?: string;
+            added?: string;
+            of: string;
+            broken: {
+                passed: number;
+                runs: number;
+            };
+            restored: {
+                passed: number;
+                runs: number;
+            };
+            together?: "either" | "all";
+        }>;
+        ended?: "nothing_fell" | "not_reproduced" | "no_single_cause" | "budget" | "cannot_run";
+        detail?: string;
+        runs: number;
+    };
     pool?: {
         stored: boolean;
         cases: number;

@@ -47,12 +47,11 @@ export interface ScriptStep {
     };
     times?: number;
 }
+export declare const PROVIDERS: readonly ['openai', 'anthropic', 'azure', 'gemini', 'ollama', 'bedrock'];
+export type Provider = (typeof PROVIDERS)[number];
 /** The loopback proxy between an application and its model. */
 export interface GatewaySpec {
-    upstreams?: {
-        openai?: string;
-        anthropic?: string;
-    };
+    upstreams?: Partial<Record<Provider, string>>;
     /** By model. */
     prices?: Record<string, Price>;
     /** The replies of a scripted model, in order. */

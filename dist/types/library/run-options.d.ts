@@ -10,6 +10,12 @@ export interface RunOptions {
     slices?: string[];
     /** Changed paths, from the repository's root. They select what a pull request would run. */
     changed?: string[];
+    /** A git ref. It selects what has changed since, and the change is held against that commit. */
+    since?: string;
+    /** With `since`: reuse no stored response. */
+    live?: boolean;
+    /** Go on with the job that was interrupted in `out`. */
+    resume?: boolean;
     /** Default: random. */
     seed?: number;
     /** At least this many runs of each selected case. */

@@ -1,0 +1,2 @@
+import{createRequire as passbandRequire}from'node:module';const require=passbandRequire(import.meta.url);
+import"./chunk-6GURMP53.js";import{A as j,q as a,r as b,s as c,u as d,v as e,w as f,x as g,y as h,z as i}from"./chunk-K53LOP6Z.js";import"./chunk-JXMFF5OB.js";export{d as TextDecoder,f as TextDecoderStream,e as TextEncoder,g as TextEncoderStream,a as getBOMEncoding,i as isomorphicDecode,j as isomorphicEncode,c as labelToName,h as legacyHookDecode,b as normalizeEncoding};

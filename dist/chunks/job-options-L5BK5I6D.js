@@ -1,2 +1,0 @@
-import{createRequire as passbandRequire}from'node:module';const require=passbandRequire(import.meta.url);
-import{a as o}from"./chunk-B3HEEM3Q.js";import"./chunk-2BPCI7AX.js";import"./chunk-23WUMEWT.js";import"./chunk-CHRQ4RXN.js";import"./chunk-736RZAST.js";import"./chunk-E3DBKUDD.js";import"./chunk-GR7R4RJH.js";import"./chunk-JXMFF5OB.js";export{o as jobOptions};

@@ -1,2 +1,0 @@
-import{createRequire as passbandRequire}from'node:module';const require=passbandRequire(import.meta.url);
-import"./chunk-23WUMEWT.js";import{w as o,x as r}from"./chunk-CHRQ4RXN.js";import"./chunk-736RZAST.js";import"./chunk-E3DBKUDD.js";import"./chunk-GR7R4RJH.js";import"./chunk-JXMFF5OB.js";export{r as onlyDocument,o as readData};

@@ -1,2 +1,0 @@
-import{createRequire as passbandRequire}from'node:module';const require=passbandRequire(import.meta.url);
-import"./chunk-23WUMEWT.js";import"./chunk-CHRQ4RXN.js";import{g as o,h as r,i as m,j as p,k as t}from"./chunk-736RZAST.js";import"./chunk-E3DBKUDD.js";import"./chunk-GR7R4RJH.js";import"./chunk-JXMFF5OB.js";export{o as MASK,t as holdsSecret,m as isMaskedInText,p as secretMasker,r as secretsIn};

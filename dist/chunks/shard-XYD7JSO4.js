@@ -1,2 +1,0 @@
-import{createRequire as passbandRequire}from'node:module';const require=passbandRequire(import.meta.url);
-import{a as o,b as r}from"./chunk-ZPRDTJJW.js";import"./chunk-MCHJC34E.js";import"./chunk-5PUPV3MX.js";import"./chunk-HIJTNZIO.js";import"./chunk-FEZEZJRU.js";import"./chunk-23WUMEWT.js";import"./chunk-CHRQ4RXN.js";import"./chunk-736RZAST.js";import"./chunk-E3DBKUDD.js";import"./chunk-GR7R4RJH.js";import"./chunk-JXMFF5OB.js";export{o as parseShard,r as runShard};
