@@ -104,5 +104,6 @@ test('waits follow Retry-After, and are bounded', () => {
 test('loopback is reached directly although a proxy is set', async () => {
   const proxy = await listen((_, response) => response.end('proxy'))
   const url = await listen((_, response) => response.end('direct'))
-  expect(await (await proxyFetch({ env: { http_proxy: proxy } })(url)).text()).toBe('direct')
+  const response = await proxyFetch({ env: { http_proxy: proxy } })(url)
+  expect([response instanceof Response, await response.text()]).toEqual([true, 'direct'])
 })

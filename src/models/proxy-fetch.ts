@@ -7,11 +7,11 @@ export function proxyFetch(host: Pick<Host, 'env'>): typeof fetch {
   const client = lazy(() => httpClient(host))
   return async (input, init) => {
     const { undici, dispatcher } = await client()
-    // The package's fetch is the global one's twin, with types of its own.
-    return (undici.fetch as (input: unknown, init: object) => Promise<unknown>)(input, {
-      ...init,
-      dispatcher,
-    }) as Promise<Response>
+    // The package's fetch has types of its own, and a `Response` that libraries do not take for the global one.
+    const send = undici.fetch as unknown as (input: unknown, init: object) => Promise<Response>
+    const { body, status, statusText, headers } = await send(input, { ...init, dispatcher })
+    // A body that nothing holds is cancelled once its own response is collected.
+    return new Response(body?.pipeThrough(new TransformStream()), { status, statusText, headers: [...headers] })
   }
 }
 
