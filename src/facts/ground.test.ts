@@ -104,6 +104,11 @@ test.each<[Json, string, string[]]>([
   ['Your balance is -$120.00.', 'Your balance is $120.00.', ['$120.00']],
   [{ amount: -120 }, 'You got a refund of $120.', []],
   ['Cash flows (in millions)\nDividends (742)', 'It paid $742 million, not $742 billion.', ['$742 billion']],
+  ['Sales: 31,657 and 32,765.', 'Sales rose 3.5% from 31,657 to 32,765.', []],
+  ['Sales: 31,657 and 32,765.', 'Sales rose 5.5% from 31,657 to 32,765.', ['5.5%']],
+  ['(in millions)\nSales | 32,765 | 31,657', 'Sales were $32.8 billion, up 3.5% or $1,108 million.', []],
+  ['(in millions)\nSales | 32,765 | 31,657', 'Sales were $32.8 billion, up 4.5%.', ['4.5%']],
+  ['(in millions)\nSales 32,765\nCosts 31,657', 'Sales were $32.8 billion, up 3.5%.', ['3.5%']],
   ['We need the card.', 'Please give the last 4 digits, and address line 2.', []],
   ['See the form.', 'It goes on line 29.', ['29']],
 ])('signs, scales and asides: %j, %s', (source, output, unsupported) => {

@@ -8,6 +8,7 @@ import { Records } from './support/records.ts'
 import { LabelIndex } from './support/label-index.ts'
 import { wrongOpeningHours } from './support/opening-hours.ts'
 import { relativeDays } from './support/relative-days.ts'
+import { cellFinder } from './support/rows.ts'
 import { SourceFacts } from './support/source-facts.ts'
 import { textsIn } from './texts-in.ts'
 
@@ -75,6 +76,7 @@ function groundFacts(
   const supported = supportedOf(facts)
 
   const records = lazy(() => new Records(given))
+  const cells = lazy(() => cellFinder(given))
   const recent = talk.slice(-MOST_TALK)
   const deriveIn = (
     text: Json,
@@ -86,6 +88,7 @@ function groundFacts(
     derive(own, known, {
       today,
       worked,
+      cellOf: (quantity) => cells()(quantity),
       inPlay: () =>
         records().inPlay(
           asText(text),

@@ -5,10 +5,12 @@ import { type Fact, isBare, isMoment, type Moment, type Quantity } from '../fact
 import type { PlacedFact } from '../facts-in.ts'
 import { convert, dimensionOf } from '../words/units.ts'
 import type { InPlay } from './records.ts'
+import type { Cell } from './rows.ts'
 import { comesTo, isConstant, type Working, workingsIn } from './working.ts'
 
 /** Operands are the values nearest in the text. With more, some sum of them would match almost anything. */
 const REACH = 12
+const SENTENCE = 120
 const ROUNDS = 4
 const MOST_UNSUPPORTED = 300
 const MOST_PAIRED = 40
@@ -18,7 +20,7 @@ const MOST_CHANCE = 0.08
 /** A value with fewer digits is some sum of its neighbours by chance, so the words around it must say that it is one. */
 const LEAST_TELLING = 100
 const WORKED_OUT =
-  /[=+×]|\b(?:total\w*|refund\w*|charge\w*|due|owe\w*|comes? to|been|sum|altogether|in all|combined|together|differen\w+|remain\w*|left|leaves?|extra|additional|exceed\w*|over (?:your|the)|more than (?!\d)|(?:cheaper|dearer|less|fewer|longer|shorter|earlier|later|ago|past|since|apart|times|ratio|margin|growth)|(?:in|de)creas\w+|chang\w+|sav\w+|layover|duration|insgesamt|summe|zusammen|übrig|soit|reste\w*|suma|quedan?|diferen\w+)\b/i
+  /[=+×]|\b(?:total\w*|refund\w*|charge\w*|due|owe\w*|comes? to|been|sum|altogether|in all|combined|together|differen\w+|remain\w*|left|leaves?|extra|additional|exceed\w*|over (?:your|the)|more than (?!\d)|(?:cheaper|dearer|less|fewer|longer|shorter|earlier|later|ago|past|since|apart|times|ratio|margin|growth|higher|lower)|rose|risen|grew|grown|fell|fallen|dropped|declin\w+|(?:up|down)(?= (?:by )?\d)|(?:in|de)creas\w+|chang\w+|sav\w+|layover|duration|insgesamt|summe|zusammen|übrig|soit|reste\w*|suma|quedan?|diferen\w+)\b/i
 
 export interface Derivation {
   derived: Set<Fact>
@@ -36,12 +38,14 @@ export interface Around {
   /** What earlier replies have worked out, and the sound values of the last one that had any. */
   worked(this: void): Worked
   today: Moment[]
+  cellOf(this: void, stated: Quantity): Cell | undefined
 }
 
 const NOTHING_AROUND: Around = {
   inPlay: () => ({ figures: [], totals: [], differences: [], counts: [], moments: [] }),
   worked: () => ({ derived: [], latest: [] }),
   today: [],
+  cellOf: () => undefined,
 }
 
 /** Which of a reply's unsupported facts follow by arithmetic from supported ones. A result may be used in turn. */
@@ -100,6 +104,7 @@ export function derive(
           WORKED_OUT.test(surroundings.get(fact)!)
         if (isAmong(fact, spansOf(fact, [...near.filter(isMoment), ...(mayBeWorked ? around.today : [])]))) return true
         if (!mayBeWorked && Math.abs(fact.value) / (fact.step ?? 1) < LEAST_TELLING) return false
+        if (mayBeWorked && isChange(fact, near, around)) return true
         return isComputed(fact, near) || isAmong(fact, columns) || isOfRecords(fact, near, inPlay(), around)
       }
       if (follows()) derived.add(fact)
@@ -125,6 +130,19 @@ function isComputed(target: Quantity, near: Fact[]): boolean {
   const quantities = near.filter((fact): fact is Quantity => !isMoment(fact))
   const results = [...sumsOf(termsOf(target, quantities)), ...productsOf(target, quantities)]
   return isAmong(target, results) || ratiosOf(target, quantities).some((ratio) => comesTo(target, ratio, true))
+}
+
+/** How far a stated cell of a table is from the one beside it, as an amount or in percent. */
+function isChange(target: Quantity, near: Fact[], { cellOf }: Around): boolean {
+  return near.some((stated) => {
+    if (isMoment(stated) || Math.abs(stated.start - target.start) > SENTENCE) return false
+    const { size = 0, beside = [] } = cellOf(stated) ?? {}
+    return beside.some((other) =>
+      target.kind === 'percent'
+        ? comesTo(target, (100 * (size - other)) / other, true)
+        : target.kind === stated.kind && comesTo(target, size - other),
+    )
+  })
 }
 
 /** A total or a difference of the records in play, for one or for all of a party, or beside a value that is stated. */
