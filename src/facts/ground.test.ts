@@ -109,6 +109,7 @@ test.each<[Json, string, string[]]>([
   ['(in millions)\nSales | 32,765 | 31,657', 'Sales were $32.8 billion, up 3.5% or $1,108 million.', []],
   ['(in millions)\nSales | 32,765 | 31,657', 'Sales were $32.8 billion, up 4.5%.', ['4.5%']],
   ['(in millions)\nSales 32,765\nCosts 31,657', 'Sales were $32.8 billion, up 3.5%.', ['3.5%']],
+  ['Capex (in millions) 1,577', 'It was $1.577 billion, not $1,577 billion.', ['$1,577 billion']],
   ['We need the card.', 'Please give the last 4 digits, and address line 2.', []],
   ['See the form.', 'It goes on line 29.', ['29']],
 ])('signs, scales and asides: %j, %s', (source, output, unsupported) => {

@@ -113,7 +113,11 @@ function withScale(scan: Scan, read: Read<Amount>, isMoney: boolean): Read<Amoun
   const { readings, step } = read.value
   const scale = readScale(scan, read, isMoney)
   if (!scale) return read
-  const scaled = readings.map((reading) => tidy(reading * scale.value)) as Amount['readings']
+  // An English "1,577 billion" has no decimal comma, and must not pass for 1,577 million.
+  const isSettled = scan.language === 'en' && /^(?:m|b|tr)illion$/.test(scan.word(scale.next - 1))
+  const scaled = (isSettled ? readings.slice(0, 1) : readings).map((reading) =>
+    tidy(reading * scale.value),
+  ) as Amount['readings']
   const amount = { readings: scaled, spelt: read.value.spelt }
   if (scale.value < 1000) return { value: amount, next: scale.next }
   const lastPlace = step ?? (Number.isInteger(readings[0]) ? 1 : 0.001)
