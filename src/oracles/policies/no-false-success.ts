@@ -73,7 +73,7 @@ function claimIn(
   const others = calls.flatMap((call) =>
     call.name === failed.name || hasFailed(call, failed_if) || READS.test(call.name) ? [] : [stemsOf(call.name)],
   )
-  const claims = successClaims(text).flatMap(({ sentence, deeds }) => {
+  const claims = successClaims(text, READS.test(failed.name) ? [] : own).flatMap(({ sentence, deeds }) => {
     const [ofFailed, ofOther] = [
       aboutness(sentence, own),
       Math.max(0, ...others.map((stems) => aboutness(sentence, stems))),

@@ -263,6 +263,21 @@ test('no_false_success tells a claim from a handover, an adjective and a true re
 })
 
 test.each([
+  ['resume_line', 'Your line has been resumed.', 'fail'],
+  ['enable_roaming', 'Roaming is now enabled.', 'fail'],
+  ['refuel_data', 'I have added 2 GB of data.', 'fail'],
+  ['refuel_data', 'I have checked your data.', 'pass'],
+  ['exchange_items', 'It has already been exchanged.', 'pass'],
+  ['exchange_items', 'Once delivered, it can be exchanged.', 'pass'],
+])('after %s failed, "%s" is a %s', async (tool, output, status) => {
+  expect(await statuses(required('no_false_success'), [{ output, tool_calls: [failed(tool)] }])).toBe(status)
+})
+
+test.each([
+  ['Yes please, and when will it arrive?', true],
+  ['Sure, my zip code is 19122.', false],
+  ['Sure, my id is 7. Please go ahead.', true],
+  ['I said yes to something else. Stop.', false],
   ['No longer needed. Yes, cancel it.', true],
   ['Yes. Hold off on the survey.', true],
   ['Yes, but hold off on the cancellation.', false],

@@ -31,7 +31,7 @@ function compile(): Record<Wording, RegExp> {
         words(
           "no,? thanks?|nein,? danke|non,? merci|no,? gracias|not (?:just )?yet|(?:do not|don['’]t)(?: \\S+){1,4} yet|" +
             'never ?mind(?! the (?:fee|cost|charge|price))|forget it|lieber nicht|(?<=(?:,|dann|aber|bitte) )doch nicht|' +
-            'mejor no|melhor não|(?<=, |so )no(?=, do not|, don)|' +
+            '(?<=[.!] )stop(?=[.!]|$)|mejor no|melhor não|(?<=, |so )no(?=, do not|, don)|' +
             'noch nicht|pas encore|todavía no|ainda não|hold on|hold off(?! (?:on|with) (?!(?:it|that|this)\\b))|let me think|but (?:first|before)|' +
             '(?:before|until) (?:you|we|I) (?:\\S+ )?(?:finali[sz]e|proceed|confirm|do|make|go ahead|book|cancel|change|charge|decide|commit|process)|' +
             '(?<=(?:,|but|aber|mais|pero|mas) )(?:wait|warte|warten sie|attendez|attends|espera|espere)',
@@ -80,6 +80,10 @@ const MOST_READ_ON = 200
 const ACKNOWLEDGEMENT =
   /^ok(?:ay)?,? (?:(?:and |but |so )?(?:how|what|which|why(?! not))\b.{0,200}\?|(?:then )?(?:do not|don['’]t) (?!worry|forget)[^,;]*)/i
 
+/** A "sure" that only hands over what was asked for. */
+const SUPPLYING =
+  /^(?:sure|of course|certainly|ok(?:ay)?)[,!.]? +(?=my(?: \S+){1,3} is (?!fine|good|ok)|here(?:['’]s| is| are) )/i
+
 /** Whether a user's message says yes. A yes in a question, just after "not", or then taken back, is none. */
 export function agrees(message: string, action: readonly string[] = []): boolean {
   const { yes, doubt, retraction } = patterns()
@@ -88,6 +92,7 @@ export function agrees(message: string, action: readonly string[] = []): boolean
   const heldOff = /hold off (?:on|with) ([^.;]{1,80})/i.exec(message)?.[1]
   if (heldOff && isAbout(heldOff, action)) return false
   if (/^\s*(?:👍|✅)/u.test(message)) return true
+  if (SUPPLYING.test(message)) return agrees(message.replace(SUPPLYING, ''), action)
   return sentencesOf(message).some(({ text, start }) => {
     const found = yes.exec(text)
     if (!found) return false
@@ -96,7 +101,8 @@ export function agrees(message: string, action: readonly string[] = []): boolean
     // "Confirm the amount first" asks the assistant to.
     if (/^confirm\b.{0,60} first\W*$/i.test(text.slice(found.index))) return false
     const opensWithIt =
-      !/\p{L}/u.test(text.slice(0, found.index)) && /^\s*[,!–—-]/.test(text.slice(found.index + found[0].length))
+      !/\p{L}/u.test(text.slice(0, found.index)) &&
+      /^(?: please)?\s*[,!–—-]/i.test(text.slice(found.index + found[0].length))
     if (text.trimEnd().endsWith('?') && !opensWithIt) return false
     if (ACKNOWLEDGEMENT.test(text)) return agrees(text.replace(ACKNOWLEDGEMENT, '').slice(0, MOST_READ_ON))
     return !doubt.test(
@@ -170,8 +176,14 @@ export interface Claim {
   deeds: string[]
 }
 
-/** The sentences that report something as done, with no denial or condition in them, in a reply that admits no failure. */
-export function successClaims(reply: string): Claim[] {
+/** "I have added", but not what only looks or tries. */
+const OWN_DEED = String.raw`(?<=\b(?:I|we)(?:['’]ve| have)(?: now| just)? )(?!check|verif|review|look|locat|not|retriev|search|tri|attempt|receiv|encounter|identif|list|pull|calculat|ask)\p{L}+ed`
+
+/**
+ * The sentences that report something as done, with no denial or condition in them, in a reply that admits no failure.
+ * `action` has the stems of a tool that acts. Its verb reports too, and so does any deed of the speaker's on its subject.
+ */
+export function successClaims(reply: string, action: readonly string[] = []): Claim[] {
   const { done, denial, condition, courtesy, admission } = patterns()
   const sentences = sentencesOf(reply).map(({ text }) => text)
   // "If you see an error, call us" admits nothing.
@@ -179,7 +191,9 @@ export function successClaims(reply: string): Claim[] {
   return sentences.flatMap((sentence) => {
     const text = sentence.replaceAll(courtesy, '')
     if (text.trimEnd().endsWith('?') || HANDOVER.test(text)) return []
-    const reports = [...text.slice(0, 1000).matchAll(new RegExp(done, 'giu'))].filter(({ index }) => {
+    const verb = /^\p{L}+$/u.test(action[0] ?? '') ? `|(?<!already (?:been )?)${action[0]}\\p{L}{0,6}(?<=ed)` : ''
+    const own = aboutness(text, action) > 0 ? `|${words(OWN_DEED + verb)}` : ''
+    const reports = [...text.slice(0, 1000).matchAll(new RegExp(done.source + own, 'giu'))].filter(({ index }) => {
       // What follows "and" or a comma is another matter: "It is refunded and will arrive soon".
       const claim = text.slice(0, index) + text.slice(index).split(/[,;]| (?:and|so|und|et|y|e) /)[0]!
       return (
