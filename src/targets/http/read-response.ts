@@ -29,7 +29,7 @@ export interface ResponseScope {
 
 const TRANSIENT_STATUSES = new Set([429, 502, 503, 504])
 const ERROR_KEY =
-  /^(error.*|code|status.*|message|msg|details?|type|ok|success|object|path|timestamp|(request|trace).?id)$/i
+  /^(error.*|code|status.*|message|msg|details?|title|instance|type|ok|success|object|path|headers|stack.*|timestamp|(request|trace).?id)$/i
 const UNKNOWN_PROTOCOL = /grpc|proto|msgpack|cbor|eventstream|connect\+|x-component|^(multipart|image|audio|video)\//i
 
 export const isSuccess = (status: number): boolean => status >= 200 && status < 300
@@ -57,15 +57,27 @@ export function responseScope(response: HttpResponse, options: HttpOptions): Res
 /** What a response with a status of success is, if it is not the application's answer. Forbidden content is absent from all of them. */
 function whyNoReply({ headers, body }: ResponseScope, raw: string): string | undefined {
   const type = headers['content-type'] ?? ''
-  if (raw.trim() === '') return 'is empty'
-  if (/^\s*(<!--[^]*?-->\s*)*<(!doctype html|html|head|body)\b/i.test(raw))
+  if (/^(null|\{\s*\})?$/.test(raw.trim())) return 'is empty'
+  if (/^\s*(<!--[^]*?-->\s*)*<(!doctype html|html|head|body|title|meta|script|form)\b/i.test(raw))
     return 'is a web page, such as one for signing in'
   if (UNKNOWN_PROTOCOL.test(type) || raw.includes('\0'))
     return `is of a type that Passband does not read: ${code(type)}`
-  if (!isObject(body)) return undefined
-  const saysError = isFailure(body.error) || objectsIn(body.errors).length > 0 || body.status === 'error'
-  const isEnvelope = ([key, value]: [string, Json]): boolean => value === null || ERROR_KEY.test(key)
-  return saysError && Object.entries(body).every(isEnvelope) ? 'holds only an error' : undefined
+  const isXmlError = /^\s*(<\?xml[^>]*>\s*)?<Error(Response)?[\s>]/.test(raw)
+  return isXmlError || isLoneError(Array.isArray(body) && body.length === 1 ? body[0] : body)
+    ? 'holds only an error'
+    : undefined
+}
+
+function isLoneError(body: Json | undefined): boolean {
+  if (!isObject(body)) return false
+  const status = body.status ?? body.status_code ?? body.statusCode ?? body.code
+  const saysError =
+    isFailure(body.error ?? body.errorMessage) ||
+    objectsIn(body.errors).length > 0 ||
+    ((body.success ?? body.ok) === false && typeof (body.message ?? body.msg) === 'string') ||
+    status === 'error' ||
+    (typeof status === 'number' && status >= 400 && status < 600)
+  return saysError && Object.entries(body).every(([key, value]) => value === null || ERROR_KEY.test(key))
 }
 
 function partsOf(response: HttpResponse, options: HttpOptions): ResponseScope & Partial<Stream> {

@@ -12,7 +12,12 @@ function fieldOf(holder: JsonObject, name: string): Json | undefined {
 }
 
 export function isGeminiResponse(body: JsonObject): boolean {
-  return objectIn(objectsIn(body.candidates)[0]?.content).role === 'model'
+  const [first] = objectsIn(body.candidates)
+  // A response that was blocked has no content.
+  const reason = first
+    ? fieldOf(first, 'finishReason')
+    : fieldOf(objectIn(fieldOf(body, 'promptFeedback')), 'blockReason')
+  return objectIn(first?.content).role === 'model' || (typeof reason === 'string' && /^[A-Z_]+$/.test(reason))
 }
 
 function read(body: JsonObject): Answer | undefined {

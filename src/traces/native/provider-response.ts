@@ -10,10 +10,13 @@ import { objectIn, objectsIn, textIn } from '../json-parts.ts'
 import { notUnderstood, ReplyError } from '../message.ts'
 import { accountOf, type Native } from './native.ts'
 
-/** Each API marks its responses, and names their model: that tells them from an application's own JSON. */
+/** Each API marks its responses, or names their model: that tells them from an application's own JSON. */
 function apiOf(body: JsonObject): Api | undefined {
   if (isGeminiResponse(body)) return geminiApi
   if (isObject(objectIn(body.output).message) && typeof body.stopReason === 'string') return converseApi
+  if (body.object === 'chat.completion' && Array.isArray(body.choices) && !('output' in body || 'messages' in body))
+    return chatApi
+  if (body.object === 'response' && Array.isArray(body.output) && typeof body.status === 'string') return responsesApi
   if (typeof body.model !== 'string') return undefined
   if (body.done === true && objectIn(body.message).role === 'assistant') return ollamaApi
   if (body.object === 'response') return responsesApi
