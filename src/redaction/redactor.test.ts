@@ -191,3 +191,12 @@ test('a text on which a pattern does not end is withheld, and the others are red
   expect(redactor.value(redacted)).toEqual(redacted)
   expect(redactor.warnings()).toMatchObject([{ kind: 'redact_pattern_slow' }])
 })
+
+test.each([
+  ['AUTH_HEADER', 'Bearer made-up-55', ['made-up-55']],
+  ['OTEL_EXPORTER_OTLP_HEADERS', 'Authorization=Basic%20bWFkZTp1cA==', ['bWFkZTp1cA==']],
+  ['OTEL_EXPORTER_OTLP_HEADERS', 'x-team=madeup11madeup22,x-set=production', ['madeup11madeup22']],
+  ['GREETING', 'Basic questions only', []],
+])('%s of %s holds the secrets %j', (name, value, secrets) => {
+  expect(secretsIn({ [name]: value })).toEqual(secrets)
+})

@@ -15,6 +15,8 @@ const DRAWN = /(?=[a-z]*\d)[a-z\d]{16}|[\da-f]{8}(?:-[\da-f]{4}){3}/i
 const URL_PASSWORD = /:\/\/([^\s:/@]{0,200}):(\S{1,500})@/g
 /** A field of a connection string, a query or a command line. */
 const SECRET_FIELD = /(?:key|token|secret|password|pwd|signature|\bsig)=([^\s;&,"']+)/gi
+/** The credentials of a header. A plain word, as in "Basic questions", is none. */
+const AUTHORIZATION = /\b(?:bearer|basic)(?: |%20)((?=[\w.~+/-]{0,200}[\d=])[\w.~+/=-]+)/gi
 /** The password of a test database means something else wherever it stands alone. */
 const COMMON_PASSWORD = /^(?:password|postgres|postgresql|changeme|database)$/
 
@@ -22,7 +24,10 @@ const COMMON_PASSWORD = /^(?:password|postgres|postgresql|changeme|database)$/
 export function secretsIn(env: Readonly<Record<string, string | undefined>>): string[] {
   return Object.entries(env).flatMap(([name, value]) => {
     if (!value) return []
-    return isSecret(name, value) ? [value] : credentialsIn(value).filter((part) => part.length >= SHORTEST_MASKED)
+    if (isSecret(name, value)) return [value]
+    // Exporters take their key under a header of any name.
+    const drawn = /HEADERS?$/i.test(name) ? value.split(/[\s,=:"']+/).filter((part) => DRAWN.test(part)) : []
+    return [...credentialsIn(value), ...drawn].filter((part) => part.length >= SHORTEST_MASKED)
   })
 }
 
@@ -43,7 +48,9 @@ function credentialsIn(value: string): string[] {
   const passwords = [...value.matchAll(URL_PASSWORD)]
     .filter(([, user, password]) => password !== user && !COMMON_PASSWORD.test(password!))
     .map(([, , password]) => unescape(password!))
-  const fields = [...value.matchAll(SECRET_FIELD)].map(([, field]) => unescape(field!))
+  const fields = [...value.matchAll(SECRET_FIELD), ...value.matchAll(AUTHORIZATION)].map(([, field]) =>
+    unescape(field!),
+  )
   return [...passwords, ...fields.filter((field) => !COMMON_PASSWORD.test(field))]
 }
 
