@@ -60,6 +60,18 @@ function literalKey(node: Node): string | number | undefined {
   return typeof node.args === 'string' ? node.args : undefined
 }
 
+const PLAIN_KEY = /^(?!(?:in|true|false|null)$)[A-Za-z_]\w*$/
+
+/** A path as an expression writes it: `row.items[0]['Expected answer']`. */
 export function pathText(path: readonly (string | number)[]): string {
-  return path.map((key, index) => (typeof key === 'number' ? `[${key}]` : index === 0 ? key : `.${key}`)).join('')
+  const part = (key: string | number, index: number): string => {
+    if (typeof key === 'number') return `[${key}]`
+    if (index === 0) return key
+    return PLAIN_KEY.test(key)
+      ? `.${key}`
+      : `['${JSON.stringify(key)
+          .slice(1, -1)
+          .replaceAll("'", String.raw`\'`)}']`
+  }
+  return path.map(part).join('')
 }

@@ -6,7 +6,7 @@ import { isInvariant, isRated } from '../domain/property.ts'
 import type { RunRecord } from '../domain/run.ts'
 import type { Tally } from '../domain/tally.ts'
 import type { Counts } from '../stats/counts.ts'
-import { mean, sum, variance } from '../stats/describe.ts'
+import { mean, median, quantile, sum, variance } from '../stats/describe.ts'
 import { criticalZ } from '../stats/normal.ts'
 import { rankTest } from '../stats/rank-test.ts'
 import { compare } from './comparison.ts'
@@ -17,6 +17,8 @@ import { countRuns, OVERALL } from './series.ts'
 
 // Several sides against the first, in both directions, under one `alpha`. Half of a side's share goes to its overall
 // rate, which alone stops its sampling, and the rest to its slices, properties and metrics.
+
+const LEAST_LATENCY_MS = 100
 
 export interface Contender {
   name: string
@@ -50,7 +52,7 @@ export function standingOf(side: Contender, reference: Contender | undefined, ru
   const theirs = new Map(reference?.tallies.map((tally) => [tally.case.id, tally]))
   const answered = new Set(tallies.filter((tally) => passesOf(tally).runs > 0).map((tally) => tally.case.id))
   const metrics = [...rules.metrics].flatMap(([name, valueOf]) => {
-    const summary = metricOf(tallies, theirs, valueOf, level)
+    const summary = metricOf(tallies, theirs, valueOf, level, name === 'latency_ms')
     return summary ? [[name, summary] as const] : []
   })
   return {
@@ -108,6 +110,7 @@ function metricOf(
   theirs: ReadonlyMap<string, Tally>,
   valueOf: (run: RunRecord) => number | undefined,
   level: number,
+  isLatency: boolean,
 ): MetricSummary | undefined {
   const valuesOf = (tally?: Tally): number[] =>
     tally?.runs.flatMap((run) => (run.error ? [] : (valueOf(run) ?? []))) ?? []
@@ -127,13 +130,16 @@ function metricOf(
       pairs.length
     : pairs.length > 1 && Math.sqrt(variance(differences) / pairs.length)
   const { higher, lower } = rankTest(pairs)
+  // Cold processes and a busy machine slow some runs of a side, so each case's quickest must differ too.
+  const quickest = median(pairs.map(({ head, base }) => quantile(head, 0) - quantile(base, 0)))
+  const told = !isLatency ? difference : Math.abs(quickest) >= LEAST_LATENCY_MS ? quickest : 0
   const half = Number(error) * criticalZ(0.025)
   return {
     value,
     difference: {
       value: difference,
       interval: error === false ? null : [difference - half, difference + half],
-      status: higher <= level && difference > 0 ? 'higher' : lower <= level && difference < 0 ? 'lower' : 'steady',
+      status: higher <= level && told > 0 ? 'higher' : lower <= level && told < 0 ? 'lower' : 'steady',
     },
   }
 }

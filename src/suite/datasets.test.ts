@@ -111,6 +111,8 @@ test.each([
     { input: { question: 'Q' }, expected: { answer: 'A' } },
   ],
   ['langsmith.csv', 'input_question,output_answer\nQ,A\n', { input: 'Q', expected: 'A' }],
+  ['sheet.csv', "User's Question,Expected Answer\nWhy?,Because\n", { input: 'Why?', expected: 'Because' }],
+  ['fr.jsonl', jsonLines([{ 'énoncé "1"': 'Pourquoi ?' }]), { input: 'Pourquoi ?' }],
 ])('`init --from %s` writes its mapping', async (name, content, wanted) => {
   const app = project({ [name]: content })
   expect((await app.passband(['init', '--from', name])).code).toBe(0)
