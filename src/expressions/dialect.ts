@@ -4,6 +4,8 @@ import { LOOPS, type Node, pathOf } from './syntax.ts'
 /** The values that arrive as JSON text: what a model wrote, and what a tool returned to it. */
 const JSON_TEXT_KEYS = new Set<unknown>(['output', 'result'])
 
+const TEXT_SEARCHES = new Set(['contains', 'startsWith', 'endsWith'])
+
 export function mayBeJsonText(key: unknown): boolean {
   return JSON_TEXT_KEYS.has(key)
 }
@@ -54,6 +56,8 @@ export const dialect: Rewrite = (node, print) => {
     case 'rcall': {
       const [name, receiver, args] = node.args
       if (name === 'matches' && args.length === 1) return `matches(${print(receiver)}, ${print(args[0]!)})`
+      if (TEXT_SEARCHES.has(name) && args.length === 1)
+        return `_normal(${print(receiver)}).${name}(_normal(${print(args[0]!)}))`
       // Numbers from data are fractional.
       if (name === 'substring')
         return `(${print(receiver)}).substring(${args.map((at) => `int(${print(at)})`).join(', ')})`

@@ -64,9 +64,10 @@ function create(): Environment {
     .registerFunction('sum(list): double', sum)
     .registerFunction('near(dyn, dyn, dyn): bool', near)
     .registerFunction('matches(string, string): bool', (text: string, pattern: string) =>
-      compilePattern(pattern).test(text),
+      compilePattern(pattern.normalize()).test(text.normalize()),
     )
     .registerFunction('text(dyn): string', (value: unknown) => asText(fromCel(value)))
+    .registerFunction('_normal(dyn): dyn', (value: unknown) => (typeof value === 'string' ? value.normalize() : value))
     .registerFunction('_instant(dyn): dyn', instant)
     .registerFunction('_parsed(dyn): dyn', parsed)
     .registerFunction('_has(dyn, string): bool', has)

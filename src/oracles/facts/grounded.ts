@@ -10,7 +10,7 @@ import { rememberedSources } from './remembered-facts.ts'
 import { listUnsupported, shownNearest, shownUnsupported, subjectOf } from './shown-fact.ts'
 import { evidenceFor, type Source, sourceSchema, sourceValues, unreadFile } from './sources.ts'
 
-const allowed = z.union([z.string().min(1), z.number()])
+const allowed = z.union([z.string().min(1), z.number(), z.bigint()])
 
 export const grounded = defineOracle({
   name: 'grounded',

@@ -9,7 +9,7 @@ import { around, shown } from '../quote.ts'
 import { absent } from '../values/absent.ts'
 import { shownFact, subjectOf } from './shown-fact.ts'
 
-const factOption = z.union([z.string().min(1), z.number()])
+const factOption = z.union([z.string().min(1), z.number(), z.bigint()])
 
 function wantedIn(value: Json): PlacedFact[] {
   const facts = factsIn(value).filter(({ fact }) => fact.aside === undefined || fact.aside === 'idiom')

@@ -31,6 +31,25 @@ async function classFor(schema: Json): Promise<AjvClass> {
 /** Each schema gets an Ajv of its own, so that ids cannot collide. The meta-schema, which is slow to compile, is shared. */
 const metaValidators = new Map<AjvClass, Ajv>()
 
+/** Ajv knows no `bigint`. */
+function withDoubles(value: Json, doubleOf: (whole: bigint) => number): Json {
+  if (typeof value === 'bigint') return doubleOf(value)
+  if (Array.isArray(value)) return value.map((item) => withDoubles(item, doubleOf))
+  if (!isObject(value)) return value
+  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, withDoubles(item, doubleOf)]))
+}
+
+/** Whole numbers that round to one double get neighbouring ones, in their order, so that no id passes for another. */
+function apartFrom(taken: Map<number, bigint>): (whole: bigint) => number {
+  return (whole) => {
+    let double = Number(whole)
+    const step = Math.abs(double) * Number.EPSILON * (whole > (taken.get(double) ?? whole) ? 1 : -1)
+    while (Number.isFinite(double) && (taken.get(double) ?? whole) !== whole) double += step
+    taken.set(double, whole)
+    return double
+  }
+}
+
 function validSchema(schema: Json, Draft: AjvClass): AnySchemaObject {
   if (!metaValidators.has(Draft)) metaValidators.set(Draft, new Draft({ strict: false, logger: false }))
   const meta = metaValidators.get(Draft)!
@@ -81,9 +100,12 @@ export async function compileSchema(schema: Json, source: SchemaSource = {}): Pr
   const file = typeof schema === 'string' ? path.resolve(dir, schema) : undefined
   const base = pathToFileURL(file ?? path.resolve(dir, 'inline-schema'))
 
-  function read(name: string): Promise<Json> {
+  const wholes = new Map<number, bigint>()
+  const noted = apartFrom(wholes)
+
+  async function read(name: string): Promise<Json> {
     source.onFile?.(name)
-    return readData(name)
+    return withDoubles(await readData(name), noted)
   }
 
   async function loadSchema(reference: string): Promise<AnySchemaObject> {
@@ -100,7 +122,7 @@ export async function compileSchema(schema: Json, source: SchemaSource = {}): Pr
     if (keyword) source.onUnknownKeyword?.(keyword)
   }
 
-  const root = file ? await read(file) : schema
+  const root = file ? await read(file) : withDoubles(schema, noted)
   if (typeof root === 'boolean') return () => (root ? [] : ['the schema allows no value'])
   if (!isObject(root)) throw new Error('a schema is an object')
   const Draft = await classFor(root)
@@ -119,5 +141,6 @@ export async function compileSchema(schema: Json, source: SchemaSource = {}): Pr
   allowOwnFormats(ajv, root)
   useExactMultiples(ajv)
   const validate = await ajv.compileAsync({ $id: base.href, ...validSchema(root, Draft), $async: false })
-  return (value) => (validate(value) ? [] : [...new Set(validate.errors!.map(describe))])
+  return (value) =>
+    validate(withDoubles(value, apartFrom(new Map(wholes)))) ? [] : [...new Set(validate.errors!.map(describe))]
 }

@@ -40,7 +40,8 @@ export const range = defineOracle({
     const found = context.valueAt(path, run)
     if (found === undefined) return absent(path, run, () => boundsText(options))
     // A command prints its number as text.
-    const value = path === 'output' ? parsedIfJson(found) : found
+    const read = path === 'output' ? parsedIfJson(found) : found
+    const value = typeof read === 'bigint' ? Number(read) : read
     if (typeof value === 'string' && statesNumberWithin(value, options)) {
       // This fails a forbidden property too, which a mismatch would pass.
       throw new ExpressionError(

@@ -16,6 +16,20 @@ test.each([
   ['oracle: contains, value: iptal, ignore_case: true', 'İptal', 'tamam'],
   ['oracle: one_of, values: [café]', 'cafe\u0301', 'cafe'],
   ['oracle: expr, expr: output == "café"', 'cafe\u0301', 'cafe'],
+  ['oracle: expr, expr: output.contains("café")', 'un cafe\u0301', 'un cafe'],
+  [
+    'oracle: json_schema, schema: { type: integer, maximum: 9223372036854775807 }',
+    '9223372036854775807',
+    '9223372036854775808',
+  ],
+  ['oracle: json_schema, schema: { enum: [9007199254740993] }', '9007199254740993', '9007199254740992'],
+  [
+    'oracle: json_schema, schema: { uniqueItems: true }',
+    '[9007199254740992, 9007199254740993]',
+    '[9007199254740993, 9007199254740993]',
+  ],
+  ['oracle: range, min: 1', '9007199254740993', '-9007199254740993'],
+  ['oracle: states, value: 1234567890123456789', 'It is 1234567890123456789.', 'It is 1234567890123456788.'],
   ['oracle: length, unit: sentences, max: 1', 'आज बारिश है।', 'هل أنت هنا؟ نعم'],
   [
     'oracle: equals, path: output.id, value: 1234567890123456789',
