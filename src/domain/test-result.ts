@@ -1,3 +1,4 @@
+import { isObject } from './json.ts'
 import type { Reply } from './reply.ts'
 import type { Fault } from './run.ts'
 
@@ -12,6 +13,11 @@ export interface TestResult {
 /** A test's name as the id of a case. */
 export function oneLine(name: string): string {
   return name.replaceAll(/[\p{Cc}\u2028\u2029]+/gu, ' ').trim()
+}
+
+/** Whether the output is a test's message, whose length says nothing of the application. */
+export function isOfTest({ state }: Reply): boolean {
+  return isObject(state) && (state.test === 'passed' || state.test === 'failed')
 }
 
 /** The reply that the oracle `test_passed` reads, or why the test gave none. A skipped test is missing evidence. */

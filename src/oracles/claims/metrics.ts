@@ -1,6 +1,7 @@
 import { asText, type Json } from '../../domain/json.ts'
 import { stoppedBy } from '../../domain/reply.ts'
 import type { Run } from '../../domain/run.ts'
+import { isOfTest } from '../../domain/test-result.ts'
 import { allMatches, compilePattern } from '../../expressions/pattern.ts'
 import type { MetricSpec } from './schema.ts'
 
@@ -24,7 +25,7 @@ export function builtInMetrics(run: Run): Metrics {
     metrics.tokens = usage.input_tokens + usage.output_tokens
   if (usage?.cost_usd !== undefined) metrics.cost_usd = usage.cost_usd
   if (error) return metrics
-  if (output !== undefined) metrics.output_chars = asText(output).length
+  if (output !== undefined && !isOfTest(run)) metrics.output_chars = asText(output).length
   if (latency_ms !== undefined) metrics.latency_ms = latency_ms
   if (tool_calls) metrics.tool_calls = tool_calls.length
   const stopped = stoppedBy(run)
