@@ -113,3 +113,22 @@ test.each([
   const job = await suiteOf('export default () => true').passband(['run', ...flags])
   expect([job.code, /\n\s+at /.test(job.log)]).toEqual([2, false])
 })
+
+test('cases that stop giving a gated metric are missing evidence', async () => {
+  const app = project({
+    'app.mjs': 'export default ({ input }) => ({ output: input < Number(process.env.SCORED) ? { score: 1 } : {} })',
+    'passband.yml': {
+      target: { module: 'app.mjs' },
+      metrics: { score: { path: 'output.score' } },
+      gate: { metrics: { score: { drop: 0.1 } } },
+      cases: Array.from({ length: 10 }, (_, input) => ({ id: `c${input}`, input })),
+      required_properties: [rated('ok', 'length', { min: 0 })],
+    },
+  })
+  const base = await app.passband(['baseline'], { SCORED: '10' })
+  const [few, many] = [
+    await app.passband(['run', ...base.asBaseline], { SCORED: '9' }),
+    await app.passband(['run', ...base.asBaseline], { SCORED: '5' }),
+  ]
+  expect([few.code, many.code, many.log]).toEqual([0, 3, expect.stringContaining('always gave `score` on the base')])
+})

@@ -45,6 +45,7 @@ export type KnownFinding =
   | Blocks<'recheck_violation', OfCases & { properties: readonly string[] }>
   // Missing evidence
   | Errs<'unmeasured_metric', { metrics: readonly string[] }>
+  | Errs<'lost_metric', { metric: string; cases: string[] }>
   | Errs<'uncompared', OfCases & { why: string }>
   | Errs<'base_fails_too', Tests>
   | Errs<'nothing_stored', { unsound: number }>

@@ -4,6 +4,7 @@ import { isSome, type KnownFinding } from '../domain/findings.ts'
 import { groupBy } from '../domain/group-by.ts'
 import { ownValue } from '../domain/own-value.ts'
 import { isInvariant, type Property } from '../domain/property.ts'
+import type { RunRecord } from '../domain/run.ts'
 import type { Tally } from '../domain/tally.ts'
 import { atMost } from '../stats/at-most.ts'
 import { binomialAtMost } from '../stats/binomial.ts'
@@ -35,6 +36,7 @@ export function missingEvidence(
     ...erroredRuns(counted, suite.gate.max_error_rate),
     ...erroredChecks(counted, properties, suite.gate.max_error_rate),
     ...unmeasuredMetrics(standing),
+    ...lostMetrics(standing),
   ]
   // A slice or a floor that lacks evidence is news only while the suite as a whole has enough.
   if (findings.some(({ verdict }) => verdict)) return findings
@@ -55,6 +57,28 @@ function unmeasuredMetrics({ suite, tallies, family, job, baseline }: Standing):
     ...(unmeasured ? [{ kind: 'unmeasured_metric', verdict: 'error', metrics: unmeasured } as const] : []),
     ...(uncompared ? [{ kind: 'metric_not_compared', metrics: uncompared } as const] : []),
   ]
+}
+
+/** The cases that always gave a metric on the base, and no longer do. A fall could hide in them, if they are many. */
+function lostMetrics({ suite, family }: Standing): KnownFinding[] {
+  return family.metrics.flatMap(({ metric, slice, cases, valueOf }): KnownFinding[] => {
+    const valuesIn = (runs: readonly RunRecord[]): boolean[] =>
+      runs.filter(({ error }) => !error).map((run) => valueOf(run) !== undefined)
+    // A judge is skipped once an invariant is violated.
+    if (slice !== ALL || cases.some(({ tally }) => hasViolation(tally))) return []
+    const lost = cases.filter(
+      ({ tally, pooled }) =>
+        hasCompletedRun(tally) && !valuesIn(tally.runs).includes(true) && !valuesIn(pooled!.runs).includes(false),
+    )
+    const isFew = lost.length < FEWEST_CHECK_ERRORS || atMost(lost.length / cases.length, suite.gate.max_error_rate)
+    // If no case gives it, that has been said.
+    if (isFew || lost.length === cases.length) return []
+    return [{ kind: 'lost_metric', verdict: 'error', metric, cases: idsOf(lost.map(({ tally }) => tally)) }]
+  })
+}
+
+function hasViolation({ runs, case: { properties } }: Tally): boolean {
+  return runs.some(({ outcomes }) => properties.some((one) => isInvariant(one) && outcomes[one.id] === 'fail'))
 }
 
 export function hasTooManyErrors({ errors, runs }: PropertyRow, limit: number): boolean {

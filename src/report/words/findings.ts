@@ -114,6 +114,13 @@ const ENTRIES: { [K in Kind]: Entry<K> } = {
       remedy: 'Mend the errors, and run this job again.',
     }),
   },
+  lost_metric: {
+    cause: 'a metric was not measured',
+    words: ({ metric, cases }) => ({
+      message: `${listNames(cases)} always gave ${code(metric)} on the base, and no longer do.`,
+      remedy: 'Have the target supply it again: `gate.metrics` cannot see a change in those cases.',
+    }),
+  },
   unmeasured_metric: {
     cause: 'a metric was not measured',
     words: ({ metrics }) => ({
