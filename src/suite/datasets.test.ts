@@ -112,6 +112,9 @@ test.each([
   ],
   ['langsmith.csv', 'input_question,output_answer\nQ,A\n', { input: 'Q', expected: 'A' }],
   ['sheet.csv', "User's Question,Expected Answer\nWhy?,Because\n", { input: 'Why?', expected: 'Because' }],
+  ['mt.jsonl', jsonLines([{ question_id: 81, turns: ['A', 'B'] }]), { id: '81', turns: ['A', 'B'] }],
+  ['items.jsonl', jsonLines([{ item: { ticket_text: 'Q', correct_label: 'A' } }]), { input: 'Q', expected: 'A' }],
+  ['columns.json', { question: ['Q'], ground_truth: ['A'] }, { input: 'Q', expected: 'A' }],
   ['fr.jsonl', jsonLines([{ 'énoncé "1"': 'Pourquoi ?' }]), { input: 'Pourquoi ?' }],
 ])('`init --from %s` writes its mapping', async (name, content, wanted) => {
   const app = project({ [name]: content })

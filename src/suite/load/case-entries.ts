@@ -134,7 +134,7 @@ function isForeign({ value }: Entry): boolean {
 async function refuseDataset(file: string, { fields, loading }: Defaults, leastColumns: number): Promise<void> {
   const rows = await readRows(file, undefined, fields.encoding)
   const mapping = guessMapping(relativePath(loading.view.dir, file), rows)
-  if (Object.keys(rows[0]?.value ?? {}).length < leastColumns || !mapping.input) return
+  if (Object.keys(rows[0]?.value ?? {}).length < leastColumns || !(mapping.input ?? mapping.turns)) return
   throw new UsageError({
     place: rows[0]!.placeOf([]),
     message: 'This file has names of its own for its columns, so it needs a mapping.',

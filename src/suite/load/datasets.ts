@@ -40,6 +40,8 @@ export async function readRows(
   if (entries.length !== 1 || only!.columnPlace || !isObject(only!.value) || formatOf(file) === 'json_lines')
     return entries
   const value = only!.value
+  const turned = part === undefined ? rowsOfColumns(only!) : undefined
+  if (turned) return turned
   if (part === undefined && columns.length > 0 && columns.every((column) => Object.hasOwn(value, column)))
     return entries
   const lists = Object.keys(value).filter((key) => Array.isArray(value[key]) && value[key].some(isObject))
@@ -57,6 +59,18 @@ export async function readRows(
       key === undefined ? `The file holds several lists: ${listNames(lists)}.` : `The file has no list ${code(key)}.`,
     remedy: `Name it after the file, as in ${code(`from: FILE#${lists[0] ?? 'examples'}`)}.`,
   })
+}
+
+/** A table that is saved as one list for each column, as Ragas and Hugging Face's datasets take it. */
+function rowsOfColumns(table: Entry): Entry[] | undefined {
+  const columns = Object.entries(table.value as JsonObject)
+  const [name, first] = columns[0] ?? []
+  if (columns.length < 2 || !Array.isArray(first) || first.some(isObject)) return undefined
+  if (!columns.every(([, cells]) => Array.isArray(cells) && cells.length === first.length)) return undefined
+  return itemsOf(entryAt(table, name!), LIMITS.cases + 1).map((cell, at) => ({
+    value: Object.fromEntries(columns.map(([column, cells]) => [column, (cells as Json[])[at]!])),
+    placeOf: () => cell.placeOf([]),
+  }))
 }
 
 export async function mappedCases(
@@ -165,31 +179,36 @@ const GUESSES: Record<string, RegExp[]> = {
   input: [
     /^(?:user_input|inputs?|input_\w+)$/,
     /^(?:question|query|prompt|message|instruction|problem|utterance|request)s?$/,
-    /question|query|prompt|text/,
+    /(?:question|query|prompt|text)(?!.*id$)/,
   ],
+  turns: [/^turns$/],
   expected: [
     /^(?:expected(?:_output|_answer|_response)?|ideal|reference|ground_truths?|outputs|output_\w+)$/,
-    /^(?:answers?|target|label|solution|gold\w*)$/,
+    /^(?:answers?|target|label|solution|gold\w*|correct_\w+)$/,
   ],
   context: [/^(?:context|reference_contexts)$/, /^(?:contexts|retrieval_context|retrieved_contexts|documents)$/],
   slices: [/^(?:slices?|tags?|category|topic|split|subject|intent)$/],
-  id: [/^(?:name|case_id|test_id|example_id)$/],
+  id: [/^(?:name|(?:case|test|example|question|task)_id)$/],
 }
 
 /** A mapping for rows with the usual columns of DeepEval, Ragas, pydantic-evals, OpenAI evals, LangSmith and the like. */
 export function guessMapping(from: string, rows: readonly Entry[]): JsonObject {
-  const records = rows.map(({ value }) => value).filter(isObject)
+  const whole = rows.map(({ value }) => value).filter(isObject)
+  // OpenAI's evals put each row under this key.
+  const within = whole.length > 0 && whole.every((row) => isObject(row.item)) ? ['item'] : []
+  const records = whole.map((row) => valueAt(row, within) as JsonObject)
   const columns = [
     ...new Set(records.slice(0, 100).flatMap((row) => Object.keys(row).filter((key) => row[key] !== null))),
   ]
-  const template = (column: string): string => `{{ ${pathText([ROW, column])} }}`
+  const template = (column: string): string => `{{ ${pathText([ROW, ...within, column])} }}`
   const mapping: JsonObject = { from }
   for (const [key, patterns] of Object.entries(GUESSES)) {
     const found = patterns
       .map((pattern) => columns.filter((one) => pattern.test(one.toLowerCase().replaceAll(' ', '_'))))
       .find((some) => some.length > 0)
     const isSpread = found !== undefined && found.length > 1 && found.every((one) => /^(?:in|out)put_/.test(one))
-    const column = found?.[0] ?? (key === 'input' ? columns.find((one) => one !== 'id') : undefined)
+    const needsOne = key === 'input' && !columns.includes('turns')
+    const column = found?.[0] ?? (needsOne ? columns.find((one) => one !== 'id') : undefined)
     if (
       column === undefined ||
       (key === 'id' && new Set(records.map((row) => row[column] ?? '')).size < records.length)
