@@ -18,7 +18,7 @@ export function causeInWords(cause: Cause): { place: string; effect: string; dif
   const isLine = !`${removed}${added}`.includes('\n')
   const edit =
     removed + added === ''
-      ? 'Restoring this file'
+      ? 'Undoing the change to this file'
       : `${removed ? 'Restoring' : 'Removing'} ${isLine ? 'this line' : 'these lines'}`
   const act = `${file === undefined ? 'Undoing this commit' : edit}${together === 'all' ? ', with the others,' : ''}`
   const what = cause.of === ALL ? 'the cases that fell' : name(cause.of)
