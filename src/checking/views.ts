@@ -1,6 +1,6 @@
 import type { Case } from '../domain/case.ts'
 import { asText, type Json } from '../domain/json.ts'
-import { lazy } from '../domain/lazy.ts'
+import { lazy, oncePer } from '../domain/lazy.ts'
 import type { Observation } from '../domain/observation.ts'
 import type { Property } from '../domain/property.ts'
 import type { Reply, ToolCall } from '../domain/reply.ts'
@@ -90,21 +90,13 @@ function observe(testCase: Case, reply: Reply & { latency_ms?: number }, history
 }
 
 /** In whichever format the messages are. A turn's own may hold more than the user typed, such as a template's text. */
-function promptsOf({ prompts = [], messages = [], user }: Partial<Turn>): string[] {
-  const texts = told.get(messages) ?? toldIn(messages)
-  return [...prompts.map(({ text }) => text), ...texts, ...(user ? [user] : [])]
+function promptsOf({ prompts = [], messages, user }: Partial<Turn>): string[] {
+  return [...prompts.map(({ text }) => text), ...(messages ? toldIn(messages) : []), ...(user ? [user] : [])]
 }
 
-const told = new WeakMap<Json[], string[]>()
-
-function toldIn(messages: Json[]): string[] {
-  if (messages.length === 0) return []
-  const texts = readConversation(messages).flatMap((one) =>
-    one.role === 'system' || one.role === 'user' ? one.text : [],
-  )
-  told.set(messages, texts)
-  return texts
-}
+const toldIn = oncePer((messages: Json[]): string[] =>
+  readConversation(messages).flatMap((one) => (one.role === 'system' || one.role === 'user' ? one.text : [])),
+)
 
 /** The turns on which a property must hold in this case. */
 export function turnOf(property: Property, oracle: Oracle, testCase: Case): NonNullable<Property['turn']> {

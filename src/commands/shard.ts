@@ -8,6 +8,7 @@ import type { Suite } from '../domain/suite.ts'
 import { formatCount, plural } from '../domain/text.ts'
 import { decide } from '../gate/decide.ts'
 import { inWords } from '../report/words/findings.ts'
+import { mean } from '../stats/describe.ts'
 import type { JobOptions } from './job.ts'
 import { gapsOf } from './job/gaps.ts'
 import { prepare } from './job/prepare.ts'
@@ -105,5 +106,5 @@ function meanLatencyMs({ id }: Case, baseline: Pool | undefined): number | undef
   const latencies = (baseline?.cases.get(id)?.runs ?? [])
     .map(({ metrics }) => metrics.latency_ms)
     .filter((ms) => typeof ms === 'number')
-  return latencies.length === 0 ? undefined : Math.max(1, latencies.reduce((sum, ms) => sum + ms, 0) / latencies.length)
+  return latencies.length === 0 ? undefined : Math.max(1, mean(latencies))
 }

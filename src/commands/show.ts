@@ -5,7 +5,7 @@ import { readStoredRuns, runsFileOf } from '../baseline/run-store.ts'
 import { groupBy } from '../domain/group-by.ts'
 import { asText, jsonText } from '../domain/json.ts'
 import { UsageError } from '../domain/problem.ts'
-import type { CheckedRun } from '../domain/run.ts'
+import { type CheckedRun, hasFailed } from '../domain/run.ts'
 import { code, formatCount, plural } from '../domain/text.ts'
 import { readRecords } from '../files/read-records.ts'
 import { BASE_RUNS_FILE } from '../report/html/embed-runs.ts'
@@ -72,8 +72,7 @@ async function runsIn(file: string, ids: string[]): Promise<CheckedRun[]> {
 /** Equal runs are shown once. Failing ones come first, but one that passed is always among them. */
 function block(title: string, runs: CheckedRun[], all: boolean): string {
   if (runs.length === 0) return `${title}: no runs`
-  const passes = ({ outcomes, error }: CheckedRun): boolean =>
-    !error && Object.values(outcomes).every(({ status }) => status === 'pass')
+  const passes = (run: CheckedRun): boolean => !hasFailed(run)
   const groups = [...groupBy(runs, (run) => jsonText(linesOf(run, all))).values()].toSorted(
     (a, b) => b.length - a.length,
   )

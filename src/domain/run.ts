@@ -102,3 +102,8 @@ export interface RunRecord extends Pick<Run, 'reused'> {
   /** If it was given all the responses of one of the base's runs: that run's outcomes. */
   before?: Record<string, Status>
 }
+
+/** Whether it ended in error, or any of its checks did not pass. */
+export function hasFailed({ error, outcomes }: CheckedRun): boolean {
+  return error !== undefined || Object.values(outcomes).some(({ status }) => status !== 'pass')
+}

@@ -5,8 +5,9 @@ import type { Place } from './problem.ts'
 import type { Property } from './property.ts'
 import type { Hooks } from './target.ts'
 
-/** The most fresh runs of a case on each commit, before a rate blocks. */
+/** The default of `gate.min_drop`. */
 export const MIN_DROP = 0.03
+/** The most fresh runs of a case on each commit, before a rate blocks. */
 export const RECHECK_RUNS = 10
 
 /** The levels of a metric that a judge scores, unless the suite names its own. */

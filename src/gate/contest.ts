@@ -11,6 +11,7 @@ import { criticalZ } from '../stats/normal.ts'
 import { rankTest } from '../stats/rank-test.ts'
 import { compare } from './comparison.ts'
 import { sliceEntries, testsOf } from './family.ts'
+import { LATENCY } from './metric-test.ts'
 import { checksOf, failuresIn } from './outcomes.ts'
 import { sliceRows } from './rows/slice-rows.ts'
 import { countRuns, OVERALL } from './series.ts'
@@ -52,7 +53,7 @@ export function standingOf(side: Contender, reference: Contender | undefined, ru
   const theirs = new Map(reference?.tallies.map((tally) => [tally.case.id, tally]))
   const answered = new Set(tallies.filter((tally) => passesOf(tally).runs > 0).map((tally) => tally.case.id))
   const metrics = [...rules.metrics].flatMap(([name, valueOf]) => {
-    const summary = metricOf(tallies, theirs, valueOf, level, name === 'latency_ms')
+    const summary = metricOf(tallies, theirs, valueOf, level, name === LATENCY)
     return summary ? [[name, summary] as const] : []
   })
   return {

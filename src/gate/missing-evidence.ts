@@ -1,4 +1,4 @@
-import { ALL } from '../domain/case.ts'
+import { ALL, type Case } from '../domain/case.ts'
 import type { PropertyRow } from '../domain/decision.ts'
 import { isSome, type KnownFinding } from '../domain/findings.ts'
 import { groupBy } from '../domain/group-by.ts'
@@ -65,7 +65,7 @@ function lostMetrics({ suite, family }: Standing): KnownFinding[] {
     const valuesIn = (runs: readonly RunRecord[]): boolean[] =>
       runs.filter(({ error }) => !error).map((run) => valueOf(run) !== undefined)
     // A judge is skipped once an invariant is violated.
-    if (slice !== ALL || cases.some(({ tally }) => hasViolation(tally))) return []
+    if (slice !== ALL || cases.some(({ tally }) => tally.runs.some((run) => isViolation(run, tally.case)))) return []
     const lost = cases.filter(
       ({ tally, pooled }) =>
         hasCompletedRun(tally) && !valuesIn(tally.runs).includes(true) && !valuesIn(pooled!.runs).includes(false),
@@ -77,8 +77,8 @@ function lostMetrics({ suite, family }: Standing): KnownFinding[] {
   })
 }
 
-function hasViolation({ runs, case: { properties } }: Tally): boolean {
-  return runs.some(({ outcomes }) => properties.some((one) => isInvariant(one) && outcomes[one.id] === 'fail'))
+function isViolation({ outcomes }: RunRecord, { properties }: Case): boolean {
+  return properties.some((one) => isInvariant(one) && outcomes[one.id] === 'fail')
 }
 
 export function hasTooManyErrors({ errors, runs }: PropertyRow, limit: number): boolean {
@@ -122,11 +122,11 @@ function uncheckedInvariants(tallies: readonly Tally[]): KnownFinding[] {
 
 function lacksCheck(tally: Tally, { id, scope }: Property): boolean {
   if (scope === 'case') return hasCompletedRun(tally) && (ownValue(tally.caseOutcomes, id) ?? 'error') === 'error'
-  return tally.runs.some(({ error, outcomes }) => {
-    const status = outcomes[id]
-    if (error || status === 'pass' || status === 'fail') return false
+  return tally.runs.some((run) => {
+    const status = run.outcomes[id]
+    if (run.error || status === 'pass' || status === 'fail') return false
     // A judge is skipped on a run that has a violation already.
-    return status === 'error' || !tally.case.properties.some((one) => isInvariant(one) && outcomes[one.id] === 'fail')
+    return status === 'error' || !isViolation(run, tally.case)
   })
 }
 

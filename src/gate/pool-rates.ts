@@ -2,7 +2,7 @@ import type { Pool } from '../domain/baseline.ts'
 import type { TrendPoint } from '../domain/result.ts'
 import type { Suite } from '../domain/suite.ts'
 import { meanRate } from '../stats/counts.ts'
-import { sum } from '../stats/describe.ts'
+import { mean } from '../stats/describe.ts'
 import { bySlice } from './comparison.ts'
 import { pooledTallies } from './pooled-tallies.ts'
 import { countRuns } from './series.ts'
@@ -21,7 +21,7 @@ export function poolRates(suite: Suite, pool: Pool): Pick<TrendPoint, 'rates' | 
     const known = members.flatMap(({ tally }) =>
       tally.runs.flatMap(({ metrics: { cost_usd: usd } }) => (typeof usd === 'number' ? usd : [])),
     )
-    return known.length > 0 ? [[slice, sum(known) / known.length] as const] : []
+    return known.length > 0 ? [[slice, mean(known)] as const] : []
   })
   return { rates: Object.fromEntries(rates), costs: Object.fromEntries(costs) }
 }

@@ -53,14 +53,6 @@ export function withMetadata(written: JsonObject, key: string, value: object): J
   return { ...written, metadata: { ...earlier, [key]: jsonCopy<JsonObject>(value) } }
 }
 
-/** An id that no case has yet. It is added to `taken`. */
-export function freeId(wanted: string, taken: Set<string>): string {
-  let id = wanted
-  for (let copy = 2; taken.has(id); copy++) id = `${wanted}_${copy}`
-  taken.add(id)
-  return id
-}
-
 /** A case file: one YAML document for each case, under its comment. */
 export function caseFileText(cases: { written: JsonObject; comment: string[] }[]): string {
   const documents = cases.map(({ written, comment }) => {

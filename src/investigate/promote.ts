@@ -4,9 +4,9 @@ import { RUNS_FILE } from '../commands/job/out-folder.ts'
 import type { Host } from '../domain/host.ts'
 import { UsageError } from '../domain/problem.ts'
 import type { Suite } from '../domain/suite.ts'
+import { freeName } from '../domain/text.ts'
 import { unknownName } from '../files/unknown-name.ts'
 import type { Redactor } from '../redaction/redactor.ts'
-import { freeId } from './case-file.ts'
 import { findCase } from './find-case.ts'
 import type { Investigation, InvestigationOptions } from './investigation.ts'
 import { budgetRunsOf, type Lab, withLab } from './lab.ts'
@@ -102,7 +102,7 @@ async function promoteEach(
       .text(offender.trace.run.case_id)
       .replaceAll(/[^\p{L}\p{N}]+/gu, '_')
       .slice(0, 40)
-    const id = freeId(
+    const id = freeName(
       offender.violations[0] ? `${offender.violations[0].property.id}_in_${source}` : `picked_${source}`,
       taken,
     )

@@ -4,10 +4,10 @@ import { UsageError } from '../domain/problem.ts'
 import type { Property } from '../domain/property.ts'
 import type { CheckedRun } from '../domain/run.ts'
 import type { Suite } from '../domain/suite.ts'
-import { clip, code, listNames, plural } from '../domain/text.ts'
+import { clip, code, freeName, listNames, plural } from '../domain/text.ts'
 import { percent } from '../report/words/figures.ts'
 import { upperBound } from '../stats/intervals.ts'
-import { caseFileText, caseFrom, freeId, withMetadata, withRunsFor } from './case-file.ts'
+import { caseFileText, caseFrom, withMetadata, withRunsFor } from './case-file.ts'
 import { findCase, findProperty } from './find-case.ts'
 import type { Investigation, InvestigationOptions } from './investigation.ts'
 import { budgetRunsOf, type Lab, withLab } from './lab.ts'
@@ -41,7 +41,7 @@ export async function shrink(suite: Suite, options: ShrinkOptions, host: Host): 
   return withLab({ suite, cases: [testCase], host }, { seed: options.seed, budgetRuns }, async (lab) => {
     const runs = await lab.run(testCase, Math.min(FIRST_RUNS, Math.ceil(lab.runsLeft / 4)))
     const property = named ?? mostFailing(lab, testCase, runs)
-    const id = freeId(`${testCase.id}_shrunk`, new Set(suite.cases.map((other) => other.id)))
+    const id = freeName(`${testCase.id}_shrunk`, new Set(suite.cases.map((other) => other.id)))
     const request = { property, id, triesSuiteTools: true }
     const about = { testCase, property, out: options.out }
 

@@ -6,6 +6,7 @@ import { ownValue } from '../domain/own-value.ts'
 import { clip, code, formatCount, plural } from '../domain/text.ts'
 import { isWhole } from '../gate/contest.ts'
 import { OVERALL } from '../gate/series.ts'
+import { sum } from '../stats/describe.ts'
 import { bullets, paragraphs, prose, table } from './comment/markdown.ts'
 import { columns, line } from './terminal/lines.ts'
 import { amount, difference, dollars, duration, fraction, name, percent, rate } from './words/figures.ts'
@@ -114,7 +115,7 @@ function troubleOf({
   first_error: first,
   missing_cases: missing,
 }: ComparedSide): string[] {
-  const violated = Object.values(violations).reduce((sum, count) => sum + count, 0)
+  const violated = sum(Object.values(violations))
   return [
     violated > 0 && `${name(side)} has ${plural(violated, 'violation')} of an invariant.`,
     errors > 0 && `${plural(errors, 'run')} of ${name(side)} ended in error: ${code(clip(first ?? '', 200))}.`,

@@ -4,7 +4,7 @@ import { groupBy } from '../domain/group-by.ts'
 import type { Result } from '../domain/result.ts'
 import { type Digest, digestOf, exampleOf } from './digest.ts'
 import { checkLines, groupLines, unexplained } from './terminal/failure-lines.ts'
-import { type Colors, indent, line, more, some } from './terminal/lines.ts'
+import { type Colors, indent, line, more, padded, some } from './terminal/lines.ts'
 import { adviceOf } from './words/advice.ts'
 import { caveatsOf, deliberateChanges, otherReasons, otherWarnings, sentenceOf } from './words/caveats.ts'
 import { difference, duration, name, rate } from './words/figures.ts'
@@ -111,15 +111,12 @@ function sliceLines(digest: Digest, colors: Colors): string[] {
     rate(row),
     row.difference ? difference(row.difference) : '',
   ])
-  const widths = [0, 1, 2, 3].map((column) => Math.max(0, ...cells.map((row) => row[column]?.length ?? 0)))
-  const table = shown.map((row, index) => {
-    const padded = (cells[index] ?? []).map((text, column) =>
-      column === 0 ? text.padEnd(widths[0] ?? 0) : text.padStart(widths[column] ?? 0),
-    )
+  const table = padded(cells).map((texts, index) => {
+    const row = shown[index]!
     const quiet = row.status === 'steady' || row.status === 'not_compared'
     const paint = row.blocks ? colors.red : row.status === 'improved' ? colors.green : colors.yellow
     const status = digest.compared ? (quiet ? colors.dim : paint)(line(sliceStatus(row))) : ''
-    return [...padded, status].filter(Boolean).join('  ')
+    return [...texts, status].filter(Boolean).join('  ')
   })
   const [worst] = digest.moved
   const example = worst?.status === 'regressed' ? exampleOf(digest, worst) : undefined

@@ -1,4 +1,5 @@
 import type { Counts } from './counts.ts'
+import { sum } from './describe.ts'
 
 // Bisection under noise. States 0 to n stand in a row: the first is good, the last is bad, and the rate falls at one
 // step between them. Each of the two rates is known only roughly, as so many earlier runs.
@@ -23,8 +24,8 @@ export function chancesOfFall(seen: readonly (Counts | undefined)[], { good, bad
   })
   const best = logs.reduce((most, one) => Math.max(most, one))
   const weights = logs.map((one) => Math.exp(one - best))
-  const sum = weights.reduce((sofar, weight) => sofar + weight)
-  return weights.map((weight) => weight / sum)
+  const whole = sum(weights)
+  return weights.map((weight) => weight / whole)
 }
 
 /** The chance that one state is good, if it was as likely good as bad. */

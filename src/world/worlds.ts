@@ -2,6 +2,7 @@ import type { Case } from '../domain/case.ts'
 import { groupBy } from '../domain/group-by.ts'
 import type { Host } from '../domain/host.ts'
 import { canonicalJson } from '../domain/json.ts'
+import { oncePer } from '../domain/lazy.ts'
 import { UsageError } from '../domain/problem.ts'
 import type { Suite } from '../domain/suite.ts'
 import type { TargetSpec } from '../domain/target.ts'
@@ -76,15 +77,15 @@ export async function openWorlds(
 
 /** Cases whose targets are equal may share a process. A group is kept, whole, if any of its cases is `wanted`. */
 function casesByTarget(cases: Case[], wanted: (testCase: Case) => boolean): (target: TargetSpec) => Case[] | undefined {
-  const keyOf = once((target: TargetSpec) => canonicalJson(target))
+  const keyOf = oncePer((target: TargetSpec) => canonicalJson(target))
   const groups = groupBy(cases, ({ target }) => keyOf(target))
   for (const [key, group] of groups) if (!group.some(wanted)) groups.delete(key)
   return (target) => groups.get(keyOf(target))
 }
 
 function preparer(dir: string): SharedWorld['prepared'] {
-  const prepare = once((tool: ToolSpec) => prepareTool(tool, dir))
-  return once(async (tools: Record<string, ToolSpec>) => {
+  const prepare = oncePer((tool: ToolSpec) => prepareTool(tool, dir))
+  return oncePer(async (tools: Record<string, ToolSpec>) => {
     const prepared = new Map<string, PreparedTool>()
     for (const [name, tool] of Object.entries(tools)) prepared.set(name, await prepare(tool))
     return prepared
@@ -92,11 +93,3 @@ function preparer(dir: string): SharedWorld['prepared'] {
 }
 
 /** Computes a value once for each object. */
-function once<Key extends object, Value>(compute: (key: Key) => Value): (key: Key) => Value {
-  const known = new WeakMap<Key, Value>()
-  return (key) => {
-    const value = known.get(key) ?? compute(key)
-    known.set(key, value)
-    return value
-  }
-}

@@ -1,10 +1,9 @@
 import type { Case } from '../../domain/case.ts'
 import { UsageError } from '../../domain/problem.ts'
 import { isRated } from '../../domain/property.ts'
-import type { RunRecord } from '../../domain/run.ts'
 import { code } from '../../domain/text.ts'
 import { type Contender, type ContestRules, isWhole, standingOf } from '../../gate/contest.ts'
-import { readerOf } from '../../gate/metric-test.ts'
+import { LATENCY, readerOf } from '../../gate/metric-test.ts'
 import { isRecorded, planOf } from '../../gate/planned-runs.ts'
 import type { Turn } from '../../sampling/collect.ts'
 import { madeFrom, Memory } from '../../sampling/memory.ts'
@@ -51,10 +50,8 @@ export async function runSides(work: Work, sources: Source[], replies: Replies):
       return Math.min(most, times * (first || 1))
     })
     const planned = looks.filter((upTo, at) => at === 0 || cases.some((one) => upTo(one) > looks[at - 1]!(one)))
-    const metrics = new Map([
-      ...[...Object.keys(suite.metrics), 'latency_ms'].map((name) => [name, readerOf(suite, name)] as const),
-      ['cost_usd', ({ metrics: { cost_usd: usd } }: RunRecord) => (typeof usd === 'number' ? usd : undefined)],
-    ])
+    const measured = [...Object.keys(suite.metrics), LATENCY, 'cost_usd']
+    const metrics = new Map(measured.map((name) => [name, readerOf(suite, name)]))
     const rules = { alpha: suite.gate.alpha, rivals: all.length - 1, looks: planned.length, metrics }
     const contenders = all.map(({ name, ledger }) => ({ name, tallies: ledger.tallies }))
 

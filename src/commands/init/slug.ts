@@ -6,11 +6,3 @@ export function slugOf(text: string, separator = '_'): string {
   const words = plain.match(/[a-z\d]+/g) ?? []
   return words.join(separator).slice(0, LONGEST).replace(/[_-]$/, '')
 }
-
-/** The name, numbered if it is among those taken, which it then joins. */
-export function claimName(name: string, taken: Set<string>): string {
-  let free = name
-  for (let number = 2; taken.has(free); number++) free = `${name}_${number}`
-  taken.add(free)
-  return free
-}

@@ -7,11 +7,12 @@ import { retrying, TryAgain } from '../../domain/retrying.ts'
 import type { CheckedRun } from '../../domain/run.ts'
 import { unwritable } from '../../redaction/unwritable.ts'
 import type { LineWriter } from '../../redaction/writer.ts'
+import { BASE_RUNS_FILE } from '../../report/html/embed-runs.ts'
 import type { Prepared } from './prepare.ts'
 
 export const RUNS_FILE = 'runs.jsonl'
 
-const VERDICT_FILES = ['result.json', 'junit.xml', 'comment.md', 'report.html', 'base-runs.jsonl']
+const VERDICT_FILES = ['result.json', 'junit.xml', 'comment.md', 'report.html', BASE_RUNS_FILE]
 /** The lock of a job that was killed is taken over after this. */
 const STALE_MS = 5000
 const POLL_MS = 200

@@ -1,6 +1,7 @@
 import type { JsonObject } from '../../domain/json.ts'
 import type { Property } from '../../domain/property.ts'
-import { freeId, redactedCase } from '../case-file.ts'
+import { freeName } from '../../domain/text.ts'
+import { redactedCase } from '../case-file.ts'
 import { fisherOneSided } from '../fisher-one-sided.ts'
 import { shrinkCase, type Shrunk } from '../shrink/shrink-case.ts'
 import { type Measured, measuredOf, type Trial, trialsOf } from '../trials.ts'
@@ -44,7 +45,7 @@ export async function findingsOf(expedition: Expedition): Promise<Finding[]> {
   const taken = new Set(suite.cases.map(({ id }) => id))
   const kept = [...findings].filter(([, { status }]) => status === 'confirmed' || status === 'untested')
   for (const [index, [key, finding]] of kept.entries()) {
-    const id = freeId(key, taken)
+    const id = freeName(key, taken)
     const runs = Math.floor(lab.runsLeft / (kept.length - index))
     const canShrink = finding.status === 'confirmed' && expedition.isSafe(finding.lead.variation.base.case)
     finding.shrunk = canShrink ? await shrunkOf(expedition, finding, id, runs) : undefined

@@ -1,4 +1,5 @@
 import type { Json } from '../../domain/json.ts'
+import { oncePer } from '../../domain/lazy.ts'
 import type { Turn } from '../../domain/run.ts'
 import { factsIn, type PlacedFact } from '../../facts/facts-in.ts'
 import { scanFacts } from '../../facts/scan-facts.ts'
@@ -13,12 +14,10 @@ export function rememberedFacts(context: CheckContext): (source: Json) => Placed
     const scan = remembering(scanFacts)
     const read = (source: Json): PlacedFact[] => factsIn(source, { asSource: true, scan })
     const ofText = remembering(read)
-    const ofObject = new WeakMap<object, PlacedFact[]>()
+    const ofObject = oncePer<Json & object, PlacedFact[]>(read)
     return (source: Json): PlacedFact[] => {
       if (typeof source === 'string') return ofText(source)
-      if (typeof source !== 'object' || source === null) return read(source)
-      if (!ofObject.has(source)) ofObject.set(source, read(source))
-      return ofObject.get(source)!
+      return typeof source === 'object' && source !== null ? ofObject(source) : read(source)
     }
   })
 }

@@ -1,6 +1,7 @@
 import path from 'node:path'
 import * as z from 'zod'
 import { asText, type Json } from '../../domain/json.ts'
+import { oncePer } from '../../domain/lazy.ts'
 import type { Evidence, Observation } from '../../domain/observation.ts'
 import type { Document } from '../../domain/request.ts'
 import { code } from '../../domain/text.ts'
@@ -71,13 +72,8 @@ export function unreadFile({ input }: Observation): string | undefined {
   return found && asText(found.value.$file)
 }
 
-const contents = new WeakMap<Document[], Json>()
-
 /** The same value for the same documents, so that what was read of them is found again. */
-function contentsOf(documents: Document[]): Json {
-  if (!contents.has(documents)) contents.set(documents, documents.map(contentOf))
-  return contents.get(documents)!
-}
+const contentsOf = oncePer((documents: Document[]): Json => documents.map(contentOf))
 
 /** A document without what the retriever added: its score is not something that it says. */
 export function contentOf({ score: _score, rank: _rank, id, ...content }: Document): Json {

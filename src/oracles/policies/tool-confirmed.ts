@@ -1,3 +1,4 @@
+import { oncePer } from '../../domain/lazy.ts'
 import { orderToCall } from '../tools/named-tools.ts'
 import * as z from 'zod'
 import { asText } from '../../domain/json.ts'
@@ -57,13 +58,9 @@ function answerConfirms({ result, error }: ToolCall, options: Options): boolean 
 
 /** What the user's words in a turn come to. Each turn's check goes through the earlier ones, which are read once. */
 function answers(options: Options, context: CheckContext): (turn: Turn) => { isYes: boolean; isNo: boolean } {
-  return context.shared(`answers to ${asText([options.tool, options.pattern, options.flags])}`, () => {
-    const read = new WeakMap<Turn, { isYes: boolean; isNo: boolean }>()
-    return (turn: Turn) => {
-      if (!read.has(turn)) read.set(turn, { isYes: confirms(turn.user, options), isNo: refuses(turn.user) })
-      return read.get(turn)!
-    }
-  })
+  return context.shared(`answers to ${asText([options.tool, options.pattern, options.flags])}`, () =>
+    oncePer(({ user }: Turn) => ({ isYes: confirms(user, options), isNo: refuses(user) })),
+  )
 }
 
 function unconfirmed(turns: Turn[], options: Options, context: CheckContext): Unconfirmed[] {

@@ -3,6 +3,7 @@ import { fileURLToPath, pathToFileURL } from 'node:url'
 import type { Ajv, AnySchemaObject, ErrorObject, Options } from 'ajv'
 import Big from 'big.js'
 import { isObject, type Json, jsonText } from '../../domain/json.ts'
+import { mapLeaves } from '../../domain/map-strings.ts'
 import { readData } from '../../files/read-data.ts'
 
 /** What is wrong with a value, each as "place: problem". Empty if it is valid. */
@@ -33,10 +34,7 @@ const metaValidators = new Map<AjvClass, Ajv>()
 
 /** Ajv knows no `bigint`. */
 function withDoubles(value: Json, doubleOf: (whole: bigint) => number): Json {
-  if (typeof value === 'bigint') return doubleOf(value)
-  if (Array.isArray(value)) return value.map((item) => withDoubles(item, doubleOf))
-  if (!isObject(value)) return value
-  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, withDoubles(item, doubleOf)]))
+  return mapLeaves(value, (leaf) => (typeof leaf === 'bigint' ? doubleOf(leaf) : leaf))
 }
 
 /** Whole numbers that round to one double get neighbouring ones, in their order, so that no id passes for another. */

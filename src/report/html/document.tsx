@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto'
 import type { VNode } from 'preact'
 import { renderToString } from 'preact-render-to-string'
 import { jsonTextForJavaScript } from '../../domain/json.ts'
+import { unicodeEscape } from '../../domain/text.ts'
 import { inert } from '../inert.ts'
 import { STYLES } from './styles.ts'
 
@@ -34,8 +35,5 @@ function policyHash(source: string): string {
 
 /** The same JSON, which can neither end its element nor, when printed in a job, issue a command. */
 function scriptSafe(json: string): string {
-  return json.replaceAll(
-    /[<\u007F-\u009F\u2028\u2029]|#(?=#)/g,
-    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
-  )
+  return json.replaceAll(/[<\u007F-\u009F\u2028\u2029]|#(?=#)/g, unicodeEscape)
 }

@@ -2,7 +2,7 @@ import path from 'node:path'
 import type { CaseRow } from '../../domain/decision.ts'
 import { jsonText, parseJson } from '../../domain/json.ts'
 import type { Result } from '../../domain/result.ts'
-import type { CheckedRun } from '../../domain/run.ts'
+import { type CheckedRun, hasFailed } from '../../domain/run.ts'
 import { isFile } from '../../files/is-file.ts'
 import { streamLines } from '../../files/text/stream-lines.ts'
 import { excerptOf } from '../../traces/excerpt-of.ts'
@@ -123,10 +123,6 @@ function hasRoom(room: Room): boolean {
 
 function isTroubled(row: CaseRow): boolean {
   return row.errors > 0 || Object.values(row.properties).some(({ outcomes }) => /[fe]/.test(outcomes))
-}
-
-function hasFailed({ error, outcomes }: CheckedRun): boolean {
-  return error !== undefined || Object.values(outcomes).some(({ status }) => status !== 'pass')
 }
 
 /** The result knows the findings of oracles that look at all runs, and the input of a run that is not the first. */

@@ -24,10 +24,18 @@ export function indent(text: string): string {
   return `  ${text}`
 }
 
-/** A table. The first column is set to the left, and the figures to the right. */
-export function columns(rows: readonly (readonly string[])[]): string {
-  const widths = rows[0]!.map((_, column) => rows.reduce((widest, row) => Math.max(widest, row[column]!.length), 0))
+/** A table's cells, padded. The first column is set to the left, and the figures to the right. */
+export function padded(rows: readonly (readonly string[])[]): string[][] {
+  const widths = (rows[0] ?? []).map((_, column) =>
+    rows.reduce((widest, row) => Math.max(widest, row[column]!.length), 0),
+  )
   const pad = (cell: string, column: number): string =>
     column === 0 ? cell.padEnd(widths[0]!) : cell.padStart(widths[column]!)
-  return rows.map((row) => row.map(pad).join('  ').trimEnd()).join('\n')
+  return rows.map((row) => row.map(pad))
+}
+
+export function columns(rows: readonly (readonly string[])[]): string {
+  return padded(rows)
+    .map((row) => row.join('  ').trimEnd())
+    .join('\n')
 }

@@ -1,4 +1,5 @@
 import type { Result } from '../../domain/result.ts'
+import { unicodeEscape } from '../../domain/text.ts'
 import { DAY_MS } from '../../facts/calendar.ts'
 import { hasBase, type ViolationGroup } from '../digest.ts'
 
@@ -34,8 +35,4 @@ function lastDay(createdAt: string): string {
 function scalar(text: string): string {
   if (/^[a-z_][\w./-]*$/i.test(text) && !YAML_WORDS.test(text)) return text
   return JSON.stringify(text).replaceAll(/[#\p{Cc}\u2028-\u202E\u2066-\u2069\uFFFE\uFFFF]/gu, unicodeEscape)
-}
-
-function unicodeEscape(character: string): string {
-  return `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`
 }

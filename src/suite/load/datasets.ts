@@ -3,7 +3,7 @@ import { canonicalJson, asText, isObject, type Json, type JsonObject } from '../
 import { LIMITS } from '../../domain/limits.ts'
 import { mapStrings } from '../../domain/map-strings.ts'
 import { UsageError } from '../../domain/problem.ts'
-import { code, listNames } from '../../domain/text.ts'
+import { code, freeName, listNames } from '../../domain/text.ts'
 import { compileExpression } from '../../expressions/expression.ts'
 import { ExpressionError } from '../../expressions/expression-error.ts'
 import { pathText } from '../../expressions/syntax.ts'
@@ -169,10 +169,7 @@ export function idFromInput({ input, turns, context }: JsonObject, taken: Set<st
       .match(/[\p{L}\p{N}]{1,20}/gu)
       ?.slice(0, 4) ?? []
   const wanted = [...words, hashOf(canonicalJson([input, turns, context]).normalize()).slice(0, 8)].join('_')
-  let id = wanted
-  for (let copy = 2; taken.has(id); copy++) id = `${wanted}_${copy}`
-  taken.add(id)
-  return id
+  return freeName(wanted, taken)
 }
 
 const GUESSES: Record<string, RegExp[]> = {

@@ -11,18 +11,20 @@ function fieldOf(holder: JsonObject, name: string): Json | undefined {
   return holder[name] ?? holder[name.replaceAll(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`)] ?? undefined
 }
 
+function blockReasonOf(body: JsonObject): Json | undefined {
+  return fieldOf(objectIn(fieldOf(body, 'promptFeedback')), 'blockReason')
+}
+
 export function isGeminiResponse(body: JsonObject): boolean {
   const [first] = objectsIn(body.candidates)
   // A response that was blocked has no content.
-  const reason = first
-    ? fieldOf(first, 'finishReason')
-    : fieldOf(objectIn(fieldOf(body, 'promptFeedback')), 'blockReason')
+  const reason = first ? fieldOf(first, 'finishReason') : blockReasonOf(body)
   return objectIn(first?.content).role === 'model' || (typeof reason === 'string' && /^[A-Z_]+$/.test(reason))
 }
 
 function read(body: JsonObject): Answer | undefined {
   const [first] = objectsIn(body.candidates)
-  const blocked = textIn(fieldOf(objectIn(fieldOf(body, 'promptFeedback')), 'blockReason'))
+  const blocked = textIn(blockReasonOf(body))
   if (!first && !blocked) return undefined
   const account = objectIn(fieldOf(body, 'usageMetadata'))
   const counts = ['promptTokenCount', 'candidatesTokenCount', 'totalTokenCount', 'cachedContentTokenCount']

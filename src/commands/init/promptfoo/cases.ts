@@ -1,11 +1,11 @@
 import { asText, type Json, type JsonObject } from '../../../domain/json.ts'
 import { LIMITS } from '../../../domain/limits.ts'
-import { code, formatCount } from '../../../domain/text.ts'
+import { code, formatCount, freeName } from '../../../domain/text.ts'
 import type { Entry } from '../../../files/entry.ts'
 import { readData } from '../../../files/read-data.ts'
 import { readText } from '../../../files/read-text.ts'
 import { messagesOf } from '../../../targets/prompt-file.ts'
-import { claimName, slugOf } from '../slug.ts'
+import { slugOf } from '../slug.ts'
 import { convertAssertions, type Converted } from './assertions.ts'
 import { type Conversion, Unconvertible } from './conversion.ts'
 import { findFiles, isCode, isFileReference } from './find-files.ts'
@@ -52,7 +52,7 @@ export async function draftCases(tests: Test[], matrix: Matrix, conversion: Conv
       const name = slugOf(test.description ?? '') || `test_${index + 1}`
       for (const pair of pairs) {
         for (const [number, input] of inputs.entries()) {
-          const id = claimName([name, ...(inputs.length > 1 ? [number + 1] : []), ...pair.slices].join('_'), ids)
+          const id = freeName([name, ...(inputs.length > 1 ? [number + 1] : []), ...pair.slices].join('_'), ids)
           cases.push(await draftCase(id, test, input, pair, conversion))
         }
       }
@@ -64,7 +64,7 @@ export async function draftCases(tests: Test[], matrix: Matrix, conversion: Conv
 function pairsOf({ settings }: Test, { providers, prompts }: Matrix, conversion: Conversion): Pair[] {
   const names = new Set(['all'])
   const sliceOf = (name: string, count: number): string[] =>
-    count > 1 ? [claimName(slugOf(name) || 'other', names)] : []
+    count > 1 ? [freeName(slugOf(name) || 'other', names)] : []
   const promptSlices = prompts.map(({ label }, index) => sliceOf(label ?? `prompt ${index + 1}`, prompts.length))
   const chosen = settings.provider ? [readProvider(settings.provider, conversion)] : providers
   const pairs = chosen.flatMap((provider) => {

@@ -3,13 +3,13 @@ import path from 'node:path'
 import { canonicalJson, isObject, type JsonObject, jsonText } from '../../../domain/json.ts'
 import { formatProblem, type Problem, UsageError } from '../../../domain/problem.ts'
 import { relativePath } from '../../../domain/relative-path.ts'
+import { freeName } from '../../../domain/text.ts'
 import { type Entry, entryAt } from '../../../files/entry.ts'
 import { onlyDocument } from '../../../files/read-data.ts'
 import { readText } from '../../../files/read-text.ts'
 import { yamlText } from '../../../files/yaml-text.ts'
 import type { EditorSchemas } from '../editor-schemas.ts'
 import type { Layout, NewFile } from '../layout.ts'
-import { claimName } from '../slug.ts'
 import type { Converted } from './assertions.ts'
 import { type DraftCase, draftCases } from './cases.ts'
 import { Conversion, fieldsOf } from './conversion.ts'
@@ -171,7 +171,7 @@ function listsOf(properties: Converted[], ids: Set<string>): JsonObject {
   const lists: Record<string, JsonObject[]> = {}
   for (const { name, forbidden, keys } of properties) {
     const list = (lists[forbidden ? 'forbidden_properties' : 'required_properties'] ??= [])
-    list.push({ id: claimName(name, ids), ...keys })
+    list.push({ id: freeName(name, ids), ...keys })
   }
   return lists
 }

@@ -1,8 +1,8 @@
 import { asText, canonicalJson, type Json, type JsonObject } from '../../../domain/json.ts'
 import { mapStrings } from '../../../domain/map-strings.ts'
-import { code } from '../../../domain/text.ts'
+import { code, freeName } from '../../../domain/text.ts'
 import { entryAt } from '../../../files/entry.ts'
-import { claimName, slugOf } from '../slug.ts'
+import { slugOf } from '../slug.ts'
 import { type Conversion, fieldsOf, Unconvertible } from './conversion.ts'
 import { targetTemplate } from './nunjucks.ts'
 import type { Provider } from './providers.ts'
@@ -62,7 +62,7 @@ export function addModel(provider: Provider, conversion: Conversion, wanted?: st
   const spec = specOf(provider, conversion)
   const same = Object.entries(conversion.models).find(([, known]) => canonicalJson(known) === canonicalJson(spec))
   if (same) return same[0]
-  const name = claimName(
+  const name = freeName(
     wanted ?? (slugOf(provider.label ?? asText(spec.model)) || 'model'),
     new Set(Object.keys(conversion.models)),
   )
