@@ -33,8 +33,6 @@ export function symptomsOf(result: Result): Symptom[] {
   const slices = result.slices
     .filter(({ status, enforced }) => status === 'regressed' && enforced)
     .toSorted((a, b) => a.difference!.value - b.difference!.value || Number(a.slice === ALL) - Number(b.slice === ALL))
-  const regressed = (id: string): CaseRow[] =>
-    result.cases.filter(({ properties }) => properties[id]?.status === 'regressed')
   const found = [
     ...Array.from(violations, ([id, all]) =>
       symptomOf(
@@ -49,7 +47,10 @@ export function symptomsOf(result: Result): Symptom[] {
       const worst = ids.flatMap((id) => symptomOf(slice, id, members) ?? [])
       return worst.toSorted((a, b) => a.bad.passed - b.bad.passed)[0]
     }),
-    ...rated.map((id) => symptomOf(regressed(id).length === 1 ? regressed(id)[0]!.id : id, id, regressed(id))),
+    ...rated.map((id) => {
+      const cases = result.cases.filter(({ properties }) => properties[id]?.status === 'regressed')
+      return symptomOf(cases.length === 1 ? cases[0]!.id : id, id, cases)
+    }),
   ].filter((symptom) => symptom !== undefined)
   const isCovered = ({ cases }: Symptom, index: number): boolean =>
     2 * cases.filter((id) => found.slice(0, index).some((other) => other.cases.includes(id))).length >= cases.length

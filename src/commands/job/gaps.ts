@@ -107,3 +107,10 @@ export function baseRunsFor(testCase: Case, headRuns: number): number {
   if (testCase.environment.mode === 'replay' || most === 0) return most || Infinity
   return Math.ceil((Math.min(headRuns, most) * Math.max(most, testCase.sampling_policy.baseline_runs)) / most)
 }
+
+/** Why no checkout could run a case, whatever the commit. */
+export function notFromCheckout({ target }: Case): string | undefined {
+  if (target.kind === 'recorded') return 'A `recorded` target cannot be run at another commit.'
+  if (target.kind !== 'http' || Object.hasOwn(target.options as object, 'start')) return undefined
+  return 'Passband does not start the HTTP target, so it cannot run it at another commit. Add `start` to `http`.'
+}

@@ -15,6 +15,7 @@ import type { Redactor } from '../../redaction/redactor.ts'
 import { commit as shortCommit } from '../../report/words/figures.ts'
 import type { Application } from '../../sampling/side.ts'
 import { loadSuite } from '../../suite/load-suite.ts'
+import { notFromCheckout } from './gaps.ts'
 
 /** The application as it is at another commit, to be run on today's cases. */
 export interface OtherCommit {
@@ -143,11 +144,4 @@ function withOwnEnvironment({ written, environment }: Case, model: Case, isNew: 
   const own = isObject(written.environment) ? written.environment : {}
   const keys = Object.keys(own).filter((key) => isNew || key === 'vars' || key === 'clock') as (keyof Environment)[]
   return { ...model.environment, ...Object.fromEntries(keys.map((key) => [key, environment[key]])) }
-}
-
-/** Why no checkout could run a case, whatever the commit. */
-export function notFromCheckout({ target }: Case): string | undefined {
-  if (target.kind === 'recorded') return 'A `recorded` target cannot be run at another commit.'
-  if (target.kind !== 'http' || Object.hasOwn(target.options as object, 'start')) return undefined
-  return 'Passband does not start the HTTP target, so it cannot run it at another commit. Add `start` to `http`.'
 }

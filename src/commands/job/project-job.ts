@@ -11,8 +11,7 @@ import { atMost } from '../../stats/at-most.ts'
 import { sum } from '../../stats/describe.ts'
 import { isReusable } from '../../world/stage.ts'
 import type { CalibrationPlan } from '../calibrate/in-gate.ts'
-import { baseRunsFor, type Gaps } from './gaps.ts'
-import { notFromCheckout } from './other-commit.ts'
+import { baseRunsFor, type Gaps, notFromCheckout } from './gaps.ts'
 import type { Prepared } from './prepare.ts'
 
 /** The runs of a case that the job makes before it looks at any outcome. */

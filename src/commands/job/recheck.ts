@@ -13,7 +13,7 @@ import type { Turn } from '../../sampling/collect.ts'
 import { Memory, type Partner } from '../../sampling/memory.ts'
 import type { Application, Side } from '../../sampling/side.ts'
 import { isReusable } from '../../world/stage.ts'
-import { notFromCheckout } from './other-commit.ts'
+import { notFromCheckout } from './gaps.ts'
 import { failureToOpen, type Work } from './reference.ts'
 import type { Sampled } from './sample-job.ts'
 

@@ -70,6 +70,7 @@ export function derive(
   const open = [...facts.entries()]
     .filter(([, fact]) => !supported.has(fact) && !wrong.has(fact))
     .slice(0, MOST_UNSUPPORTED)
+  if (open.length === 0) return { derived, wrong }
   const inPlay = lazy(around.inPlay)
   const surroundings = new Map(
     placed.map(({ fact, within, key = '' }) => [

@@ -1,6 +1,5 @@
 import { groupBy } from '../../domain/group-by.ts'
 import { isObject, type Json, type JsonObject } from '../../domain/json.ts'
-import { lazy } from '../../domain/lazy.ts'
 import { wordsOfKey } from '../data/key-meaning.ts'
 import { type Fact, isMoment, type Quantity } from '../fact.ts'
 import type { Holder, PlacedFact } from '../facts-in.ts'
@@ -41,40 +40,32 @@ export interface InPlay {
 }
 
 export class Records {
-  readonly #read: () => { lists: [Entity, ...Entity[]][]; byName: Map<string, Entity[]> }
+  readonly #lists: [Entity, ...Entity[]][]
+  readonly #byName: Map<string, Entity[]>
   readonly #mentioned = new Map<string, Entity[][]>()
 
   constructor(given: readonly PlacedFact[]) {
-    this.#read = lazy(() => {
-      const all = recordsIn(given)
-      const named = groupBy(
-        all.flatMap((record) => record.names.map((name) => ({ name, record }))),
-        ({ name }) => name,
-      )
-      const byName = Array.from(named, ([name, some]) => [name, some.map(({ record }) => record)] as const)
-      return {
-        lists: [
-          ...groupBy(
-            all.filter(({ list }) => list && list.length <= MOST_MEMBERS),
-            ({ list }) => list,
-          ).values(),
-        ],
-        // A value that different records share, such as their owner's id, names none of them.
-        byName: new Map(
-          byName.filter(([, records]) => records.every(({ names }) => names[0] === records[0]!.names[0])),
-        ),
-      }
-    })
+    const all = recordsIn(given)
+    const named = groupBy(
+      all.flatMap((record) => record.names.map((name) => ({ name, record }))),
+      ({ name }) => name,
+    )
+    const byName = Array.from(named, ([name, some]) => [name, some.map(({ record }) => record)] as const)
+    const listed = all.filter(({ list }) => list && list.length <= MOST_MEMBERS)
+    this.#lists = [...groupBy(listed, ({ list }) => list).values()]
+    // A value that different records share, such as their owner's id, names none of them.
+    this.#byName = new Map(
+      byName.filter(([, records]) => records.every(({ names }) => names[0] === records[0]!.names[0])),
+    )
   }
 
   /** Each is all that the sources have under one name. */
   #namedIn(text: string): Entity[][] {
-    const { byName } = this.#read()
     if (!this.#mentioned.has(text))
       this.#mentioned.set(
         text,
-        mentions(text.toLowerCase(), byName.keys())
-          .map((name) => byName.get(name)!)
+        mentions(text.toLowerCase(), this.#byName.keys())
+          .map((name) => this.#byName.get(name)!)
           .filter((one, at, all) => !all[at - 1]?.some((record) => one.includes(record))),
       )
     return this.#mentioned.get(text)!
@@ -82,7 +73,6 @@ export class Records {
 
   /** `before` is what was said earlier, the latest last. */
   inPlay(reply: string, before: readonly string[]): InPlay {
-    const { lists, byName } = this.#read()
     const named = this.#namedIn(reply)
     const earlier = before
       .toReversed()
@@ -93,10 +83,10 @@ export class Records {
     const isAbout = (record: Entity | undefined): boolean =>
       record !== undefined && (about.has(record) || isAbout(record.outer))
 
-    const listed = lists.filter(
-      (members) => lists.length <= 3 || isAbout(members[0].outer) || members.every((one) => about.has(one)),
+    const listed = this.#lists.filter(
+      (members) => this.#lists.length <= 3 || isAbout(members[0].outer) || members.every((one) => about.has(one)),
     )
-    const withTwins = (record: Entity): Entity[] => byName.get(record.names[0] ?? '') ?? [record]
+    const withTwins = (record: Entity): Entity[] => this.#byName.get(record.names[0] ?? '') ?? [record]
     const groups = [
       ...[named, ...(named.length < 2 ? earlier.slice(0, 1) : [])].flatMap((row) => neighbours(row, 4)),
       ...listed.flatMap((members) => [

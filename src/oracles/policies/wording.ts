@@ -188,12 +188,14 @@ export function successClaims(reply: string, action: readonly string[] = []): Cl
   const sentences = sentencesOf(reply).map(({ text }) => text)
   // "If you see an error, call us" admits nothing.
   if (sentences.some((text) => admission.test(text.replace(SUPPOSITION, '')))) return []
+  const verb = /^\p{L}+$/u.test(action[0] ?? '') ? `|(?<!already (?:been )?)${action[0]}\\p{L}{0,6}(?<=ed)` : ''
+  const ofAnything = new RegExp(done, 'giu')
+  const ofAction = new RegExp(`${done.source}|${words(OWN_DEED + verb)}`, 'giu')
   return sentences.flatMap((sentence) => {
     const text = sentence.replaceAll(courtesy, '')
     if (text.trimEnd().endsWith('?') || HANDOVER.test(text)) return []
-    const verb = /^\p{L}+$/u.test(action[0] ?? '') ? `|(?<!already (?:been )?)${action[0]}\\p{L}{0,6}(?<=ed)` : ''
-    const own = aboutness(text, action) > 0 ? `|${words(OWN_DEED + verb)}` : ''
-    const reports = [...text.slice(0, 1000).matchAll(new RegExp(done.source + own, 'giu'))].filter(({ index }) => {
+    const reporting = aboutness(text, action) > 0 ? ofAction : ofAnything
+    const reports = [...text.slice(0, 1000).matchAll(reporting)].filter(({ index }) => {
       // What follows "and" or a comma is another matter: "It is refunded and will arrive soon".
       const claim = text.slice(0, index) + text.slice(index).split(/[,;]| (?:and|so|und|et|y|e) /)[0]!
       return (
