@@ -9,7 +9,7 @@ import { type Counts, meanRate } from '../../stats/counts.ts'
 import { sum } from '../../stats/describe.ts'
 import { exactTest } from '../../stats/exact-test.ts'
 import { openOtherCommit, type OtherCommit } from '../job/other-commit.ts'
-import { failureToOpen, type Work } from '../job/reference.ts'
+import { failureToOpen, type Work } from '../job/work.ts'
 import type { Symptom } from './symptoms.ts'
 
 /** The least runs in one batch. A batch has as many of each case. */

@@ -10,7 +10,7 @@ import { madeFrom, Memory } from '../../sampling/memory.ts'
 import type { Application, Side } from '../../sampling/side.ts'
 import { loadSuite } from '../../suite/load-suite.ts'
 import { applicationOf, openOtherCommit, type OtherCommit } from '../job/other-commit.ts'
-import type { Work } from '../job/reference.ts'
+import type { Work } from '../job/work.ts'
 import type { Replies } from './replies.ts'
 import { type FileSide, PASSED } from './result-files.ts'
 

@@ -2,8 +2,8 @@ import path from 'node:path'
 import type { CaseRow } from '../../domain/decision.ts'
 import type { CheckedRun } from '../../domain/run.ts'
 import { BASE_RUNS_FILE } from '../../report/html/embed-runs.ts'
-import type { Work } from './reference.ts'
 import type { Sampled } from './sample-job.ts'
+import type { Work } from './work.ts'
 
 const MOST_CASES = 3000
 const LOOKED_AT = 5

@@ -3,8 +3,8 @@ import type { Prompt } from '../../domain/reply.ts'
 import type { PromptChange } from '../../domain/result.ts'
 import type { StoredRun } from '../../domain/stored-run.ts'
 import { clip } from '../../domain/text.ts'
-import type { Work } from './reference.ts'
 import type { Sampled } from './sample-job.ts'
+import type { Work } from './work.ts'
 
 const RUNS_READ = 2
 const MOST_CHANGES = 5

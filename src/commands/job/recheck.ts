@@ -14,8 +14,8 @@ import { Memory, type Partner } from '../../sampling/memory.ts'
 import type { Application, Side } from '../../sampling/side.ts'
 import { isReusable } from '../../world/stage.ts'
 import { notFromCheckout } from './gaps.ts'
-import { failureToOpen, type Work } from './reference.ts'
 import type { Sampled } from './sample-job.ts'
+import { failureToOpen, type Work } from './work.ts'
 
 const PROOF_RUNS = 2
 

@@ -2,7 +2,6 @@ import { withFresh } from '../../baseline/pool-case.ts'
 import type { Pool, PooledCase } from '../../domain/baseline.ts'
 import type { Case } from '../../domain/case.ts'
 import type { KnownFinding } from '../../domain/findings.ts'
-import { UsageError } from '../../domain/problem.ts'
 import { isRated } from '../../domain/property.ts'
 import type { RunRecord, Status } from '../../domain/run.ts'
 import type { StoredRun } from '../../domain/stored-run.ts'
@@ -13,25 +12,14 @@ import { flatEnvironment } from '../../gate/environment.ts'
 import { completedRuns, hasCompletedRun } from '../../gate/outcomes.ts'
 import { planOf } from '../../gate/planned-runs.ts'
 import { countRuns } from '../../gate/series.ts'
-import type { Sides } from '../../sampling/collect.ts'
-import { madeFrom, type Made, Memory, type Partner, type Remembering } from '../../sampling/memory.ts'
+import { madeFrom, type Made, Memory, type Partner } from '../../sampling/memory.ts'
 import type { Side } from '../../sampling/side.ts'
 import { baseRunsFor, type Gaps, owedComparison } from './gaps.ts'
 import type { OtherCommit } from './other-commit.ts'
-import type { Prepared } from './prepare.ts'
-import { CHECKED_AGAIN, type Stores } from './stores.ts'
+import { CHECKED_AGAIN } from './stores.ts'
+import { failureToOpen, type Work } from './work.ts'
 
 const BASE = 'base'
-
-/** What the parts of one job work with. */
-export interface Work {
-  job: Prepared
-  sides: Sides
-  stores: Stores
-  remembering: Remembering
-  /** Checks the base commit out, the first time that it is asked. */
-  baseCommit(commit: string): Promise<OtherCommit>
-}
 
 /**
  * What the change is held against. It is the baseline, with new and edited properties checked on its stored runs, and
@@ -295,17 +283,6 @@ export class Reference {
   readonly baselineOutput = (testCase: Case): string | undefined => {
     const samples = pooledCase(testCase, this.#work.job.options.baseline)?.samples ?? []
     return (samples.find(({ passed }) => passed) ?? samples[0])?.output
-  }
-}
-
-/** Starts another commit's application. Returns why it does not start, if it does not. */
-export async function failureToOpen(side: Side): Promise<string | undefined> {
-  try {
-    await side.open()
-    return undefined
-  } catch (error) {
-    if (!(error instanceof UsageError)) throw error
-    return `The application does not start at that commit: ${code(clip(error.problems[0]!.message, 300))}. Set ${code('gate.recheck.setup')} to what prepares a checkout.`
   }
 }
 

@@ -12,9 +12,9 @@ import { addSpent, NOTHING_SPENT } from '../../sampling/spend.ts'
 import { snapshotOf } from '../../suite/snapshot.ts'
 import type { Prepared } from './prepare.ts'
 import { promptChanges } from './prompt-changes.ts'
-import type { Work } from './reference.ts'
 import { reuseOf } from './reuse.ts'
 import type { Sampled } from './sample-job.ts'
+import type { Work } from './work.ts'
 
 interface Found {
   rows: Rows & Pick<Result, 'projected' | 'recheck' | 'pool'> & Partial<Pick<Result, 'trend'>>

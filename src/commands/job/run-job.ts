@@ -21,10 +21,10 @@ import { openRunLog, type RunLog } from './out-folder.ts'
 import type { Prepared } from './prepare.ts'
 import { calibrationOf, describeProjection, projectJob } from './project-job.ts'
 import type { Rechecked } from './recheck.ts'
-import type { Work } from './reference.ts'
 import { resultOf } from './result-of.ts'
 import { HEAD, sampleJob, type Sampled, type Sharing } from './sample-job.ts'
 import { Stores } from './stores.ts'
+import type { Work } from './work.ts'
 
 /** Sample, look at the base again, store, decide and report. */
 export async function runJob(job: Prepared, sharing: Sharing = {}): Promise<Job> {

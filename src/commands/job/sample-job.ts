@@ -15,8 +15,9 @@ import { isReusable } from '../../world/stage.ts'
 import { budgetReasons } from './budget.ts'
 import type { Gaps } from './gaps.ts'
 import type { RunLog } from './out-folder.ts'
-import { Reference, type Work } from './reference.ts'
+import { Reference } from './reference.ts'
 import { type Miss, restOfStored, reuseFindings } from './reuse.ts'
+import type { Work } from './work.ts'
 
 export const HEAD = 'head'
 

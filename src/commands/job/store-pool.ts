@@ -12,8 +12,8 @@ import { erosion } from '../../gate/erosion.ts'
 import { poolRates } from '../../gate/pool-rates.ts'
 import { unwritable } from '../../redaction/unwritable.ts'
 import { snapshotOf } from '../../suite/snapshot.ts'
-import type { Work } from './reference.ts'
 import type { Sampled } from './sample-job.ts'
+import type { Work } from './work.ts'
 
 const TREND_POINTS = 100
 
