@@ -28,6 +28,7 @@ test.each([
   ['application/json', '{"errors":[{"message":"no"}],"data":null}', 'only an error'],
   ['application/json', '{"success":false,"message":"Down"}', 'only an error'],
   ['application/json', '{"status_code":500,"detail":"Down","headers":null}', 'only an error'],
+  ['application/json', '{"detail":"Not authenticated"}', 'only an error'],
   ['application/json', '[{"error":{"code":400}}]', 'only an error'],
   ['application/xml', '<?xml version="1.0"?><Error><Code>AccessDenied</Code></Error>', 'only an error'],
   ['application/json', '{"candidates":[{"finishReason":"MAX_TOKENS"}]}', 'token limit'],

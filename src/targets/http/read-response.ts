@@ -76,6 +76,8 @@ function isLoneError(body: Json | undefined): boolean {
     objectsIn(body.errors).length > 0 ||
     ((body.success ?? body.ok) === false && typeof (body.message ?? body.msg) === 'string') ||
     status === 'error' ||
+    // FastAPI and Django REST framework word every error so.
+    (typeof body.detail === 'string' && Object.keys(body).length === 1) ||
     (typeof status === 'number' && status >= 400 && status < 600)
   return saysError && Object.entries(body).every(([key, value]) => value === null || ERROR_KEY.test(key))
 }
