@@ -1,2 +1,0 @@
-import{createRequire as passbandRequire}from'node:module';const require=passbandRequire(import.meta.url);
-import{F as a,H as n}from"./chunk-AR2X745T.js";async function u({timeoutMs:t,job:e,waitingFor:i},l){e.throwIfAborted();let r=new AbortController,o=()=>r.abort(e.reason),s=setTimeout(()=>r.abort(new a(`Timed out after ${n(t)}, waiting for ${i()}.`)),t);e.addEventListener("abort",o);try{return await l(r.signal)}catch(c){throw r.signal.aborted?r.signal.reason:c}finally{clearTimeout(s),e.removeEventListener("abort",o)}}export{u as a};

@@ -1,0 +1,2 @@
+import{createRequire as passbandRequire}from'node:module';const require=passbandRequire(import.meta.url);
+import{a as o,b as r}from"./chunk-LV6M7UWE.js";import"./chunk-23WUMEWT.js";import"./chunk-ENI7Y7F4.js";import"./chunk-VQMTX54M.js";import"./chunk-5NI2UPUQ.js";import"./chunk-RDNRUD6Z.js";import"./chunk-ZAQWWFJC.js";import"./chunk-7MZUUO7D.js";import"./chunk-E3DBKUDD.js";import"./chunk-6M5547EU.js";import"./chunk-K53LOP6Z.js";import"./chunk-JXMFF5OB.js";export{o as findCase,r as findProperty};

@@ -1,2 +1,0 @@
-import{createRequire as passbandRequire}from'node:module';const require=passbandRequire(import.meta.url);
-import"./chunk-23WUMEWT.js";import{m as o,n as r}from"./chunk-AR2X745T.js";import"./chunk-VQMTX54M.js";import"./chunk-5NI2UPUQ.js";import"./chunk-RDNRUD6Z.js";import"./chunk-ZAQWWFJC.js";import"./chunk-PBSK6J3F.js";import"./chunk-E3DBKUDD.js";import"./chunk-6M5547EU.js";import"./chunk-K53LOP6Z.js";import"./chunk-JXMFF5OB.js";export{r as readBytes,o as readText};
